@@ -1,0 +1,177 @@
+//! Limits on time and memory, interruption and progress: the one way in which engines meet the outside.
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+/// Reading the process's memory costs a system call, so it is done at most this often.
+const MEMORY_POLL: Duration = Duration::from_millis(4);
+/// Allocations below this size are left to the periodic poll.
+const SMALL_ALLOCATION: u64 = 1 << 20;
+/// Steps of a [`Meter`] between two looks at the clock.
+const STEPS_PER_CHECK: u64 = 1 << 12;
+
+/// Why an engine stopped before it had an answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Stop {
+    #[error("the time limit was reached")]
+    Time,
+    #[error("the memory limit was reached")]
+    Memory,
+    #[error("a number outgrew the limit on digits during play")]
+    Digits,
+    #[error("interrupted")]
+    Interrupted,
+}
+
+/// How far a long computation has come.
+#[derive(Clone, Copy, Debug)]
+pub struct Progress {
+    pub done: u64,
+    pub total: Option<u64>,
+}
+
+type ProgressSink = Arc<dyn Fn(Progress) + Send + Sync>;
+
+/// What a computation may spend. Clones share the interrupt flag and the progress sink.
+#[derive(Clone)]
+pub struct Budget {
+    started: Instant,
+    deadline: Option<Instant>,
+    memory: u64,
+    threads: usize,
+    interrupt: Arc<AtomicBool>,
+    next_memory_poll_micros: Arc<AtomicU64>,
+    progress: Option<ProgressSink>,
+}
+
+impl Budget {
+    /// No limits, and one thread.
+    pub fn unlimited() -> Self {
+        Budget {
+            started: Instant::now(),
+            deadline: None,
+            memory: u64::MAX,
+            threads: 1,
+            interrupt: Arc::default(),
+            next_memory_poll_micros: Arc::new(AtomicU64::new(MEMORY_POLL.as_micros() as u64)),
+            progress: None,
+        }
+    }
+
+    /// This budget, ending `time` from now unless it ends sooner already.
+    pub fn within(&self, time: Duration) -> Self {
+        let deadline = [self.deadline, Instant::now().checked_add(time)];
+        Budget { deadline: deadline.into_iter().flatten().min(), ..self.clone() }
+    }
+
+    /// Caps the resident memory of the whole process.
+    pub fn with_memory(self, bytes: u64) -> Self {
+        Budget { memory: bytes, ..self }
+    }
+
+    pub fn with_threads(self, threads: usize) -> Self {
+        Budget { threads: threads.max(1), ..self }
+    }
+
+    /// Work stops soon after `interrupt` is set.
+    pub fn with_interrupt(self, interrupt: Arc<AtomicBool>) -> Self {
+        Budget { interrupt, ..self }
+    }
+
+    pub fn with_progress(self, sink: impl Fn(Progress) + Send + Sync + 'static) -> Self {
+        Budget { progress: Some(Arc::new(sink)), ..self }
+    }
+
+    pub fn threads(&self) -> usize {
+        self.threads
+    }
+
+    pub fn time_left(&self) -> Option<Duration> {
+        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+    }
+
+    /// Fails once a limit is reached. It reads the clock, so inner loops go through a [`Meter`].
+    pub fn check(&self) -> Result<(), Stop> {
+        if self.interrupt.load(Relaxed) {
+            return Err(Stop::Interrupted);
+        }
+        let now = Instant::now();
+        if self.deadline.is_some_and(|deadline| now >= deadline) {
+            return Err(Stop::Time);
+        }
+        let elapsed = now - self.started;
+        if elapsed.as_micros() as u64 >= self.next_memory_poll_micros.load(Relaxed) {
+            self.next_memory_poll_micros.store((elapsed + MEMORY_POLL).as_micros() as u64, Relaxed);
+            self.room_for(0)?;
+        }
+        Ok(())
+    }
+
+    /// Asks leave to allocate `bytes` more.
+    pub fn admit(&self, bytes: u64) -> Result<(), Stop> {
+        if bytes < SMALL_ALLOCATION { Ok(()) } else { self.room_for(bytes) }
+    }
+
+    /// Makes room for `extra` more items, or fails instead of passing the limit or aborting.
+    pub fn reserve<T>(&self, items: &mut Vec<T>, extra: usize) -> Result<(), Stop> {
+        if items.capacity() - items.len() >= extra {
+            return Ok(());
+        }
+        let growth = extra.max(items.len() / 4).max(8);
+        self.admit((growth as u64).saturating_mul(size_of::<T>() as u64))?;
+        items.try_reserve_exact(growth).map_err(|_| Stop::Memory)
+    }
+
+    pub fn report(&self, progress: Progress) {
+        if let Some(sink) = &self.progress {
+            sink(progress);
+        }
+    }
+
+    pub fn meter(&self) -> Meter<'_> {
+        Meter { budget: self, steps: 0 }
+    }
+
+    fn room_for(&self, bytes: u64) -> Result<(), Stop> {
+        if self.memory == u64::MAX {
+            return Ok(());
+        }
+        let resident = memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem as u64);
+        if resident.saturating_add(bytes) > self.memory { Err(Stop::Memory) } else { Ok(()) }
+    }
+}
+
+impl fmt::Debug for Budget {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Budget")
+            .field("time_left", &self.time_left())
+            .field("memory", &self.memory)
+            .field("threads", &self.threads)
+            .finish_non_exhaustive()
+    }
+}
+
+/// Counts the steps of an inner loop, and checks the budget now and then.
+pub struct Meter<'a> {
+    budget: &'a Budget,
+    steps: u64,
+}
+
+impl<'a> Meter<'a> {
+    /// Records `steps` of work, each of some nanoseconds.
+    #[inline]
+    pub fn spend(&mut self, steps: u64) -> Result<(), Stop> {
+        self.steps = self.steps.saturating_add(steps);
+        if self.steps < STEPS_PER_CHECK {
+            return Ok(());
+        }
+        self.steps = 0;
+        self.budget.check()
+    }
+
+    pub fn budget(&self) -> &'a Budget {
+        self.budget
+    }
+}

@@ -1,0 +1,5 @@
+//! A solver for impartial games.
+
+mod budget;
+mod game;
+mod table;

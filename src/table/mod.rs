@@ -1,0 +1,3 @@
+//! Bottom-up values.
+
+pub mod heap;
