@@ -1,12 +1,36 @@
 //! Tables of take-and-break games, heap by heap.
 
+mod bits;
+mod checkpoint;
+mod dense;
+mod moves;
 mod outcomes;
+mod pace;
+mod period;
+#[cfg(test)]
 mod plain;
+mod recurrence;
+mod simd;
+mod sliding;
+mod sparse;
+mod splitting;
+mod stencil;
+mod subtraction;
+#[cfg(test)]
+mod tests;
+mod totals;
+mod tuning;
 mod values;
 
+pub use checkpoint::{Checkpoint, CheckpointError, Medium};
 pub use outcomes::OutcomeTable;
 pub use values::Values;
 
+use self::pace::Pace;
+use self::splitting::Splitting;
+use self::subtraction::Subtraction;
+use self::totals::Totals;
+use self::tuning::Tuning;
 use crate::budget::{Budget, Stop};
 use crate::game::TakeBreak;
 
@@ -14,18 +38,62 @@ use crate::game::TakeBreak;
 pub struct HeapTable {
     game: TakeBreak,
     values: Values,
+    /// The length of the prefix.
+    given: usize,
+    tuning: Tuning,
+    kernel: Kernel,
+    /// The length at which the table next looks for its period.
+    next_look: usize,
+}
+
+enum Kernel {
+    Splitting(Box<Splitting>),
+    Subtraction(Box<Subtraction>),
+    Totals(Box<Totals>),
+    Periodic(usize),
 }
 
 impl HeapTable {
     /// The first heaps take their values from `prefix`, whatever `game` says of them; it may be empty.
     /// No move of `game` reads the value of heap 0.
     pub fn new(game: TakeBreak, prefix: Values) -> Self {
-        HeapTable { game, values: prefix }
+        HeapTable::tuned(game, prefix, Tuning::default())
+    }
+
+    fn tuned(game: TakeBreak, prefix: Values, tuning: Tuning) -> Self {
+        let kernel = match Splitting::new(&game, &tuning) {
+            Some(splitting) => Kernel::Splitting(Box::new(splitting)),
+            None if game.splits() => Kernel::Totals(Box::new(Totals::new(&game))),
+            None => Kernel::Subtraction(Box::new(Subtraction::new())),
+        };
+        let given = prefix.len();
+        HeapTable { game, values: prefix, given, tuning, kernel, next_look: given + 256 }
     }
 
     /// Computes at least `len` heaps. After a stop, the values that are there are final.
     pub fn extend_to(&mut self, len: usize, budget: &Budget) -> Result<(), Stop> {
-        plain::extend(&self.game, &mut self.values, len, budget)
+        let HeapTable { game, values, given, tuning, kernel, next_look } = self;
+        let pace = &mut Pace::new(budget, len);
+        while values.len() < len {
+            budget.check()?;
+            if values.len() >= *next_look {
+                *next_look = values.len() + values.len() / 2;
+                if tuning.copy_periods
+                    && !matches!(kernel, Kernel::Periodic(_))
+                    && let Some(period) = period::proved(game, values, *given)
+                {
+                    *kernel = Kernel::Periodic(period);
+                }
+            }
+            let stage = len.min(*next_look);
+            match kernel {
+                Kernel::Splitting(kernel) => kernel.extend(game, values, stage, tuning, pace)?,
+                Kernel::Subtraction(kernel) => kernel.extend(game, values, stage, tuning, pace)?,
+                Kernel::Totals(kernel) => kernel.extend(values, stage, tuning, pace)?,
+                Kernel::Periodic(period) => period::repeat(values, *period, len, pace)?,
+            }
+        }
+        Ok(())
     }
 
     pub fn values(&self) -> &Values {

@@ -1,6 +1,44 @@
 //! Stored Grundy values, which widen instead of wrapping.
 
+use std::ops::{BitXor, Range};
+
+use super::recurrence;
 use crate::budget::{Budget, Stop};
+
+/// The cells that widening moves before it hands their memory back.
+const WIDENING_STEP: usize = 1 << 22;
+
+/// An unsigned integer that holds one value. The vector back ends rely on these being its only three types.
+pub trait Cell: Copy + Default + Ord + Into<u32> + BitXor<Output = Self> + Send + Sync + sealed::Sealed {
+    const MAX: u32;
+
+    /// The low bits of `value`.
+    fn truncate(value: u32) -> Self;
+
+    #[inline(always)]
+    fn index(self) -> usize {
+        self.into() as usize
+    }
+}
+
+mod sealed {
+    pub trait Sealed {}
+}
+
+macro_rules! cell {
+    ($($integer:ty),*) => {$(
+        impl sealed::Sealed for $integer {}
+        impl Cell for $integer {
+            const MAX: u32 = <$integer>::MAX as u32;
+
+            #[inline(always)]
+            fn truncate(value: u32) -> Self {
+                value as $integer
+            }
+        }
+    )*};
+}
+cell!(u8, u16, u32);
 
 /// A growing list of values, each in as few bytes as the largest needs.
 #[derive(Clone, Debug)]
@@ -10,6 +48,18 @@ pub enum Values {
     U32(Vec<u32>),
 }
 
+/// Evaluates an expression with `$cells` bound to the vector inside a [`Values`].
+macro_rules! with_cells {
+    ($values:expr, $cells:ident => $body:expr) => {
+        match $values {
+            Values::U8($cells) => $body,
+            Values::U16($cells) => $body,
+            Values::U32($cells) => $body,
+        }
+    };
+}
+pub(super) use with_cells;
+
 impl Default for Values {
     fn default() -> Self {
         Values::U8(Vec::new())
@@ -17,67 +67,110 @@ impl Default for Values {
 }
 
 impl Values {
+    #[inline]
     pub fn len(&self) -> usize {
-        match self {
-            Values::U8(values) => values.len(),
-            Values::U16(values) => values.len(),
-            Values::U32(values) => values.len(),
-        }
+        with_cells!(self, cells => cells.len())
     }
 
     #[inline]
     pub fn get(&self, index: usize) -> u32 {
-        match self {
-            Values::U8(values) => values[index].into(),
-            Values::U16(values) => values[index].into(),
-            Values::U32(values) => values[index],
-        }
+        with_cells!(self, cells => cells[index].index() as u32)
     }
 
+    #[inline]
     pub fn push(&mut self, value: u32, budget: &Budget) -> Result<(), Stop> {
-        fn append<T>(values: &mut Vec<T>, value: T, budget: &Budget) -> Result<(), Stop> {
-            budget.reserve(values, 1)?;
-            values.push(value);
+        self.widen_for(value, budget)?;
+        with_cells!(self, cells => {
+            budget.reserve(cells, 1)?;
+            cells.push(Cell::truncate(value));
+        });
+        Ok(())
+    }
+
+    /// Appends all of `values`, or none.
+    #[inline(always)]
+    pub(super) fn append<T: Cell>(&mut self, values: &[T], budget: &Budget) -> Result<(), Stop> {
+        #[inline(always)]
+        fn convert<A: Cell, B: Cell>(from: &[A], to: &mut Vec<B>, budget: &Budget) -> Result<(), Stop> {
+            budget.reserve(to, from.len())?;
+            to.extend(from.iter().map(|&value| B::truncate(value.into())));
             Ok(())
         }
-        fn widened<A: Copy, B: From<A>>(values: &[A], budget: &Budget) -> Result<Vec<B>, Stop> {
-            let mut wide = Vec::new();
-            budget.reserve(&mut wide, values.len())?;
-            wide.extend(values.iter().map(|&value| B::from(value)));
-            Ok(wide)
+        self.widen_for(values.iter().fold(T::default(), |most, &value| most.max(value)).into(), budget)?;
+        with_cells!(self, cells => convert(values, cells, budget))
+    }
+
+    #[inline]
+    fn widen_for(&mut self, value: u32, budget: &Budget) -> Result<(), Stop> {
+        match self {
+            Values::U8(cells) if value > u16::MAX.into() => *self = Values::U32(widened(cells, budget)?),
+            Values::U8(cells) if value > u8::MAX.into() => *self = Values::U16(widened(cells, budget)?),
+            Values::U16(cells) if value > u16::MAX.into() => *self = Values::U32(widened(cells, budget)?),
+            _ => {}
         }
-        loop {
-            *self = match self {
-                Values::U8(values) => match u8::try_from(value) {
-                    Ok(value) => return append(values, value, budget),
-                    Err(_) => Values::U16(widened(values, budget)?),
-                },
-                Values::U16(values) => match u16::try_from(value) {
-                    Ok(value) => return append(values, value, budget),
-                    Err(_) => Values::U32(widened(values, budget)?),
-                },
-                Values::U32(values) => return append(values, value, budget),
-            };
-        }
+        Ok(())
     }
 
     /// The least `shift >= 1` at which the last `window` values occur earlier in the list.
+    /// Takes linear time and constant memory.
     pub fn recurrence_of_last(&self, window: usize) -> Option<usize> {
-        let start = self.len().checked_sub(window)?;
-        (1..=start).find(|shift| (start..self.len()).all(|at| self.get(at) == self.get(at - shift)))
+        with_cells!(self, cells => recurrence::of_last(cells.as_slice(), window))
     }
 
     /// How often each value occurs in `range`, and where the largest first does.
-    pub fn histogram(&self, range: std::ops::Range<usize>) -> (Vec<u64>, Option<usize>) {
-        let (mut counts, mut largest_at) = (Vec::new(), None);
-        for at in range {
-            let value = self.get(at) as usize;
-            if value >= counts.len() {
-                counts.resize(value + 1, 0);
-                largest_at = Some(at);
-            }
-            counts[value] += 1;
+    pub fn histogram(&self, range: Range<usize>) -> (Vec<u64>, Option<usize>) {
+        if range.is_empty() {
+            return (Vec::new(), None);
         }
-        (counts, largest_at)
+        let (counts, largest_at) = with_cells!(self, cells => histogram(&cells[range.clone()]));
+        (counts, largest_at.map(|at| range.start + at))
     }
+}
+
+/// Empties `narrow` into wider cells. It shrinks as they grow, so the two never take more than the result does.
+#[cold]
+fn widened<A: Cell, B: Cell + From<A>>(narrow: &mut Vec<A>, budget: &Budget) -> Result<Vec<B>, Stop> {
+    budget.admit((narrow.len() * (size_of::<B>() - size_of::<A>())) as u64)?;
+    let mut wide = Vec::new();
+    wide.try_reserve_exact(narrow.len() + 1).map_err(|_| Stop::Memory)?;
+    narrow.reverse();
+    while !narrow.is_empty() {
+        let rest = narrow.len().saturating_sub(WIDENING_STEP);
+        wide.extend(narrow[rest..].iter().rev().map(|&cell| B::from(cell)));
+        narrow.truncate(rest);
+        narrow.shrink_to_fit();
+    }
+    Ok(wide)
+}
+
+fn histogram<T: Cell>(cells: &[T]) -> (Vec<u64>, Option<usize>) {
+    const BLOCK: usize = 1 << 12;
+    // Neighbours are often equal, and an increment waits for the one before it on the same counter.
+    const COUNTERS: usize = 4;
+    let (mut largest, mut largest_block) = (T::default(), 0);
+    for (number, block) in cells.chunks(BLOCK).enumerate() {
+        let most = block.iter().fold(T::default(), |most, &cell| most.max(cell));
+        if most > largest {
+            (largest, largest_block) = (most, number * BLOCK);
+        }
+    }
+    let mut counts = vec![0; largest.index() + 1];
+    let mut rest = cells;
+    if largest.index() < 256 && cells.len() > BLOCK {
+        let mut counters = [[0u64; 256]; COUNTERS];
+        let groups;
+        (groups, rest) = cells.as_chunks::<COUNTERS>();
+        for group in groups {
+            for (counter, cell) in counters.iter_mut().zip(group) {
+                counter[cell.index() % 256] += 1;
+            }
+        }
+        for (value, count) in counts.iter_mut().enumerate() {
+            *count = counters.iter().map(|counter| counter[value]).sum();
+        }
+    }
+    for cell in rest {
+        counts[cell.index()] += 1;
+    }
+    (counts, (largest_block..cells.len()).find(|&at| cells[at] == largest))
 }

@@ -1,0 +1,102 @@
+//! The vector operations that the kernels need, with one back end per instruction set.
+//!
+//! A kernel is written once, generic over [`Simd`], and wraps its hot loops in [`Simd::vectorize`].
+
+mod portable;
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
+pub use portable::Portable;
+#[cfg(target_arch = "x86_64")]
+pub use x86::{Avx2, Avx512};
+
+use super::values::Cell;
+
+/// The 32-bit lanes in a vector.
+pub const LANES: usize = 16;
+/// The cells that one comparison covers.
+pub const SPAN: usize = 64;
+
+/// A vector in memory, on a cache line of its own.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+pub struct Lanes(pub [u32; LANES]);
+
+/// An instruction set. A value of the type is proof that the processor has it.
+pub trait Simd: Copy + Send + Sync {
+    type Vector: Copy;
+
+    /// Runs `work` with the instruction set enabled, which needs `work` to be `#[inline(always)]`.
+    fn vectorize<R>(self, work: impl FnOnce() -> R) -> R;
+
+    fn splat(self, lane: u32) -> Self::Vector;
+    /// Zero-extends each cell to a lane.
+    fn load<T: Cell>(self, cells: &[T; LANES]) -> Self::Vector;
+    fn lanes(self, vector: Self::Vector) -> [u32; LANES];
+    fn or(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn xor(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// A count of 32 or more gives 0.
+    fn shift_left(self, vector: Self::Vector, counts: Self::Vector) -> Self::Vector;
+    /// A count of 32 or more gives 0.
+    fn shift_right(self, vector: Self::Vector, counts: Self::Vector) -> Self::Vector;
+    fn first_lane(self, vector: Self::Vector) -> u32;
+    /// Moves every lane one place towards the first, and clears the last.
+    fn drop_first_lane(self, vector: Self::Vector) -> Self::Vector;
+    fn all_ones(self, vector: Self::Vector) -> bool;
+
+    /// Bit `i` says whether `cells[i] == value`.
+    fn equal<T: Cell>(self, cells: &[T; SPAN], value: T) -> u64;
+    /// Bit `i` says whether `cells[i] <= value`.
+    fn at_most<T: Cell>(self, cells: &[T; SPAN], value: T) -> u64;
+    /// Whether `front[i] ^ back[SPAN - 1 - i] == xor` for some `i`.
+    fn any_mirrored_xor<T: Cell>(self, front: &[T; SPAN], back: &[T; SPAN], xor: T) -> bool;
+}
+
+/// The `N` items from `start` on.
+#[inline(always)]
+pub fn array_at<T, const N: usize>(items: &[T], start: usize) -> &[T; N] {
+    items[start..start + N].try_into().expect("the range has N items")
+}
+
+/// An instruction set chosen at run time.
+#[derive(Clone, Copy, Debug)]
+pub enum Backend {
+    Portable(Portable),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(Avx512),
+}
+
+impl Backend {
+    /// Those that this processor runs, slowest first.
+    pub fn available() -> impl Iterator<Item = Backend> {
+        [
+            Some(Backend::Portable(Portable)),
+            #[cfg(target_arch = "x86_64")]
+            Avx2::detect().map(Backend::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            Avx512::detect().map(Backend::Avx512),
+        ]
+        .into_iter()
+        .flatten()
+    }
+
+    pub fn fastest() -> Backend {
+        Backend::available().last().unwrap_or(Backend::Portable(Portable))
+    }
+}
+
+/// Evaluates an expression with `$simd` bound to the back end's [`Simd`] value.
+macro_rules! with_simd {
+    ($backend:expr, $simd:ident => $body:expr) => {
+        match $backend {
+            $crate::table::heap::simd::Backend::Portable($simd) => $body,
+            #[cfg(target_arch = "x86_64")]
+            $crate::table::heap::simd::Backend::Avx2($simd) => $body,
+            #[cfg(target_arch = "x86_64")]
+            $crate::table::heap::simd::Backend::Avx512($simd) => $body,
+        }
+    };
+}
+pub(super) use with_simd;

@@ -1,0 +1,146 @@
+//! Games that never split a heap: a stencil with a tap for each amount, until a sliding mex is cheaper.
+
+use super::moves::{Runs, horizon_for};
+use super::pace::Pace;
+use super::simd::{LANES, Lanes, Simd, with_simd};
+use super::sliding::Sliding;
+use super::stencil::{self, ABSENT, CHUNK, FAR, HISTORY, Stencil, Tap, WORD_COUNTS};
+use super::tuning::Tuning;
+use super::values::{Cell, Values, with_cells};
+use crate::budget::{Budget, Stop};
+use crate::game::TakeBreak;
+
+/// The far taps that are gathered between two looks at the budget.
+const TAPS_PER_CHECK: usize = 1 << 12;
+
+pub struct Subtraction {
+    /// The amounts are listed for the heaps below this one.
+    horizon: usize,
+    clearing: Runs,
+    /// In ascending order.
+    taps: Vec<Tap>,
+    words: usize,
+    stencil: Option<Stencil>,
+    sliding: Option<Sliding>,
+}
+
+impl Subtraction {
+    pub fn new() -> Self {
+        Subtraction { horizon: 0, clearing: Runs::default(), taps: Vec::new(), words: 1, stencil: None, sliding: None }
+    }
+
+    pub fn extend(
+        &mut self,
+        game: &TakeBreak,
+        values: &mut Values,
+        len: usize,
+        tuning: &Tuning,
+        pace: &mut Pace,
+    ) -> Result<(), Stop> {
+        // The stencil would take a heap 0 of its own making for an option.
+        if values.len() == 0 {
+            values.push(0, pace.budget)?;
+        }
+        while values.len() < len {
+            if let Some(sliding) = &mut self.sliding {
+                return sliding.extend(values, len, pace);
+            }
+            if values.len() >= self.horizon {
+                self.list_amounts(game, horizon_for(values.len(), pace.total), pace.budget)?;
+            }
+            if self.stencil.is_none() {
+                let sliding = Sliding::new(game);
+                let cheaper = sliding.cycles_per_heap(self.taps.len(), self.horizon)
+                    < stencil::gather_cycles(self.taps.len(), self.words);
+                if cheaper || self.words > tuning.most_words {
+                    *self = Subtraction { sliding: Some(sliding), ..Subtraction::new() };
+                    continue;
+                }
+            }
+            let end = len.min(self.horizon);
+            with_simd!(tuning.backend, simd => self.settle(simd, values, end, pace))?;
+            if values.len() < end {
+                self.words = WORD_COUNTS.into_iter().find(|&words| words > self.words).unwrap_or(usize::MAX >> 40);
+                self.stencil = None;
+            }
+        }
+        Ok(())
+    }
+
+    fn list_amounts(&mut self, game: &TakeBreak, horizon: usize, budget: &Budget) -> Result<(), Stop> {
+        let clearing = Runs::new(&game.leaving[0], horizon, budget)?;
+        let shrinking = Runs::new(&game.leaving[1], horizon, budget)?;
+        budget.reserve(&mut self.taps, shrinking.count())?;
+        self.taps.clear();
+        self.taps.extend(shrinking.between(1, horizon).map(|offset| Tap { offset, xor: 0 }));
+        (self.horizon, self.clearing, self.stencil) = (horizon, clearing, None);
+        Ok(())
+    }
+
+    /// Extends `values` to `end`, or to the first heap whose value does not fit in a set.
+    fn settle<S: Simd>(&mut self, simd: S, values: &mut Values, end: usize, pace: &mut Pace) -> Result<(), Stop> {
+        let words = self.words;
+        let (close, far) = self.taps.split_at(self.taps.partition_point(|tap| tap.offset < FAR));
+        let stencil =
+            self.stencil.get_or_insert_with(|| Stencil::new(words, 32 * words, vec![], close.to_vec(), vec![]));
+        let history = with_cells!(&*values, cells => codes_before::<_, HISTORY>(cells, cells.len(), words));
+        stencil.start(simd, &history, &mut []);
+
+        let mut sets = vec![Lanes::default(); FAR / LANES * words];
+        while values.len() < end {
+            let first = values.len();
+            let heaps = FAR.min((end - first).next_multiple_of(CHUNK));
+            let sets = &mut sets[..heaps / LANES * words];
+            sets.fill(Lanes::default());
+            for heap in self.clearing.between(first, first + heaps) {
+                stencil::insert(sets, words, heap - first, 0);
+            }
+            with_cells!(&*values, cells => gather_far(simd, cells, far, words, sets, pace))?;
+            for sets in sets.chunks_exact(CHUNK / LANES * words) {
+                let codes = stencil.settle(simd, sets, &mut |_, _| None);
+                values.append(&codes[..codes.len().min(end - values.len())], pace.budget)?;
+                if codes.len() < CHUNK {
+                    return Ok(());
+                }
+            }
+            pace.spend(heaps * (16 + stencil::gather_cycles(close.len(), words)), values.len())?;
+        }
+        Ok(())
+    }
+}
+
+/// Adds the options from `taps` to the sets of the heaps that follow `cells`.
+fn gather_far<S: Simd, T: Cell>(
+    simd: S,
+    cells: &[T],
+    taps: &[Tap],
+    words: usize,
+    sets: &mut [Lanes],
+    pace: &mut Pace,
+) -> Result<(), Stop> {
+    let (first, heaps) = (cells.len(), sets.len() / words * LANES);
+    let taps = &taps[..taps.partition_point(|tap| tap.offset < first + heaps)];
+    let (whole, opening) = taps.split_at(taps.partition_point(|tap| tap.offset < first));
+    for taps in whole.chunks(TAPS_PER_CHECK) {
+        stencil::gather(simd, words, cells, first, taps, sets);
+        pace.spend(stencil::gather_cycles(taps.len() * heaps, words), first)?;
+    }
+    // These taps start to apply in the middle of the heaps, so they read a copy that is padded in front.
+    if !opening.is_empty() {
+        let known = first.min(FAR);
+        let mut codes = [ABSENT; 2 * FAR];
+        codes[known..FAR + known].copy_from_slice(&codes_before::<T, FAR>(cells, known, words));
+        stencil::gather(simd, words, &codes, FAR + first, opening, sets);
+    }
+    Ok(())
+}
+
+/// The values of the `N` heaps before `end`, as codes for sets of `words` words.
+fn codes_before<T: Cell, const N: usize>(cells: &[T], end: usize, words: usize) -> [u16; N] {
+    let mut codes = [ABSENT; N];
+    let cells = &cells[end.saturating_sub(N).max(1).min(end)..end];
+    for (code, &cell) in codes[N - cells.len()..].iter_mut().zip(cells) {
+        *code = if cell.index() < 32 * words { cell.into() as u16 } else { ABSENT };
+    }
+    codes
+}

@@ -1,0 +1,49 @@
+//! The thresholds that choose between methods. None changes a value; tests lower them to reach every path.
+
+use super::simd::Backend;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Tuning {
+    pub backend: Backend,
+    /// Whether a table that has proved its own period goes on by copying.
+    pub copy_periods: bool,
+    /// The dense kernel marks this many splits per possible value before it searches for single values.
+    pub marked_per_value: usize,
+    /// The sparse kernel starts at this heap or later.
+    pub sparse_from: usize,
+    /// The sparse kernel starts only after this many common heaps in a row.
+    pub calm: usize,
+    /// Whether the sparse kernel runs even where the dense one should be faster.
+    pub always_sparse: bool,
+    /// The sparse kernel keeps this many recent heaps encoded, and encodes older ones as it needs them.
+    pub encoded_heaps: usize,
+    /// The most words in a set of options.
+    pub most_words: usize,
+    /// A search for a split is remembered if it passed this many.
+    pub long_search: usize,
+    /// Threads start only for this many cycles of work.
+    pub threaded_cycles: usize,
+    /// The most heaps that the sieve of outcomes settles at a time.
+    pub segment: usize,
+    /// The sieve goes by its list of losing heaps when at most one heap in this many loses.
+    pub sparse_losers: usize,
+}
+
+impl Default for Tuning {
+    fn default() -> Self {
+        Tuning {
+            backend: Backend::fastest(),
+            copy_periods: true,
+            marked_per_value: 2,
+            sparse_from: 1024,
+            calm: 96,
+            always_sparse: false,
+            encoded_heaps: 1 << 17,
+            most_words: 32,
+            long_search: 1 << 13,
+            threaded_cycles: 1 << 22,
+            segment: 1 << 17,
+            sparse_losers: 200,
+        }
+    }
+}
