@@ -23,6 +23,36 @@ impl Progression {
             && self.last.as_ref().is_none_or(|last| amount <= last)
             && ((amount - &self.first) % &self.step).is_zero()
     }
+
+    /// Lowers `last` to a member; `None` if there are no members.
+    pub fn tidied(mut self) -> Option<Self> {
+        if let Some(last) = &mut self.last {
+            *last -= (&*last - &self.first).floor_mod(&self.step);
+        }
+        self.last.as_ref().is_none_or(|last| *last >= self.first).then_some(self)
+    }
+
+    /// The members from `least` up to and including `most`.
+    pub fn clipped(&self, least: &Int, most: Option<&Int>) -> Option<Self> {
+        let skipped = (least - &self.first).ceil_div(&self.step).max(Int::ZERO);
+        let last = self.last.iter().chain(most).min().cloned();
+        Progression { first: &self.first + skipped * &self.step, last, step: self.step.clone() }.tidied()
+    }
+
+    /// The members `k` for which `modulus` divides `slope * k + offset`. The outer `None` means a modulus too large.
+    pub fn congruent(&self, slope: &Int, offset: &Int, modulus: &Int) -> Option<Option<Self>> {
+        const LARGEST_MODULUS: u32 = 1 << 16;
+        let cycle = modulus / (slope * &self.step).common_divisor(modulus);
+        let tries = u32::try_from(&cycle).ok().filter(|&tries| tries <= LARGEST_MODULUS)?;
+        let mut members = (0..tries).map(|index| &self.first + &self.step * index);
+        let first = members.find(|member| ((slope * member + offset) % modulus).is_zero());
+        Some(first.and_then(|first| Progression { first, last: self.last.clone(), step: &self.step * cycle }.tidied()))
+    }
+
+    pub fn members(&self) -> impl Iterator<Item = Int> + '_ {
+        std::iter::successors(Some(self.first.clone()), |member| Some(member + &self.step))
+            .take_while(|member| self.last.as_ref().is_none_or(|last| member <= last))
+    }
 }
 
 /// An endless, strictly increasing sequence that is no progression.
@@ -118,6 +148,59 @@ impl Amounts {
     pub fn bound(&self) -> Option<Int> {
         let mut lasts = self.progressions.iter().map(|part| part.last.clone());
         lasts.try_fold(Int::ZERO, |most, last| Some(most.max(last?))).filter(|_| self.sequences.is_empty())
+    }
+
+    pub fn union(&self, other: &Amounts) -> Self {
+        Amounts::new([&*self.progressions, &other.progressions].concat(), [&*self.sequences, &other.sequences].concat())
+    }
+
+    /// The members in ascending order, if there are at most `most`.
+    pub fn members(&self, most: usize) -> Option<Vec<Int>> {
+        self.bound()?;
+        let members = self.progressions.iter().flat_map(Progression::members).take(most + 1);
+        let mut members = Some(members.collect::<Vec<_>>()).filter(|members| members.len() <= most)?;
+        members.sort();
+        members.dedup();
+        Some(members)
+    }
+
+    /// With `offset` added to every member, if that can be expressed.
+    pub fn shifted(&self, offset: &Int) -> Option<Self> {
+        let moved = self.progressions.iter().map(|part| Progression {
+            first: &part.first + offset,
+            last: part.last.as_ref().map(|last| last + offset),
+            step: part.step.clone(),
+        });
+        (offset.is_zero() || self.sequences.is_empty()).then(|| Amounts::new(moved.collect(), self.sequences.clone()))
+    }
+
+    /// The members that `range` holds too, if that can be expressed.
+    pub fn within(&self, range: &Progression) -> Option<Self> {
+        const MOST_LISTED: usize = 1 << 16;
+        let (mut parts, mut sequences) = (Vec::new(), Vec::new());
+        for part in self.progressions.iter().filter_map(|part| part.clipped(&range.first, range.last.as_ref())) {
+            parts.extend(part.congruent(&Int::ONE, &-&range.first, &range.step)?);
+        }
+        for sequence in &self.sequences {
+            match &range.last {
+                Some(last) => {
+                    let members = sequence.members().take_while(|member| member <= last).take(MOST_LISTED);
+                    let members = Some(members.collect::<Vec<_>>()).filter(|members| members.len() < MOST_LISTED)?;
+                    parts.extend(members.into_iter().filter(|member| range.contains(member)).map(Progression::single));
+                }
+                None if range.step.is_one() && sequence.members().next()? >= range.first => sequences.push(sequence.clone()),
+                None => return None,
+            }
+        }
+        Some(Amounts::new(parts, sequences))
+    }
+
+    /// The set's one run of consecutive amounts, if that is all there is.
+    pub fn as_run(&self) -> Option<&Progression> {
+        match (&self.progressions[..], &self.sequences[..]) {
+            ([run], []) if run.step.is_one() => Some(run),
+            _ => None,
+        }
     }
 
     /// The members up to and including `limit`, as ascending runs with gaps between them.

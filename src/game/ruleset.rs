@@ -1,0 +1,53 @@
+//! What every engine needs to know about a game.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use super::{Halt, Position, Program, Shape};
+use crate::budget::Meter;
+
+/// How a position stands before any move is looked at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    /// No position at all: no move leads here.
+    Illegal,
+    /// The player to move wins the whole sum at once.
+    Win,
+    /// No moves, whatever the other rules say.
+    End,
+    Open,
+}
+
+/// Takes the components that one move leaves.
+pub type Visitor<'a> = dyn FnMut(&[Position]) -> Result<(), Halt> + 'a;
+
+pub trait Ruleset: Any + Send + Sync {
+    fn shape(&self) -> Shape;
+
+    fn status(&self, position: &Position, meter: &mut Meter) -> Result<Status, Halt>;
+
+    /// Visits the result of every move from an open position, perhaps more than once.
+    /// The caller drops the results that hold an illegal position.
+    fn each_option(&self, position: &Position, meter: &mut Meter, visit: &mut Visitor) -> Result<(), Halt>;
+}
+
+/// Rules together with a play convention.
+#[derive(Clone)]
+pub struct Game {
+    /// As the user named it.
+    pub name: String,
+    pub rules: Arc<dyn Ruleset>,
+    /// The player who cannot move wins.
+    pub misere: bool,
+}
+
+impl Game {
+    pub fn shape(&self) -> Shape {
+        self.rules.shape()
+    }
+
+    /// The rules as data, if they are written in the rule language.
+    pub fn program(&self) -> Option<&Program> {
+        (&*self.rules as &dyn Any).downcast_ref()
+    }
+}

@@ -1,0 +1,205 @@
+//! First-order predicates over natural numbers.
+
+use std::sync::Arc;
+
+use super::system::cases;
+use super::{Linear, Var};
+use crate::game::{Amounts, Int, IntExt, Operator, Progression};
+
+/// A count that is read off the digits of a number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Statistic {
+    Ones,
+    BitLength,
+    TrailingZeros { base: u32 },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Atom {
+    AtLeastZero(Linear),
+    Zero(Linear),
+    /// The form is a multiple of the positive modulus.
+    Multiple(Linear, Int),
+    Member(Linear, Arc<Amounts>),
+    /// All three are natural, and the last is the first two combined bit by bit.
+    Bits(Operator, Box<[Linear; 3]>),
+    /// The form is natural, and its statistic is in the progression.
+    Count(Statistic, Linear, Box<Progression>),
+}
+
+impl Atom {
+    pub fn forms(&self) -> &[Linear] {
+        match self {
+            Atom::Bits(_, forms) => &**forms,
+            Atom::AtLeastZero(form)
+            | Atom::Zero(form)
+            | Atom::Multiple(form, _)
+            | Atom::Member(form, _)
+            | Atom::Count(_, form, _) => std::slice::from_ref(form),
+        }
+    }
+
+    pub fn vars(&self) -> impl Iterator<Item = Var> + '_ {
+        self.forms().iter().flat_map(Linear::vars)
+    }
+
+    pub fn mentions(&self, var: Var) -> bool {
+        self.vars().any(|other| other == var)
+    }
+
+    pub fn map(&self, change: impl Fn(&Linear) -> Linear) -> Atom {
+        match self {
+            Atom::AtLeastZero(form) => Atom::AtLeastZero(change(form)),
+            Atom::Zero(form) => Atom::Zero(change(form)),
+            Atom::Multiple(form, modulus) => Atom::Multiple(change(form), modulus.clone()),
+            Atom::Member(form, set) => Atom::Member(change(form), set.clone()),
+            Atom::Bits(operator, forms) => Atom::Bits(*operator, Box::new(forms.each_ref().map(change))),
+            Atom::Count(statistic, form, counts) => Atom::Count(*statistic, change(form), counts.clone()),
+        }
+    }
+
+    /// The same atom with `var` replaced by `numerator / denominator`, a division that must be exact.
+    pub fn with_fraction(&self, var: Var, numerator: &Linear, denominator: &Int) -> Option<Atom> {
+        if denominator.is_one() || !self.mentions(var) {
+            return Some(self.map(|form| form.substitute(var, numerator)));
+        }
+        let scaled = |form: &Linear| form.without(var).times(denominator) + numerator.times(&form.coefficient(var));
+        match self {
+            Atom::AtLeastZero(_) | Atom::Zero(_) => Some(self.map(scaled)),
+            Atom::Multiple(form, modulus) => Some(Atom::Multiple(scaled(form), modulus * denominator)),
+            _ => None,
+        }
+    }
+
+    /// In lowest terms, or the truth value if it has no variables left.
+    pub fn reduced(self) -> Result<Atom, bool> {
+        match self {
+            Atom::AtLeastZero(form) => match form.content() {
+                content if content.is_zero() => Err(!form.constant.negative()),
+                content if content.is_one() => Ok(Atom::AtLeastZero(form)),
+                content => Ok(Atom::AtLeastZero(form.map_coefficients(|c| c.floor_div(&content)))),
+            },
+            Atom::Zero(form) => match form.content() {
+                content if content.is_zero() => Err(form.constant.is_zero()),
+                content if !(&form.constant % &content).is_zero() => Err(false),
+                content => {
+                    let divisor = if form.terms()[0].1.negative() { -content } else { content };
+                    Ok(Atom::Zero(form.map_coefficients(|c| c / &divisor)))
+                }
+            },
+            Atom::Multiple(form, modulus) => {
+                let form = form.map_coefficients(|c| c.floor_mod(&modulus));
+                match form.content().common_divisor(&modulus) {
+                    shared if !(&form.constant % &shared).is_zero() => Err(false),
+                    shared if shared == modulus => Err(true),
+                    shared => Ok(Atom::Multiple(form.map_coefficients(|c| c / &shared), modulus / shared)),
+                }
+            }
+            Atom::Member(form, set) if form.terms().is_empty() && set.sequences().is_empty() => {
+                Err(set.progressions().iter().any(|part| part.contains(&form.constant)))
+            }
+            other => Ok(other),
+        }
+    }
+}
+
+/// Every variable ranges over the natural numbers.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Predicate {
+    Atom(Atom),
+    Not(Box<Predicate>),
+    All(Vec<Predicate>),
+    Any(Vec<Predicate>),
+    Exists(Var, Box<Predicate>),
+    /// The second predicate holds for the one value of the variable that the first allows.
+    /// Since there is always exactly one, a negation passes straight through.
+    Let(Var, Box<[Predicate; 2]>),
+}
+
+impl Predicate {
+    pub fn truth(holds: bool) -> Self {
+        if holds { Predicate::All(Vec::new()) } else { Predicate::Any(Vec::new()) }
+    }
+
+    pub fn atom(atom: Atom) -> Self {
+        atom.reduced().map_or_else(Predicate::truth, Predicate::Atom)
+    }
+
+    pub fn at_least(larger: Linear, smaller: Linear) -> Self {
+        Predicate::atom(Atom::AtLeastZero(larger - smaller))
+    }
+
+    pub fn equal(left: Linear, right: Linear) -> Self {
+        Predicate::atom(Atom::Zero(left - right))
+    }
+
+    pub fn as_truth(&self) -> Option<bool> {
+        match self {
+            Predicate::All(parts) if parts.is_empty() => Some(true),
+            Predicate::Any(parts) if parts.is_empty() => Some(false),
+            _ => None,
+        }
+    }
+
+    pub fn all(parts: impl IntoIterator<Item = Predicate>) -> Self {
+        Predicate::connect(true, parts)
+    }
+
+    pub fn any(parts: impl IntoIterator<Item = Predicate>) -> Self {
+        Predicate::connect(false, parts)
+    }
+
+    fn connect(conjunction: bool, parts: impl IntoIterator<Item = Predicate>) -> Self {
+        let mut flat = Vec::new();
+        for part in parts {
+            match part {
+                _ if part.as_truth() == Some(!conjunction) => return part,
+                Predicate::All(inner) if conjunction => flat.extend(inner),
+                Predicate::Any(inner) if !conjunction => flat.extend(inner),
+                part => flat.push(part),
+            }
+        }
+        match flat.len() {
+            1 => flat.swap_remove(0),
+            _ if conjunction => Predicate::All(flat),
+            _ => Predicate::Any(flat),
+        }
+    }
+
+    pub fn exists(var: Var, body: Predicate) -> Self {
+        if body.as_truth().is_some() { body } else { Predicate::Exists(var, Box::new(body)) }
+    }
+
+    pub fn choose(condition: Predicate, then: Predicate, otherwise: Predicate) -> Self {
+        Predicate::any([Predicate::all([condition.clone(), then]), Predicate::all([condition.negated(), otherwise])])
+    }
+
+    /// Pushes the negation as far inward as it goes.
+    pub fn negated(self) -> Self {
+        match self {
+            Predicate::Atom(Atom::AtLeastZero(form)) => Predicate::atom(Atom::AtLeastZero((-form).plus(-1))),
+            Predicate::Not(inner) => *inner,
+            Predicate::All(parts) => Predicate::any(parts.into_iter().map(Predicate::negated)),
+            Predicate::Any(parts) => Predicate::all(parts.into_iter().map(Predicate::negated)),
+            Predicate::Let(var, parts) => {
+                let [definition, body] = *parts;
+                Predicate::Let(var, Box::new([definition, body.negated()]))
+            }
+            other => Predicate::Not(Box::new(other)),
+        }
+    }
+
+    /// True only if it surely holds nowhere.
+    pub fn is_never(&self) -> bool {
+        cases(self).is_some_and(|cases| cases.iter().all(|case| case.is_empty()))
+    }
+
+    pub fn each_atom(&self, visit: &mut impl FnMut(&Atom)) {
+        match self {
+            Predicate::Atom(atom) => visit(atom),
+            Predicate::Not(inner) | Predicate::Exists(_, inner) => inner.each_atom(visit),
+            Predicate::All(parts) | Predicate::Any(parts) => parts.iter().for_each(|part| part.each_atom(visit)),
+            Predicate::Let(_, parts) => parts.iter().for_each(|part| part.each_atom(visit)),
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! Take-and-break codes and subtraction sets, rewritten as rules so that every engine sees one kind of game.
+
+use std::fmt::Write;
+
+use super::cursor::Parsed;
+use super::numbers::parse_natural;
+use super::positions::refuse_thousands;
+use super::text::plain_text;
+use crate::game::{Amounts, Diagnostic, Int, Progression, abridged, joined};
+
+/// Whether the text is meant as a code such as `0.77`, `.137` or `4.`, though perhaps a faulty one.
+pub fn looks_like_code(text: &str) -> bool {
+    text.split_once('.').is_some_and(|(whole, rest)| {
+        let is_digits = |part: &str| part.chars().all(|c| c.is_ascii_hexdigit() || "()".contains(c));
+        whole.len() <= 1 && is_digits(whole) && (is_digits(rest) || rest.starts_with(|c: char| c.is_ascii_digit()))
+    })
+}
+
+/// The rules of a code. The digits in brackets at its end repeat for ever.
+pub fn code_rules(code: &str) -> Parsed<String> {
+    let fault = |cause: String| Diagnostic::new(format!("cannot read the code `{}`: {cause}", abridged(code)));
+    let digits = |text: &str| -> Parsed<Vec<u32>> {
+        text.chars().map(|c| c.to_digit(16).ok_or_else(|| fault(format!("`{c}` is no hexadecimal digit")))).collect()
+    };
+    let (whole, rest) = code.split_once('.').unwrap_or((code, ""));
+    let (fixed, repeating) = match rest.strip_suffix(')').and_then(|rest| rest.split_once('(')) {
+        Some((_, "")) => return Err(fault("no digits stand in the brackets".into())),
+        Some(parts) => parts,
+        None => (rest, ""),
+    };
+    let fixed = [digits(if whole.is_empty() { "0" } else { whole })?, digits(fixed)?].concat();
+    if fixed[0] & 3 != 0 {
+        let fault = fault("a move that takes nothing must split the heap".into());
+        return Err(fault.help("the digit before the point is 0, 4, 8 or C"));
+    }
+    let repeating = digits(repeating)?;
+    let shapes = [
+        ("split()", " if n == k"),
+        ("n - k", " if n > k"),
+        ("split(i, n - k - i)", " for i in 1..(n - k) / 2"),
+        ("split(i, j, n - k - i - j)", " for i in 1..(n - k) / 3 for j in i..(n - k - i) / 2"),
+    ];
+    let mut rules = String::new();
+    for (parts, (result, clauses)) in shapes.into_iter().enumerate() {
+        let places = |digits: &[u32]| (0..digits.len()).filter(|&at| digits[at] >> parts & 1 == 1).collect::<Vec<_>>();
+        let mut add = |amounts: String| writeln!(rules, "n -> {result} for k in {amounts}{clauses}").unwrap_or_default();
+        if !places(&fixed).is_empty() {
+            add(format!("{{{}}}", joined(places(&fixed), ", ")));
+        }
+        let (start, period) = (fixed.len(), repeating.len());
+        match places(&repeating) {
+            residues if residues.is_empty() => {}
+            residues if residues.len() == period => add(format!("{start}..n")),
+            residues => add(format!("{start}..n if (k - {start}) % {period} in {{{}}}", joined(residues, ", "))),
+        }
+    }
+    Ok(if rules.is_empty() { "n -> end\n".to_owned() } else { rules })
+}
+
+/// The rules of `sub:LIST`.
+pub fn subtraction_rules(list: &str) -> Parsed<String> {
+    let amounts = parse_amounts(list)?;
+    if amounts.is_empty() {
+        return Err(Diagnostic::new("`sub:` needs the amounts that a move may take").help("write sub:3,5 or sub:2..7"));
+    }
+    Ok(rules_taking(amounts.progressions()))
+}
+
+/// The rules of `allbut:LIST`.
+pub fn all_but_rules(list: &str) -> Parsed<String> {
+    let (mut allowed, mut next) = (Vec::new(), Some(Int::ONE));
+    for barred in parse_amounts(list)?.progressions() {
+        if let Some(first) = next.filter(|first| *first < barred.first) {
+            allowed.push(Progression { first, last: Some(&barred.first - Int::ONE), step: Int::ONE });
+        }
+        next = barred.last.as_ref().map(|last| last + Int::ONE);
+    }
+    allowed.extend(next.map(|first| Progression { first, last: None, step: Int::ONE }));
+    Ok(if allowed.is_empty() { "n -> end\n".to_owned() } else { rules_taking(&allowed) })
+}
+
+fn rules_taking(runs: &[Progression]) -> String {
+    const LONGEST_LISTED_RUN: u8 = 3;
+    let (mut listed, mut ranges) = (Vec::new(), Vec::new());
+    for run in runs {
+        match &run.last {
+            Some(last) if last - &run.first < LONGEST_LISTED_RUN.into() => {
+                listed.extend((0..LONGEST_LISTED_RUN).map(|step| &run.first + step).filter(|amount| amount <= last));
+            }
+            Some(last) => ranges.push(format!("{}..min(n, {last})", run.first)),
+            None => ranges.push(format!("{}..n", run.first)),
+        }
+    }
+    let set = (!listed.is_empty()).then(|| format!("{{{}}}", joined(listed, ", ")));
+    set.into_iter().chain(ranges).map(|amounts| format!("n -> n - k for k in {amounts}\n")).collect()
+}
+
+/// `3,5`, `{3, 5}`, `3 5`, `2..7` or `2..`, in any mixture.
+fn parse_amounts(list: &str) -> Parsed<Amounts> {
+    let list = plain_text(list).replace('…', "..").replace("...", "..").replace("..=", "..");
+    let list = list.trim().trim_start_matches(['{', '[']).trim_end_matches(['}', ']']);
+    let list = list.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).filter(|rest| !rest.contains('(')).unwrap_or(list);
+    refuse_thousands(list, false)?;
+    let list = joined(list.split("..").map(str::trim), "..");
+    let mut runs = Vec::new();
+    for item in list.split([',', ' ', ';']).filter(|item| !item.is_empty()) {
+        if let Some((first, last)) = item.split_once('-')
+            && [first, last].iter().all(|end| end.parse::<u128>().is_ok())
+        {
+            return Err(Diagnostic::new(format!("`{item}` could be a range or a difference")).help(format!("write {first}..{last}")));
+        }
+        let (first, last) = item.split_once("..").unwrap_or((item, item));
+        let first = parse_natural(first)?;
+        let last = (!matches!(last, "" | "n" | "inf")).then(|| parse_natural(last)).transpose()?;
+        if first.is_zero() {
+            return Err(Diagnostic::new("0 is no amount: a move must take at least 1"));
+        }
+        if last.as_ref().is_some_and(|last| *last < first) {
+            return Err(Diagnostic::new(format!("the range `{}` is empty", abridged(item))).help("put the smaller end first"));
+        }
+        runs.push(Progression { first, last, step: Int::ONE });
+    }
+    Ok(Amounts::new(runs, Vec::new()))
+}

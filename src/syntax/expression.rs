@@ -1,0 +1,272 @@
+//! Parses expressions and clauses.
+//!
+//! ```text
+//! expression = "if" expression "then" expression "else" expression | operators
+//! operators  = by precedence: or, and, not, comparisons, .., |, xor, &, << >>, + -, * / %, unary -, **
+//! postfix    = primary ("[" expression "]")*
+//! primary    = number | text | name | name "(" contents ")" | "(" contents ")" | "[" contents "]" | "{" contents "}"
+//! contents   = expression clause+ | expression,*
+//! clause     = "for" binder "in" expression | "if" expression | "let" binder "=" expression
+//! binder     = name | "(" name,+ ")"
+//! ```
+
+use super::cursor::{Cursor, Parsed};
+use super::lexer::Token;
+use crate::game::{Binder, Clause, Collection, Comparison, Comprehension, Expr, ExprKind, Operator, Span, Value};
+
+/// From loosest to tightest.
+const ARITHMETIC: [&[Operator]; 6] = [
+    &[Operator::BitOr],
+    &[Operator::Xor],
+    &[Operator::BitAnd],
+    &[Operator::ShiftLeft, Operator::ShiftRight],
+    &[Operator::Add, Operator::Subtract],
+    &[Operator::Multiply, Operator::Divide, Operator::Remainder],
+];
+
+const COMPARISONS: [(&str, Comparison); 7] = [
+    ("==", Comparison::Equal),
+    ("!=", Comparison::NotEqual),
+    ("<", Comparison::Less),
+    ("<=", Comparison::AtMost),
+    (">", Comparison::Greater),
+    (">=", Comparison::AtLeast),
+    ("in", Comparison::In),
+];
+
+/// What stands between two brackets.
+pub enum Contents {
+    Items(Vec<Expr>),
+    Each(Comprehension),
+}
+
+impl Cursor<'_> {
+    pub fn expression(&mut self) -> Parsed<Expr> {
+        self.nested(|this| this.connected("or", ExprKind::Or, Self::conjunction))
+    }
+
+    pub fn clauses(&mut self) -> Parsed<Vec<Clause>> {
+        self.nested(|this| {
+            let mut clauses = Vec::new();
+            loop {
+                clauses.push(if this.eat("for") {
+                    Clause::For(this.binder("in")?, this.expression()?)
+                } else if this.eat("let") {
+                    Clause::Let(this.binder("=")?, this.expression()?)
+                } else if this.eat("if") {
+                    Clause::If(this.expression()?)
+                } else {
+                    return Ok(clauses);
+                });
+                this.deepen()?;
+            }
+        })
+    }
+
+    /// Reads up to and including `closer`.
+    pub fn contents(&mut self, closer: &str) -> Parsed<Contents> {
+        if self.eat(closer) {
+            return Ok(Contents::Items(Vec::new()));
+        }
+        let first = self.expression()?;
+        let clauses = self.clauses()?;
+        if !clauses.is_empty() {
+            self.expect(closer)?;
+            return Ok(Contents::Each(Comprehension { item: Box::new(first), clauses }));
+        }
+        let mut items = vec![first];
+        if self.eat(",") {
+            items.extend(self.separated(closer, Self::expression)?);
+        } else {
+            self.expect(closer)?;
+        }
+        Ok(Contents::Items(items))
+    }
+
+    fn binder(&mut self, then: &str) -> Parsed<Binder> {
+        let start = self.span();
+        let bracketed = self.eat("(");
+        let mut names = vec![self.name("a name")?];
+        while self.eat(",") {
+            names.push(self.name("a name")?);
+        }
+        if bracketed {
+            self.expect(")")?;
+        }
+        let span = self.since(start);
+        self.expect(then).map_err(|fault| fault.help("clauses read `for k in 1..n`, `if k < n` and `let m = n - k`"))?;
+        Ok(Binder { names, span })
+    }
+
+    fn node(&self, kind: ExprKind, start: Span) -> Expr {
+        Expr { kind, span: self.since(start) }
+    }
+
+    fn connected(
+        &mut self,
+        word: &str,
+        kind: fn(Vec<Expr>) -> ExprKind,
+        operand: fn(&mut Self) -> Parsed<Expr>,
+    ) -> Parsed<Expr> {
+        let start = self.span();
+        let first = operand(self)?;
+        if !self.is(word) {
+            return Ok(first);
+        }
+        let mut operands = vec![first];
+        while self.eat(word) {
+            operands.push(operand(self)?);
+        }
+        Ok(self.node(kind(operands), start))
+    }
+
+    fn conjunction(&mut self) -> Parsed<Expr> {
+        self.connected("and", ExprKind::And, Self::negation)
+    }
+
+    fn negation(&mut self) -> Parsed<Expr> {
+        let start = self.span();
+        if !self.eat("not") {
+            return self.comparison();
+        }
+        let inner = self.nested(Self::negation)?;
+        Ok(self.node(ExprKind::Not(Box::new(inner)), start))
+    }
+
+    fn comparison(&mut self) -> Parsed<Expr> {
+        let start = self.span();
+        let (mut operands, mut comparisons) = (vec![self.range()?], Vec::new());
+        loop {
+            if self.is("not") && *self.ahead(1) == Token::Symbol("in") {
+                self.advance();
+                comparisons.push(Comparison::NotIn);
+            } else if let Some((_, comparison)) = COMPARISONS.into_iter().find(|(sign, _)| self.is(sign)) {
+                comparisons.push(comparison);
+            } else if comparisons.is_empty() {
+                return Ok(operands.swap_remove(0));
+            } else {
+                return Ok(self.node(ExprKind::Compare(operands, comparisons), start));
+            }
+            self.advance();
+            operands.push(self.range()?);
+        }
+    }
+
+    fn range(&mut self) -> Parsed<Expr> {
+        let start = self.span();
+        let first = self.arithmetic(0)?;
+        if !self.eat("..") {
+            return Ok(first);
+        }
+        let last = if self.is_word("inf") {
+            self.advance();
+            None
+        } else {
+            Some(Box::new(self.arithmetic(0)?))
+        };
+        Ok(self.node(ExprKind::Range(Box::new(first), last), start))
+    }
+
+    fn arithmetic(&mut self, level: usize) -> Parsed<Expr> {
+        let Some(operators) = ARITHMETIC.get(level) else { return self.signed() };
+        let start = self.span();
+        let left = self.arithmetic(level + 1)?;
+        let next_operator = |this: &Self| {
+            let spelled = |operator: &Operator| {
+                this.is(operator.symbol()) || *operator == Operator::Remainder && this.is_word("mod")
+            };
+            operators.iter().copied().find(spelled)
+        };
+        if next_operator(self).is_none() {
+            return Ok(left);
+        }
+        self.nested(|this| {
+            let mut left = left;
+            while let Some(operator) = next_operator(this) {
+                this.advance();
+                this.deepen()?;
+                let right = this.arithmetic(level + 1)?;
+                left = this.node(ExprKind::Binary(operator, Box::new([left, right])), start);
+            }
+            Ok(left)
+        })
+    }
+
+    fn signed(&mut self) -> Parsed<Expr> {
+        let start = self.span();
+        let (operator, left) = if self.is("-") || self.is("+") {
+            let operator = if self.is("-") { Operator::Subtract } else { Operator::Add };
+            (operator, Expr { kind: ExprKind::Constant(Value::Small(0)), span: start })
+        } else {
+            let base = self.nested(Self::postfix)?;
+            if self.is("^") {
+                let fault = self.fault("`^` could mean a power or an exclusive or", self.span());
+                return Err(fault.help("write `**` for a power, or `xor` for an exclusive or"));
+            }
+            if !self.is("**") {
+                return Ok(base);
+            }
+            (Operator::Power, base)
+        };
+        self.advance();
+        let right = self.nested(Self::signed)?;
+        Ok(self.node(ExprKind::Binary(operator, Box::new([left, right])), start))
+    }
+
+    fn postfix(&mut self) -> Parsed<Expr> {
+        let start = self.span();
+        let mut expr = self.primary()?;
+        while self.eat("[") {
+            self.deepen()?;
+            let at = self.expression()?;
+            if self.is(":") {
+                return Err(self.unexpected("`]`").help("a slice is `xs[i..j]`, with both ends included"));
+            }
+            self.expect("]")?;
+            expr = self.node(ExprKind::Index(Box::new([expr, at])), start);
+        }
+        Ok(expr)
+    }
+
+    fn primary(&mut self) -> Parsed<Expr> {
+        let (token, start) = (self.peek().clone(), self.span());
+        if !matches!(token, Token::Number(_) | Token::Text(_) | Token::Name(_) | Token::Symbol("(" | "[" | "{" | "if")) {
+            return Err(self.unexpected("a number, a name or a bracket"));
+        }
+        self.advance();
+        let kind = match token {
+            Token::Number(number) => ExprKind::Constant(number.into()),
+            Token::Text(text) => ExprKind::Constant(Value::text(text.chars())),
+            Token::Name(name) if self.eat("(") => match self.contents(")")? {
+                Contents::Items(arguments) => ExprKind::Apply(name, arguments),
+                each => ExprKind::Apply(name, vec![self.node(collection(Collection::List, each), start)]),
+            },
+            Token::Name(name) => ExprKind::Name(name),
+            Token::Symbol("[") => collection(Collection::List, self.contents("]")?),
+            Token::Symbol("{") => collection(Collection::Set, self.contents("}")?),
+            Token::Symbol("(") => match self.contents(")")? {
+                Contents::Items(mut items) if items.len() == 1 => items.swap_remove(0).kind,
+                items @ Contents::Items(_) => collection(Collection::Tuple, items),
+                each => collection(Collection::List, each),
+            },
+            _ => self.choice()?,
+        };
+        Ok(self.node(kind, start))
+    }
+
+    fn choice(&mut self) -> Parsed<ExprKind> {
+        let condition = self.expression()?;
+        let mut branch = |word: &str| {
+            self.expect(word).map_err(|fault| fault.help("write a choice as `if c then a else b`"))?;
+            self.expression()
+        };
+        Ok(ExprKind::If(Box::new([condition, branch("then")?, branch("else")?])))
+    }
+}
+
+fn collection(kind: Collection, contents: Contents) -> ExprKind {
+    match contents {
+        Contents::Items(items) => ExprKind::Collection(kind, items),
+        Contents::Each(each) => ExprKind::Comprehension(kind, each),
+    }
+}

@@ -1,0 +1,18 @@
+//! Text to games: the rule language, codes, numbers and positions.
+
+mod codes;
+mod cursor;
+mod expression;
+mod lexer;
+mod numbers;
+mod positions;
+mod program;
+mod resolve;
+mod statement;
+mod text;
+
+pub use codes::{all_but_rules, code_rules, looks_like_code, subtraction_rules};
+pub use numbers::parse_natural;
+pub use positions::{parse_positions, split_words};
+pub use program::{Override, parse_formula, parse_program};
+pub use text::{closest, decode, encoding_of, plain_text};

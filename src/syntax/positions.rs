@@ -1,0 +1,152 @@
+//! Positions as typed: `17`, `3,5`, `(3, 5)`, `5x7`, `[0,2,1]`, `abba`.
+
+use super::cursor::Parsed;
+use super::numbers::parse_natural;
+use super::text::{plain, plain_text};
+use crate::game::{Diagnostic, Int, Position, Shape, abridged, joined};
+
+/// Splits a line at the spaces outside brackets; a comma keeps its neighbours together.
+pub fn split_words(line: &str) -> Vec<String> {
+    let mut words: Vec<String> = Vec::new();
+    let (mut depth, mut gap) = (0usize, true);
+    for character in line.chars() {
+        let sign = plain(character);
+        if matches!(sign, ' ' | '\n') && depth == 0 {
+            gap = true;
+            continue;
+        }
+        match words.last_mut() {
+            Some(word) if !gap => word.push(character),
+            Some(word) if sign == ',' || word.chars().next_back().map(plain) == Some(',') => word.extend([' ', character]),
+            _ => words.push(character.into()),
+        }
+        gap = false;
+        match sign {
+            '(' | '[' | '{' => depth += 1,
+            ')' | ']' | '}' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+    }
+    words
+}
+
+/// The components that the words give to a game of this shape.
+pub fn parse_positions(words: &[String], shape: Shape) -> Parsed<Vec<Position>> {
+    if shape == Shape::Text {
+        return Ok(words.iter().map(|word| Position::Text(unquoted(word).to_owned())).collect());
+    }
+    let words = split_words(&plain_text(&words.join(" ")));
+    let words: Vec<&str> = words.iter().flat_map(|word| bracketed_groups(word)).collect();
+    let groups = words.iter().map(|word| numbers_in(word, shape)).collect::<Parsed<Vec<Vec<Int>>>>()?;
+    let all_bare = groups.iter().all(|group| group.len() == 1) && !words.iter().any(|word| word.starts_with('['));
+    match shape {
+        Shape::Tuple(arity) if all_bare && groups.len().is_multiple_of(arity) => {
+            Ok(groups.concat().chunks(arity).map(|tuple| Position::Tuple(tuple.to_vec())).collect())
+        }
+        Shape::Tuple(arity) => match groups.iter().zip(&words).find(|(group, _)| group.len() != arity) {
+            None => Ok(groups.into_iter().map(Position::Tuple).collect()),
+            Some((group, word)) => {
+                let (typed, count) = if all_bare { (words.join(" "), groups.len()) } else { (word.to_string(), group.len()) };
+                let example = joined((0..arity).map(|index| 3 + 2 * index), ",");
+                let message = format!("a position of this game is {shape}, but `{}` has {count}", abridged(&typed));
+                Err(Diagnostic::new(message).help(format!("write each position like {example}")))
+            }
+        },
+        Shape::List if all_bare && !groups.is_empty() => Ok(vec![Position::List(groups.concat())]),
+        Shape::List => Ok(groups.into_iter().map(Position::List).collect()),
+        _ => Ok(groups.into_iter().flatten().map(Position::Heap).collect()),
+    }
+}
+
+fn unquoted(word: &str) -> &str {
+    word.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(word)
+}
+
+/// `(1,2),(3,4)` holds two groups.
+fn bracketed_groups(word: &str) -> Vec<&str> {
+    if !word.starts_with(['(', '[']) || !word.contains(',') {
+        return vec![word];
+    }
+    let groups: Vec<&str> = word.split_inclusive([')', ']']).map(|group| group.trim_start_matches([',', ' '])).collect();
+    let groups: Vec<&str> = groups.into_iter().filter(|group| !group.is_empty()).collect();
+    if groups.iter().all(|group| inside_brackets(group).is_some()) { groups } else { vec![word] }
+}
+
+/// What a single pair of brackets around the whole word holds.
+fn inside_brackets(word: &str) -> Option<&str> {
+    let mut pairs = [('(', ')'), ('[', ']'), ('{', '}')].into_iter();
+    let inside = pairs.find_map(|(open, close)| word.strip_prefix(open)?.strip_suffix(close))?;
+    let closes_early = inside.find(')').is_some_and(|close| inside.find('(').is_none_or(|open| close < open));
+    (!closes_early).then_some(inside)
+}
+
+fn numbers_in(word: &str, shape: Shape) -> Parsed<Vec<Int>> {
+    let inside = inside_brackets(word);
+    if inside.is_none() {
+        refuse_thousands(word, shape == Shape::Heap)?;
+    }
+    let list = inside.unwrap_or(word);
+    let is_board = matches!(shape, Shape::Tuple(_)) && !list.contains(',');
+    let list = if is_board { list.replace(['x', 'X'], ",") } else { list.to_owned() };
+    let items: Vec<&str> = match list.contains(',') {
+        true => list.trim_end().strip_suffix(',').unwrap_or(&list).split(',').map(str::trim).collect(),
+        false => list.split_whitespace().collect(),
+    };
+    if items.contains(&"") {
+        return Err(Diagnostic::new(format!("a number is missing in `{}`", abridged(word))));
+    }
+    items.into_iter().map(parse_natural).collect()
+}
+
+/// Refuses `1,000`. Where one number would do as well as several, it refuses `12,345` too.
+pub fn refuse_thousands(word: &str, one_number_fits: bool) -> Parsed<()> {
+    let groups: Vec<&str> = word.split(',').collect();
+    let is_thousands = |group: &&str| group.len() == 3 && group.bytes().all(|byte| byte.is_ascii_digit());
+    let leads = (1..=3).contains(&groups[0].len()) && groups[0].parse::<u16>().is_ok_and(|lead| lead > 0);
+    let whole_word = one_number_fits && leads && groups.len() > 1 && groups[1..].iter().all(is_thousands);
+    if whole_word || groups[1..].iter().any(|group| is_thousands(group) && group.starts_with('0')) {
+        let word = abridged(word);
+        let help = format!("write {} for one number, or {} for several", word.replace(',', "_"), word.replace(',', ", "));
+        return Err(Diagnostic::new(format!("`{word}` could be one number or several")).help(help));
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(line: &str, shape: Shape) -> Result<String, String> {
+        parse_positions(&split_words(line), shape).map(|sum| joined(sum, " + ")).map_err(|fault| fault.to_string())
+    }
+
+    #[test]
+    fn heaps_are_separated_by_spaces_or_commas() {
+        for line in ["3 4 5", "3,4,5", "3, 4, 5", "[3, 4, 5]", "(3 4 5)", "３，４，５", "3\t2^2\u{a0}(2+3)"] {
+            assert_eq!(read(line, Shape::Heap).unwrap(), "3 + 4 + 5", "{line}");
+        }
+        assert_eq!(read("100, 200", Shape::Heap).unwrap(), "100 + 200");
+    }
+
+    #[test]
+    fn pairs_come_in_every_usual_form() {
+        for line in ["3,5 100,200", "3 5 100 200", "(3, 5) (100, 200)", "(3,5),(100,200)", "3x5 100x200"] {
+            assert_eq!(read(line, Shape::Tuple(2)).unwrap(), "(3, 5) + (100, 200)", "{line}");
+        }
+    }
+
+    #[test]
+    fn doubtful_positions_are_refused() {
+        for (line, shape, cause) in [
+            ("1,000", Shape::Heap, "one number or several"),
+            ("12,345", Shape::Heap, "one number or several"),
+            ("1,000", Shape::Tuple(2), "one number or several"),
+            ("1,2,3", Shape::Tuple(2), "has 3"),
+            ("1 2 3", Shape::Tuple(2), "has 3"),
+            ("1,,2", Shape::Heap, "missing"),
+            ("-4", Shape::Heap, "negative"),
+        ] {
+            assert!(read(line, shape).unwrap_err().contains(cause), "{line}");
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! Turns statements into a checked program, and a formula's text into a checked formula.
+
+use std::sync::Arc;
+
+use super::cursor::{Cursor, Parsed};
+use super::lexer::Token;
+use super::numbers::parse_integer;
+use super::resolve::Scope;
+use super::statement::{Pattern, Statement, UNNAMED};
+use super::text::plain_text;
+use crate::budget::Budget;
+use crate::eval::Interpreter;
+use crate::game::{
+    Collection, Definitions, Diagnostic, Effect, Expr, ExprKind, Formula, Halt, Param, Program, Rule, Shape, Source, Span,
+    Value,
+};
+
+/// A parameter's name and the text of the value that replaces its default.
+pub type Override = (String, String);
+
+/// Overrides of parameters that the rules do not have are ignored, since other games of a sum may have them.
+pub fn parse_program(source: Arc<Source>, overrides: &[Override], budget: &Budget) -> Result<Program, Halt> {
+    let mut defaults: Vec<(String, Expr)> = Vec::new();
+    let (mut definitions, mut rules, mut misere) = (Definitions::default(), Vec::new(), false);
+    for (statement, span) in Cursor::new(&source)?.statements()? {
+        let twice = |name: &str| Diagnostic::new(format!("`{name}` is defined twice")).at(&source, span).into();
+        match statement {
+            Statement::Param { name, .. } if defaults.iter().any(|known| known.0 == name) => return Err(twice(&name)),
+            Statement::Helper(new) if definitions.helpers.iter().any(|known| known.name == new.name) => {
+                return Err(twice(&new.name));
+            }
+            Statement::Param { name, default } => defaults.push((name, default)),
+            Statement::Helper(helper) => definitions.helpers.push(helper),
+            Statement::Misere => misere = true,
+            Statement::Rule(pattern, rule) => rules.push((pattern, rule)),
+        }
+    }
+    let mut scope = Scope::new(&source, defaults.iter().map(|pair| pair.0.clone()).collect(), &definitions.helpers);
+    for helper in &mut definitions.helpers {
+        distinct(&helper.arguments, &source, helper.body.span)?;
+        scope.resolve(&helper.arguments, &mut helper.body)?;
+    }
+    let Some(shape) = rules.first().map(|(pattern, _)| pattern.shape) else {
+        let fault = Diagnostic::new(format!("{} holds no rule", source.name));
+        return Err(fault.help("a rule reads `n -> n - k for k in {3, 5}`").into());
+    };
+    for (pattern, rule) in &mut rules {
+        check_shapes(shape, pattern, rule, &source)?;
+        scope.resolve_rule(&pattern.names, rule)?;
+    }
+    for (name, mut default) in defaults {
+        scope.resolve(&[], &mut default)?;
+        let value = match overrides.iter().rfind(|given| given.0 == name) {
+            Some((_, text)) => parse_override(&name, text, &default, budget)?,
+            None => Interpreter::new(&definitions, &source, &mut budget.meter()).value(&default)?,
+        };
+        definitions.params.push(Param { name, value });
+    }
+    let coordinates = coordinate_names(&rules);
+    let rules = rules.into_iter().map(|(_, rule)| rule).collect();
+    Ok(Program { shape, coordinates, rules, definitions, misere, source })
+}
+
+/// Reads any number of `def` statements and then one expression, which may use the given names.
+pub fn parse_formula(source: Arc<Source>, coordinates: &[String], outer: &Definitions) -> Parsed<Formula> {
+    let mut cursor = Cursor::new(&source)?;
+    let mut definitions = outer.clone();
+    loop {
+        if cursor.is_word("def") && matches!(cursor.ahead(1), Token::Name(_)) {
+            definitions.helpers.push(cursor.helper()?);
+        } else if *cursor.peek() != Token::Separator {
+            break;
+        }
+        cursor.end_statement()?;
+    }
+    let mut body = cursor.expression()?;
+    if *cursor.peek() != Token::End {
+        return Err(cursor.unexpected("the end of the formula"));
+    }
+    let params = outer.params.iter().map(|param| param.name.clone()).collect();
+    let mut scope = Scope::new(&source, params, &definitions.helpers);
+    for helper in &mut definitions.helpers[outer.helpers.len()..] {
+        scope.resolve(&helper.arguments, &mut helper.body)?;
+    }
+    scope.resolve(coordinates, &mut body)?;
+    Ok(Formula { body, definitions, source })
+}
+
+/// A number as on the command line, or any constant expression. A set may be given without its braces.
+fn parse_override(name: &str, text: &str, default: &Expr, budget: &Budget) -> Result<Value, Halt> {
+    let bare = !plain_text(text).contains(['(', '[', '{', '"']);
+    let is_range = plain_text(text).contains("..") && !plain_text(text).contains(',');
+    let text = match &default.kind {
+        ExprKind::Collection(Collection::List, _) if bare && !is_range => format!("[{text}]"),
+        ExprKind::Collection(Collection::Set, _) | ExprKind::Range(..) if bare && !is_range => format!("{{{text}}}"),
+        _ => match parse_integer(text) {
+            Ok(number) => return Ok(number.into()),
+            Err(_) => text.to_owned(),
+        },
+    };
+    let source = Source::new(format!("the value of `{name}`"), text.replace('^', "**"));
+    let formula = parse_formula(source, &[], &Definitions::default())?;
+    Interpreter::new(&formula.definitions, &formula.source, &mut budget.meter()).value(&formula.body)
+}
+
+fn distinct(names: &[String], source: &Arc<Source>, span: Span) -> Parsed<()> {
+    let mut seen = std::collections::BTreeSet::new();
+    match names.iter().find(|name| *name != UNNAMED && !seen.insert(*name)) {
+        Some(name) => Err(Diagnostic::new(format!("the name `{name}` stands twice"))
+            .help("use two names, and compare them in an `if`")
+            .at(source, span)),
+        None => Ok(()),
+    }
+}
+
+fn check_shapes(shape: Shape, pattern: &Pattern, rule: &Rule, source: &Arc<Source>) -> Parsed<()> {
+    distinct(&pattern.names, source, pattern.span)?;
+    if pattern.shape != shape {
+        let fault = Diagnostic::new(format!("this rule is for {}, but the first is for {shape}", pattern.shape));
+        return Err(fault.help("every rule of a game has the same shape").at(source, pattern.span));
+    }
+    let Effect::Move(parts) = &rule.effect else { return Ok(()) };
+    for part in parts {
+        if let ExprKind::Collection(Collection::Tuple, items) = &part.kind
+            && shape != Shape::Tuple(items.len())
+            && shape != Shape::List
+        {
+            let fault = Diagnostic::new(format!("a move must lead to {shape}, but this has {}", items.len()));
+            return Err(fault.help("to leave independent components, write `split(p, q)`").at(source, part.span));
+        }
+    }
+    Ok(())
+}
+
+/// The names in the first pattern that has them all.
+fn coordinate_names(rules: &[(Pattern, Rule)]) -> Vec<String> {
+    let mut patterns = rules.iter().map(|(pattern, _)| &pattern.names);
+    patterns.find(|names| names.iter().all(|name| name != UNNAMED)).cloned().unwrap_or_else(|| {
+        match rules.first().map_or(1, |(pattern, _)| pattern.names.len()) {
+            1 => vec!["n".to_owned()],
+            arity => (1..=arity).map(|index| format!("x{index}")).collect(),
+        }
+    })
+}

@@ -1,0 +1,156 @@
+//! Parses the statements of a file of rules.
+//!
+//! ```text
+//! statement = "param" name "=" expression | "def" name "(" name,* ")" "=" expression
+//!           | "misere" | "version" number | pattern "->" result clause*
+//! pattern   = name ":" ("list" | "text") | coordinate | "(" coordinate,+ ")"
+//! coordinate = name | number
+//! result    = "end" | "win" | "illegal" | "split" "(" contents ")" | expression
+//! ```
+
+use super::cursor::{Cursor, Parsed};
+use super::expression::Contents;
+use super::lexer::Token;
+use crate::game::{Clause, Comparison, Effect, Expr, ExprKind, Helper, Int, Rule, Shape, Span};
+
+/// Files without a `version` line are of version 1.
+const LANGUAGE_VERSION: u8 = 1;
+
+/// Stands for a coordinate that the rule does not name.
+pub const UNNAMED: &str = "_";
+
+pub struct Pattern {
+    pub shape: Shape,
+    pub names: Vec<String>,
+    pub span: Span,
+}
+
+pub enum Statement {
+    Param { name: String, default: Expr },
+    Helper(Helper),
+    Misere,
+    Rule(Pattern, Rule),
+}
+
+impl Cursor<'_> {
+    pub fn statements(&mut self) -> Parsed<Vec<(Statement, Span)>> {
+        let mut statements = Vec::new();
+        while *self.peek() != Token::End {
+            let start = self.span();
+            if !self.at_statement_end() {
+                statements.extend(self.statement()?.map(|statement| (statement, self.since(start))));
+            }
+            self.end_statement()?;
+        }
+        Ok(statements)
+    }
+
+    pub fn end_statement(&mut self) -> Parsed<()> {
+        if !self.at_statement_end() {
+            return Err(self.unexpected("the end of the statement"));
+        }
+        self.advance();
+        Ok(())
+    }
+
+    /// The words that start statements are no keywords, so they stay free as names.
+    fn statement(&mut self) -> Parsed<Option<Statement>> {
+        let word = if let Token::Name(word) = self.peek() { word.clone() } else { String::new() };
+        Ok(Some(match (word.as_str(), self.ahead(1).clone()) {
+            ("param", Token::Name(name)) => {
+                self.advance();
+                self.advance();
+                self.expect("=").map_err(|fault| fault.help("a parameter needs a default, as in `param k = 3`"))?;
+                Statement::Param { name, default: self.expression()? }
+            }
+            ("def", Token::Name(_)) => Statement::Helper(self.helper()?),
+            ("misere" | "misère", Token::Separator | Token::End) => {
+                self.advance();
+                Statement::Misere
+            }
+            ("version", Token::Number(version)) => {
+                self.advance();
+                if version != Int::from(LANGUAGE_VERSION) {
+                    let message = format!("these rules are of version {version}, and this program reads version {LANGUAGE_VERSION}");
+                    return Err(self.fault(message, self.span()));
+                }
+                self.advance();
+                return Ok(None);
+            }
+            (_, Token::Symbol("=")) if !word.is_empty() => {
+                let fault = self.fault("a constant is declared with `param`", self.span());
+                return Err(fault.help(format!("write `param {word} = ...`")));
+            }
+            _ => self.rule()?,
+        }))
+    }
+
+    pub fn helper(&mut self) -> Parsed<Helper> {
+        self.advance();
+        let name = self.name("the helper's name")?;
+        self.expect("(")?;
+        let arguments = self.separated(")", |this| this.name("an argument's name"))?;
+        self.expect("=").map_err(|fault| fault.help("a helper reads `def f(x, y) = x + y`"))?;
+        Ok(Helper { name, arguments, body: self.expression()?, source: self.source.clone() })
+    }
+
+    fn rule(&mut self) -> Parsed<Statement> {
+        let start = self.span();
+        let mut clauses = Vec::new();
+        let pattern = self.pattern(&mut clauses)?;
+        if !self.eat("->") {
+            return Err(self.unexpected("`->`").help("a rule reads `n -> n - k for k in {3, 5}`; conditions go after the result"));
+        }
+        let effect = self.effect()?;
+        clauses.extend(self.clauses()?);
+        Ok(Statement::Rule(pattern, Rule { clauses, effect, span: self.since(start) }))
+    }
+
+    /// A number in a pattern becomes a condition.
+    fn pattern(&mut self, conditions: &mut Vec<Clause>) -> Parsed<Pattern> {
+        let start = self.span();
+        let mut slots = 0..;
+        let mut coordinate = |this: &mut Self| {
+            let (slot, span) = (slots.next().unwrap_or_default(), this.span());
+            let Token::Number(number) = this.peek().clone() else { return this.name("a name for the position") };
+            this.advance();
+            let operands = [ExprKind::Slot(slot), ExprKind::Constant(number.into())].map(|kind| Expr { kind, span });
+            conditions.push(Clause::If(Expr { kind: ExprKind::Compare(operands.into(), vec![Comparison::Equal]), span }));
+            Ok(UNNAMED.to_owned())
+        };
+        let names = if self.eat("(") { self.separated(")", &mut coordinate)? } else { vec![coordinate(self)?] };
+        let shape = match names.len() {
+            0 => return Err(self.fault("a position needs at least one coordinate", self.since(start))),
+            1 if self.eat(":") => {
+                let known = [("list", Shape::List), ("text", Shape::Text), ("int", Shape::Heap)];
+                let shape = known.into_iter().find(|(word, _)| self.is_word(word));
+                let (_, shape) = shape.ok_or_else(|| self.unexpected("`list` or `text`"))?;
+                self.advance();
+                shape
+            }
+            1 if self.is(",") => return Err(self.unexpected("`->`")),
+            1 => Shape::Heap,
+            arity => Shape::Tuple(arity),
+        };
+        Ok(Pattern { shape, names, span: self.since(start) })
+    }
+
+    fn effect(&mut self) -> Parsed<Effect> {
+        if self.is_word("split") && *self.ahead(1) == Token::Symbol("(") {
+            self.advance();
+            self.advance();
+            return Ok(match self.contents(")")? {
+                Contents::Items(parts) => Effect::Move(parts),
+                Contents::Each(each) => Effect::MoveToEach(each),
+            });
+        }
+        let stands_alone = matches!(self.ahead(1), Token::Separator | Token::End | Token::Symbol("for" | "if" | "let"));
+        for (word, effect) in [("end", Effect::End), ("win", Effect::Win), ("illegal", Effect::Illegal)] {
+            if stands_alone && self.is_word(word) {
+                self.advance();
+                return Ok(effect);
+            }
+        }
+        Ok(Effect::Move(vec![self.expression()?]))
+    }
+}
