@@ -19,8 +19,10 @@ pub enum Stop {
     Time,
     #[error("the memory limit was reached")]
     Memory,
-    #[error("a number outgrew the limit on digits during play")]
+    #[error("during play, a number grew too large to hold or to factor")]
     Digits,
+    #[error("play can go on for ever")]
+    Endless,
     #[error("interrupted")]
     Interrupted,
 }

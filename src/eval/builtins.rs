@@ -12,7 +12,9 @@ use crate::game::{Builtin, Collection, Comparison, Halt, Int, IntExt, Operator, 
 pub fn apply_builtin(builtin: Builtin, arguments: &[Value], meter: &mut Meter) -> Result<Value, Halt> {
     let first = &arguments[0];
     let natural = || match number(first)? {
-        number if number.negative() => fault(format!("`{}` needs a number from 0 up, but got {number}", builtin.name())),
+        number if number.negative() => {
+            fault(format!("`{}` needs a number from 0 up, but got {number}", builtin.name()))
+        }
         number => Ok(number),
     };
     let base_or = |default: u8| arguments.get(1).map_or(Ok(default.into()), base);

@@ -43,7 +43,8 @@ pub fn collect(kind: Collection, items: Vec<Value>, meter: &mut Meter) -> Result
         Collection::Tuple => Value::Tuple(Arc::new(items)),
         Collection::List => Value::list(items),
         Collection::Set => {
-            let (ranges, mut items): (Vec<_>, Vec<_>) = items.into_iter().partition(|item| matches!(item, Value::Range(_)));
+            let (ranges, mut items): (Vec<_>, Vec<_>) =
+                items.into_iter().partition(|item| matches!(item, Value::Range(_)));
             for range in &ranges {
                 items.append(&mut gather(members(range)?, meter)?);
             }

@@ -9,8 +9,8 @@ use super::collections::{collect, index, members};
 use super::{apply_builtin, binary, compare, fault, number};
 use crate::budget::Meter;
 use crate::game::{
-    Binder, Builtin, Clause, Comprehension, Definitions, Diagnostic, Expr, ExprKind, Halt, Int, Operator, Position, Source, Span,
-    Value,
+    Binder, Builtin, Clause, Comprehension, Definitions, Diagnostic, Expr, ExprKind, Halt, Int, Operator, Position,
+    Source, Span, Value,
 };
 
 const MAX_RECURSION: usize = 100_000;
@@ -81,12 +81,14 @@ impl<'a, 'budget> Interpreter<'a, 'budget> {
             Clause::For(binder, expr) => {
                 let collection = self.value(expr)?;
                 if let Value::Range(ends) = &collection
-                    && let (Value::Small(first), Some(Value::Small(last))) = ((&ends.0).into(), ends.1.as_ref().map(Value::from))
+                    && let (Value::Small(first), Some(Value::Small(last))) =
+                        ((&ends.0).into(), ends.1.as_ref().map(Value::from))
                 {
                     return self.bound_to_each(binder, (first..=last).map(Value::Small), rest, body);
                 }
                 let members = members(&collection).map_err(|halt| {
-                    self.locate(halt, expr.span).map_fault(|fault| fault.help("count with `1..n`, or list with `{3, 5}`"))
+                    self.locate(halt, expr.span)
+                        .map_fault(|fault| fault.help("count with `1..n`, or list with `{3, 5}`"))
                 })?;
                 self.bound_to_each(binder, members, rest, body)
             }
@@ -222,7 +224,13 @@ impl<'a, 'budget> Interpreter<'a, 'budget> {
         Ok(Continue(()))
     }
 
-    fn bound(&mut self, binder: &Binder, value: Value, rest: &[Clause], body: &mut dyn FnMut(&mut Self) -> Flow) -> Flow {
+    fn bound(
+        &mut self,
+        binder: &Binder,
+        value: Value,
+        rest: &[Clause],
+        body: &mut dyn FnMut(&mut Self) -> Flow,
+    ) -> Flow {
         let outer = self.slots.len();
         match (binder.names.len(), value.items()) {
             (1, _) => self.slots.push(value),

@@ -26,5 +26,7 @@ fn number(value: &Value) -> Result<Int, Halt> {
 /// The number that a formula gives at a position; a condition gives 0 or 1.
 pub fn evaluate_formula(formula: &Formula, position: &Position, meter: &mut Meter) -> Result<Int, Halt> {
     let mut interpreter = Interpreter::at(position, &formula.definitions, &formula.source, meter);
-    interpreter.number(&formula.body).map_err(|halt| halt.map_fault(|fault| fault.within(format_args!("at {position}"))))
+    interpreter
+        .number(&formula.body)
+        .map_err(|halt| halt.map_fault(|fault| fault.within(format_args!("at {position}"))))
 }

@@ -49,6 +49,10 @@ impl Progression {
         Some(first.and_then(|first| Progression { first, last: self.last.clone(), step: &self.step * cycle }.tidied()))
     }
 
+    pub fn count(&self) -> Option<Int> {
+        Some((self.last.as_ref()? - &self.first) / &self.step + Int::ONE)
+    }
+
     pub fn members(&self) -> impl Iterator<Item = Int> + '_ {
         std::iter::successors(Some(self.first.clone()), |member| Some(member + &self.step))
             .take_while(|member| self.last.as_ref().is_none_or(|last| member <= last))
@@ -74,6 +78,19 @@ pub enum Sequence {
 }
 
 impl Sequence {
+    /// Above 2^64 no number counts as prime; laws of games that take primes are never more than conjectured.
+    fn contains(&self, amount: &Int) -> bool {
+        match self {
+            Sequence::Primes => amount.to_u64().is_some_and(num_prime::nt_funcs::is_prime64),
+            Sequence::Polynomial { coefficients, divisor } => {
+                let at = |k: &Int| coefficients.iter().rfold(Int::ZERO, |sum, c| sum * k + c) / divisor;
+                let bits = (0..=amount.bits()).rev().map(|bit| Int::ONE << bit);
+                at(&bits.fold(Int::ZERO, |k, bit| if at(&(&k + &bit)) <= *amount { k + bit } else { k })) == *amount
+            }
+            _ => self.members().find(|member| member >= amount).as_ref() == Some(amount),
+        }
+    }
+
     pub fn members(&self) -> Box<dyn Iterator<Item = Int> + '_> {
         use std::iter::successors;
         match self {
@@ -139,6 +156,10 @@ impl Amounts {
         self.progressions.is_empty() && self.sequences.is_empty()
     }
 
+    pub fn contains(&self, amount: &Int) -> bool {
+        self.progressions.iter().any(|part| part.contains(amount)) || self.sequences.iter().any(|s| s.contains(amount))
+    }
+
     pub fn least(&self) -> Option<Int> {
         let firsts = self.progressions.iter().map(|part| part.first.clone());
         firsts.chain(self.sequences.iter().filter_map(|sequence| sequence.members().next())).min()
@@ -188,7 +209,9 @@ impl Amounts {
                     let members = Some(members.collect::<Vec<_>>()).filter(|members| members.len() < MOST_LISTED)?;
                     parts.extend(members.into_iter().filter(|member| range.contains(member)).map(Progression::single));
                 }
-                None if range.step.is_one() && sequence.members().next()? >= range.first => sequences.push(sequence.clone()),
+                None if range.step.is_one() && sequence.members().next()? >= range.first => {
+                    sequences.push(sequence.clone())
+                }
                 None => return None,
             }
         }

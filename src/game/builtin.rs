@@ -40,7 +40,12 @@ pub struct Signature {
     pub usage: &'static str,
 }
 
-const fn signature(builtin: Builtin, name: &'static str, arity: RangeInclusive<usize>, usage: &'static str) -> Signature {
+const fn signature(
+    builtin: Builtin,
+    name: &'static str,
+    arity: RangeInclusive<usize>,
+    usage: &'static str,
+) -> Signature {
     Signature { builtin, name, arity, usage }
 }
 

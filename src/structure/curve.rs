@@ -43,20 +43,25 @@ impl Curve {
                 let sum = (0..a.len().max(b.len())).map(|d| term(a, d) * over_b + term(b, d) * over_a * &sign);
                 Polynomial(sum.collect(), over_a * over_b)
             }
-            (Operator::Multiply, Polynomial(a, over_a), Polynomial(b, over_b)) if a.len() + b.len() <= MOST_DEGREE + 2 => {
+            (Operator::Multiply, Polynomial(a, over_a), Polynomial(b, over_b))
+                if a.len() + b.len() <= MOST_DEGREE + 2 =>
+            {
                 let mut product = vec![Int::ZERO; a.len() + b.len() - 1];
                 for (i, j) in (0..a.len()).flat_map(|i| (0..b.len()).map(move |j| (i, j))) {
                     product[i + j] += &a[i] * &b[j];
                 }
                 Polynomial(product, over_a * over_b)
             }
-            (Operator::Multiply, Geometric(first, base), factor) | (Operator::Multiply, factor, Geometric(first, base)) => {
+            (Operator::Multiply, Geometric(first, base), factor)
+            | (Operator::Multiply, factor, Geometric(first, base)) => {
                 Geometric(first * factor.as_constant()?, base.clone())
             }
             (Operator::Divide, Polynomial(terms, over), divisor) => {
                 let divisor = divisor.as_constant().filter(Int::positive)?;
                 // A polynomial that is whole at as many consecutive points as it has terms is whole everywhere.
-                (0..terms.len()).all(|k| (left.at(k) % &divisor).is_zero()).then(|| Polynomial(terms.clone(), over * divisor))?
+                (0..terms.len())
+                    .all(|k| (left.at(k) % &divisor).is_zero())
+                    .then(|| Polynomial(terms.clone(), over * divisor))?
             }
             (Operator::Power, base, Polynomial(terms, _)) => match (base.as_constant(), right.as_constant()) {
                 (_, Some(exponent)) => (0..exponent.to_usize().filter(|&exponent| exponent <= MOST_DEGREE)?)
@@ -96,7 +101,8 @@ impl Curve {
             Curve::Geometric(first, base) => (degree == 1 && first.positive() && first >= start && !start.negative())
                 .then(|| Sequence::Geometric { first: first.clone(), base: base.clone() }),
             Curve::Polynomial(terms, divisor) => {
-                let floor = Curve::combine(Operator::Power, &Curve::counter(start.clone()), &Curve::constant(degree.into()))?;
+                let floor =
+                    Curve::combine(Operator::Power, &Curve::counter(start.clone()), &Curve::constant(degree.into()))?;
                 let rises = self.never_negative() && self.at(1) > self.at(0) && !start.negative();
                 (rises && Curve::combine(Operator::Subtract, self, &floor)?.never_negative())
                     .then(|| Sequence::Polynomial { coefficients: terms.clone(), divisor: divisor.clone() })

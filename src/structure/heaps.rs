@@ -36,7 +36,10 @@ struct Moves<'a> {
 enum Fit {
     /// From some heap on these moves never happen.
     Vanishing,
-    Regular { amounts: Amounts, unequal: bool },
+    Regular {
+        amounts: Amounts,
+        unequal: bool,
+    },
 }
 
 pub fn recognise(relations: &Relations) -> Option<HeapRules> {
@@ -49,13 +52,19 @@ pub fn recognise(relations: &Relations) -> Option<HeapRules> {
             return None;
         }
         if !when(relations.end.clone()).is_never() {
-            let over_from = |start: &usize| Predicate::all([relations.end.clone(), Predicate::atom(from(Linear::var(HEAP), *start))]);
+            let over_from = |start: &usize| {
+                Predicate::all([relations.end.clone(), Predicate::atom(from(Linear::var(HEAP), *start))])
+            };
             rules.start = rules.start.max(starts().find(|start| over_from(start).is_never())?);
         }
-        for (case, empty) in cases(predicate)?.into_iter().flat_map(|case| (0..1 << written).map(move |empty| (case.clone(), empty))) {
+        for (case, empty) in
+            cases(predicate)?.into_iter().flat_map(|case| (0..1 << written).map(move |empty| (case.clone(), empty)))
+        {
             let (empties, parts): (Vec<Var>, Vec<Var>) = (1..=*written).partition(|part| empty >> (part - 1) & 1 == 1);
             let sizes = empties.iter().map(|&part| Atom::Zero(Linear::var(part)));
-            let Some(case) = case.and_all(sizes.chain(parts.iter().map(|&part| from(Linear::var(part), 1)))) else { continue };
+            let Some(case) = case.and_all(sizes.chain(parts.iter().map(|&part| from(Linear::var(part), 1)))) else {
+                continue;
+            };
             let change = Linear::var(HEAP) - Linear::sum(parts.iter().copied());
             // Every move must shrink the heap or split it, or play might never end.
             let least_taken = i32::from(parts.len() < 2);
@@ -107,7 +116,8 @@ impl Moves<'_> {
         if amounts.as_ref().is_some_and(Amounts::is_empty) || self.system.excludes([late.clone()]) {
             return Some(Fit::Vanishing);
         }
-        let amounts = amounts.filter(|amounts| amounts.least().is_some_and(|least| least.positive() || self.parts.len() > 1))?;
+        let amounts =
+            amounts.filter(|amounts| amounts.least().is_some_and(|least| least.positive() || self.parts.len() > 1))?;
         let nonempty = self.parts.iter().map(|&part| from(Linear::var(part), 1));
         let regular: Vec<Atom> = bounds(&amounts, self.taken).chain(nonempty).chain([late]).collect();
         // A rule may write each set of parts in one order only, as `for i in 1..n/2` does.

@@ -70,7 +70,10 @@ impl Linear {
     }
 
     pub fn without(&self, var: Var) -> Self {
-        Linear { terms: self.terms.iter().filter(|term| term.0 != var).cloned().collect(), constant: self.constant.clone() }
+        Linear {
+            terms: self.terms.iter().filter(|term| term.0 != var).cloned().collect(),
+            constant: self.constant.clone(),
+        }
     }
 
     pub fn substitute(&self, var: Var, replacement: &Linear) -> Self {

@@ -163,7 +163,8 @@ impl System {
         let (mut congruences, mut sets) = (Vec::new(), Vec::new());
         for atom in self.atoms.iter().filter(|atom| atom.mentions(var) && atom.vars().all(|other| other == var)) {
             let (slope, offset) = (atom.forms()[0].coefficient(var), &atom.forms()[0].constant);
-            let at_most = |last: &Option<Int>, most: Int| Some(last.clone().map_or(most.clone(), |last| last.min(most)));
+            let at_most =
+                |last: &Option<Int>, most: Int| Some(last.clone().map_or(most.clone(), |last| last.min(most)));
             match atom {
                 Atom::AtLeastZero(_) if slope.positive() => range.first = range.first.max(-offset),
                 Atom::AtLeastZero(_) => range.last = at_most(&range.last, offset.clone()),

@@ -159,7 +159,11 @@ impl Terms {
             }
             (Definition::Choice(condition, then, otherwise), _) => {
                 condition.each_atom(&mut |_| self.atoms_made += 2);
-                Predicate::choose(condition, self.spell_below(with(&then), term)?, self.spell_below(with(&otherwise), term)?)
+                Predicate::choose(
+                    condition,
+                    self.spell_below(with(&then), term)?,
+                    self.spell_below(with(&otherwise), term)?,
+                )
             }
             (Definition::Quotient(dividend, divisor), Atom::AtLeastZero(_)) if is_unit => {
                 let slack = if slope.positive() { Int::ZERO } else { &divisor - Int::ONE };
@@ -194,7 +198,8 @@ impl Terms {
             (Definition::Remainder(dividend, modulus), _) if self.has_count(&dividend) => {
                 let residues = 0..modulus.to_usize().filter(|&modulus| modulus <= MOST_RESIDUES)?;
                 let cases = residues.map(Linear::constant).map(|residue| {
-                    let fits = self.spell_below(Atom::Multiple(dividend.clone() - residue.clone(), modulus.clone()), term)?;
+                    let fits =
+                        self.spell_below(Atom::Multiple(dividend.clone() - residue.clone(), modulus.clone()), term)?;
                     Some(Predicate::all([fits, self.spell_below(with(&residue), term)?]))
                 });
                 Predicate::any(cases.collect::<Option<Vec<_>>>()?)
@@ -216,7 +221,8 @@ impl Terms {
             }
             (Definition::Count(statistic, operand), _) => {
                 let alone = atom.vars().all(|var| var == term).then(|| System { atoms: vec![atom.clone()] })?;
-                let counts: Vec<Progression> = alone.allowed(term).filter(|set| set.sequences().is_empty())?.progressions().into();
+                let counts: Vec<Progression> =
+                    alone.allowed(term).filter(|set| set.sequences().is_empty())?.progressions().into();
                 let cases = counts.into_iter().map(|counts| Atom::Count(statistic, operand.clone(), Box::new(counts)));
                 Predicate::any(cases.map(|case| self.spell_below(case, term)).collect::<Option<Vec<_>>>()?)
             }

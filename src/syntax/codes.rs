@@ -43,7 +43,8 @@ pub fn code_rules(code: &str) -> Parsed<String> {
     let mut rules = String::new();
     for (parts, (result, clauses)) in shapes.into_iter().enumerate() {
         let places = |digits: &[u32]| (0..digits.len()).filter(|&at| digits[at] >> parts & 1 == 1).collect::<Vec<_>>();
-        let mut add = |amounts: String| writeln!(rules, "n -> {result} for k in {amounts}{clauses}").unwrap_or_default();
+        let mut add =
+            |amounts: String| writeln!(rules, "n -> {result} for k in {amounts}{clauses}").unwrap_or_default();
         if !places(&fixed).is_empty() {
             add(format!("{{{}}}", joined(places(&fixed), ", ")));
         }
@@ -99,7 +100,11 @@ fn rules_taking(runs: &[Progression]) -> String {
 fn parse_amounts(list: &str) -> Parsed<Amounts> {
     let list = plain_text(list).replace('…', "..").replace("...", "..").replace("..=", "..");
     let list = list.trim().trim_start_matches(['{', '[']).trim_end_matches(['}', ']']);
-    let list = list.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).filter(|rest| !rest.contains('(')).unwrap_or(list);
+    let list = list
+        .strip_prefix('(')
+        .and_then(|rest| rest.strip_suffix(')'))
+        .filter(|rest| !rest.contains('('))
+        .unwrap_or(list);
     refuse_thousands(list, false)?;
     let list = joined(list.split("..").map(str::trim), "..");
     let mut runs = Vec::new();
@@ -107,7 +112,8 @@ fn parse_amounts(list: &str) -> Parsed<Amounts> {
         if let Some((first, last)) = item.split_once('-')
             && [first, last].iter().all(|end| end.parse::<u128>().is_ok())
         {
-            return Err(Diagnostic::new(format!("`{item}` could be a range or a difference")).help(format!("write {first}..{last}")));
+            return Err(Diagnostic::new(format!("`{item}` could be a range or a difference"))
+                .help(format!("write {first}..{last}")));
         }
         let (first, last) = item.split_once("..").unwrap_or((item, item));
         let first = parse_natural(first)?;
@@ -116,7 +122,9 @@ fn parse_amounts(list: &str) -> Parsed<Amounts> {
             return Err(Diagnostic::new("0 is no amount: a move must take at least 1"));
         }
         if last.as_ref().is_some_and(|last| *last < first) {
-            return Err(Diagnostic::new(format!("the range `{}` is empty", abridged(item))).help("put the smaller end first"));
+            return Err(
+                Diagnostic::new(format!("the range `{}` is empty", abridged(item))).help("put the smaller end first")
+            );
         }
         runs.push(Progression { first, last, step: Int::ONE });
     }

@@ -94,7 +94,8 @@ impl Cursor<'_> {
             self.expect(")")?;
         }
         let span = self.since(start);
-        self.expect(then).map_err(|fault| fault.help("clauses read `for k in 1..n`, `if k < n` and `let m = n - k`"))?;
+        self.expect(then)
+            .map_err(|fault| fault.help("clauses read `for k in 1..n`, `if k < n` and `let m = n - k`"))?;
         Ok(Binder { names, span })
     }
 
@@ -230,7 +231,8 @@ impl Cursor<'_> {
 
     fn primary(&mut self) -> Parsed<Expr> {
         let (token, start) = (self.peek().clone(), self.span());
-        if !matches!(token, Token::Number(_) | Token::Text(_) | Token::Name(_) | Token::Symbol("(" | "[" | "{" | "if")) {
+        if !matches!(token, Token::Number(_) | Token::Text(_) | Token::Name(_) | Token::Symbol("(" | "[" | "{" | "if"))
+        {
             return Err(self.unexpected("a number, a name or a bracket"));
         }
         self.advance();

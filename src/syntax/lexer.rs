@@ -109,14 +109,17 @@ impl Lexer<'_> {
             }
             ' ' | '\n' | ';' => {
                 self.at += 1;
-                let after_operator = matches!(self.tokens.last(), Some((Token::Symbol(sign), _)) if !")]}".contains(sign));
-                (first == ';' || first == '\n' && self.open_brackets == 0 && !after_operator).then_some(Token::Separator)
+                let after_operator =
+                    matches!(self.tokens.last(), Some((Token::Symbol(sign), _)) if !")]}".contains(sign));
+                (first == ';' || first == '\n' && self.open_brackets == 0 && !after_operator)
+                    .then_some(Token::Separator)
             }
             '0'..='9' => Some(Token::Number(self.number()?)),
             '"' | '\'' => Some(self.text(first)?),
             _ if superscript(first).is_some() => {
                 let start = self.at;
-                let digits: String = self.take_while(|c| superscript(c).is_some()).chars().filter_map(superscript).collect();
+                let digits: String =
+                    self.take_while(|c| superscript(c).is_some()).chars().filter_map(superscript).collect();
                 self.tokens.push((Token::Symbol("**"), self.span_from(start)));
                 Some(Token::Number(integer(&digits, 10)?))
             }
@@ -199,7 +202,8 @@ impl Lexer<'_> {
         if has_exponent && (&mantissa % &scale).is_zero() {
             return Ok(mantissa / scale);
         }
-        Err(Diagnostic::new(format!("`{typed}` is not a whole number")).help("write whole numbers as 25, 1_000 or 1e18"))
+        Err(Diagnostic::new(format!("`{typed}` is not a whole number"))
+            .help("write whole numbers as 25, 1_000 or 1e18"))
     }
 }
 

@@ -26,9 +26,10 @@ pub fn parse_integer(text: &str) -> Parsed<Int> {
 
 pub fn parse_natural(text: &str) -> Parsed<Int> {
     match parse_integer(text)? {
-        number if number.negative() => {
-            Err(Diagnostic::new(format!("`{}` is negative, but only numbers from 0 up make sense here", abridged(text))))
-        }
+        number if number.negative() => Err(Diagnostic::new(format!(
+            "`{}` is negative, but only numbers from 0 up make sense here",
+            abridged(text)
+        ))),
         number => Ok(number),
     }
 }
@@ -91,7 +92,9 @@ mod tests {
 
     #[test]
     fn every_spelling_of_a_thousand() {
-        for text in ["1000", "01000", "1_000", "1e3", "1E+3", "0.1e4", "10^3", "10**3", "10³", "１０００", "2*5e2", "2^10-24"] {
+        for text in
+            ["1000", "01000", "1_000", "1e3", "1E+3", "0.1e4", "10^3", "10**3", "10³", "１０００", "2*5e2", "2^10-24"]
+        {
             assert_eq!(parse_integer(text), Ok(1000.into()), "{text}");
         }
     }

@@ -17,7 +17,9 @@ pub fn split_words(line: &str) -> Vec<String> {
         }
         match words.last_mut() {
             Some(word) if !gap => word.push(character),
-            Some(word) if sign == ',' || word.chars().next_back().map(plain) == Some(',') => word.extend([' ', character]),
+            Some(word) if sign == ',' || word.chars().next_back().map(plain) == Some(',') => {
+                word.extend([' ', character])
+            }
             _ => words.push(character.into()),
         }
         gap = false;
@@ -46,7 +48,8 @@ pub fn parse_positions(words: &[String], shape: Shape) -> Parsed<Vec<Position>> 
         Shape::Tuple(arity) => match groups.iter().zip(&words).find(|(group, _)| group.len() != arity) {
             None => Ok(groups.into_iter().map(Position::Tuple).collect()),
             Some((group, word)) => {
-                let (typed, count) = if all_bare { (words.join(" "), groups.len()) } else { (word.to_string(), group.len()) };
+                let (typed, count) =
+                    if all_bare { (words.join(" "), groups.len()) } else { (word.to_string(), group.len()) };
                 let example = joined((0..arity).map(|index| 3 + 2 * index), ",");
                 let message = format!("a position of this game is {shape}, but `{}` has {count}", abridged(&typed));
                 Err(Diagnostic::new(message).help(format!("write each position like {example}")))
@@ -67,7 +70,8 @@ fn bracketed_groups(word: &str) -> Vec<&str> {
     if !word.starts_with(['(', '[']) || !word.contains(',') {
         return vec![word];
     }
-    let groups: Vec<&str> = word.split_inclusive([')', ']']).map(|group| group.trim_start_matches([',', ' '])).collect();
+    let groups: Vec<&str> =
+        word.split_inclusive([')', ']']).map(|group| group.trim_start_matches([',', ' '])).collect();
     let groups: Vec<&str> = groups.into_iter().filter(|group| !group.is_empty()).collect();
     if groups.iter().all(|group| inside_brackets(group).is_some()) { groups } else { vec![word] }
 }
@@ -106,7 +110,8 @@ pub fn refuse_thousands(word: &str, one_number_fits: bool) -> Parsed<()> {
     let whole_word = one_number_fits && leads && groups.len() > 1 && groups[1..].iter().all(is_thousands);
     if whole_word || groups[1..].iter().any(|group| is_thousands(group) && group.starts_with('0')) {
         let word = abridged(word);
-        let help = format!("write {} for one number, or {} for several", word.replace(',', "_"), word.replace(',', ", "));
+        let help =
+            format!("write {} for one number, or {} for several", word.replace(',', "_"), word.replace(',', ", "));
         return Err(Diagnostic::new(format!("`{word}` could be one number or several")).help(help));
     }
     Ok(())

@@ -11,8 +11,8 @@ use super::text::plain_text;
 use crate::budget::Budget;
 use crate::eval::Interpreter;
 use crate::game::{
-    Collection, Definitions, Diagnostic, Effect, Expr, ExprKind, Formula, Halt, Param, Program, Rule, Shape, Source, Span,
-    Value,
+    Collection, Definitions, Diagnostic, Effect, Expr, ExprKind, Formula, Halt, Param, Program, Rule, Shape, Source,
+    Span, Value,
 };
 
 /// A parameter's name and the text of the value that replaces its default.

@@ -84,7 +84,12 @@ impl<'a> Scope<'a> {
                 self.all(arguments)?;
                 *kind = self.function(name, std::mem::take(arguments))?;
             }
-            Builtin(_, items) | Helper(_, items) | Compare(items, _) | And(items) | Or(items) | Collection(_, items) => {
+            Builtin(_, items)
+            | Helper(_, items)
+            | Compare(items, _)
+            | And(items)
+            | Or(items)
+            | Collection(_, items) => {
                 self.all(items)?;
             }
             Binary(_, pair) | Index(pair) => self.all(&mut **pair)?,
@@ -106,7 +111,9 @@ impl<'a> Scope<'a> {
         let known = self.slots.iter().chain(&self.params).map(String::as_str);
         let help = match (name, closest(name, known)) {
             ("true" | "false", _) => return Ok(ExprKind::Constant(Value::from(name == "true"))),
-            ("end" | "win" | "illegal", _) => format!("`{name}` is a rule's whole result, as in `n -> {name} if n == 1`"),
+            ("end" | "win" | "illegal", _) => {
+                format!("`{name}` is a rule's whole result, as in `n -> {name} if n == 1`")
+            }
             ("lose", _) => "a position with no moves is written `n -> end if ...`".to_owned(),
             (_, Some(similar)) => format!("did you mean `{similar}`?"),
             _ => format!("give it values with `for {name} in 1..3`, or declare it with `param {name} = 3`"),
@@ -117,7 +124,8 @@ impl<'a> Scope<'a> {
     fn function(&self, name: &str, arguments: Vec<Expr>) -> Parsed<ExprKind> {
         let misfit = |usage: String| {
             let count = arguments.len();
-            Diagnostic::new(format!("`{name}` does not take {count} argument{}", if count == 1 { "" } else { "s" })).help(usage)
+            Diagnostic::new(format!("`{name}` does not take {count} argument{}", if count == 1 { "" } else { "s" }))
+                .help(usage)
         };
         if let Some(helper) = self.helpers.iter().rposition(|(helper, _)| helper == name) {
             let wanted = self.helpers[helper].1;

@@ -71,7 +71,9 @@ impl Cursor<'_> {
             ("version", Token::Number(version)) => {
                 self.advance();
                 if version != Int::from(LANGUAGE_VERSION) {
-                    let message = format!("these rules are of version {version}, and this program reads version {LANGUAGE_VERSION}");
+                    let message = format!(
+                        "these rules are of version {version}, and this program reads version {LANGUAGE_VERSION}"
+                    );
                     return Err(self.fault(message, self.span()));
                 }
                 self.advance();
@@ -99,7 +101,9 @@ impl Cursor<'_> {
         let mut clauses = Vec::new();
         let pattern = self.pattern(&mut clauses)?;
         if !self.eat("->") {
-            return Err(self.unexpected("`->`").help("a rule reads `n -> n - k for k in {3, 5}`; conditions go after the result"));
+            return Err(self
+                .unexpected("`->`")
+                .help("a rule reads `n -> n - k for k in {3, 5}`; conditions go after the result"));
         }
         let effect = self.effect()?;
         clauses.extend(self.clauses()?);
@@ -115,7 +119,8 @@ impl Cursor<'_> {
             let Token::Number(number) = this.peek().clone() else { return this.name("a name for the position") };
             this.advance();
             let operands = [ExprKind::Slot(slot), ExprKind::Constant(number.into())].map(|kind| Expr { kind, span });
-            conditions.push(Clause::If(Expr { kind: ExprKind::Compare(operands.into(), vec![Comparison::Equal]), span }));
+            conditions
+                .push(Clause::If(Expr { kind: ExprKind::Compare(operands.into(), vec![Comparison::Equal]), span }));
             Ok(UNNAMED.to_owned())
         };
         let names = if self.eat("(") { self.separated(")", &mut coordinate)? } else { vec![coordinate(self)?] };

@@ -68,7 +68,8 @@ mod tests {
     fn every_usual_encoding_gives_the_same_text() {
         let text = "# 取石子\nn -> n - 1\n";
         let windows = text.replace('\n', "\r\n");
-        let utf16 = |text: &str, to_bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(to_bytes).collect::<Vec<u8>>();
+        let utf16 =
+            |text: &str, to_bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(to_bytes).collect::<Vec<u8>>();
         let marked = format!("\u{feff}{windows}");
         for bytes in [
             marked.clone().into_bytes(),

@@ -44,11 +44,17 @@ impl<'a> Lowering<'a> {
     fn each(&mut self, binder: &Binder, expr: &Expr, body: Body<'_, 'a>) -> Lowered<Predicate> {
         if let ExprKind::If(parts) = &expr.kind {
             let test = self.condition(&parts[0])?;
-            return Ok(Predicate::choose(test, self.each(binder, &parts[1], body)?, self.each(binder, &parts[2], body)?));
+            return Ok(Predicate::choose(
+                test,
+                self.each(binder, &parts[1], body)?,
+                self.each(binder, &parts[2], body)?,
+            ));
         }
         let collection = self.symbolic(expr)?;
         let listed = match &collection {
-            Symbolic::Known(known) => members(known).ok().map(|all| all.take(MOST_UNROLLED + 1).map(Symbolic::Known).collect()),
+            Symbolic::Known(known) => {
+                members(known).ok().map(|all| all.take(MOST_UNROLLED + 1).map(Symbolic::Known).collect())
+            }
             other => other.clone().into_items(),
         };
         let listed = listed.filter(|listed: &Vec<Symbolic>| listed.len() <= MOST_UNROLLED);
@@ -63,7 +69,13 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    fn quantified(&mut self, binder: &Binder, collection: &Symbolic, span: Span, body: Body<'_, 'a>) -> Lowered<Predicate> {
+    fn quantified(
+        &mut self,
+        binder: &Binder,
+        collection: &Symbolic,
+        span: Span,
+        body: Body<'_, 'a>,
+    ) -> Lowered<Predicate> {
         let least = match collection {
             Symbolic::Range(first, _) => first.clone(),
             Symbolic::Known(Value::Range(ends)) => Linear::constant(ends.0.clone()),
@@ -75,7 +87,8 @@ impl<'a> Lowering<'a> {
         };
         // Variables are natural, so a loop that may start below 0 counts from its start.
         let var = self.terms.fresh();
-        let member = Symbolic::Number(if self.terms.is_natural(&least) { Linear::var(var) } else { least + Linear::var(var) });
+        let member =
+            Symbolic::Number(if self.terms.is_natural(&least) { Linear::var(var) } else { least + Linear::var(var) });
         let lowered = self.bound(binder, member.clone(), body)?;
         Ok(Predicate::exists(var, Predicate::all([self.membership(&member, collection, span)?, lowered])))
     }
@@ -99,6 +112,9 @@ impl<'a> Lowering<'a> {
             let past_the_end = self.terms.spell(Atom::AtLeastZero((Linear::var(amount) - radicand).plus(-1)))?;
             Predicate::all([past_the_end, lowered.clone()]).is_never().then_some(())?;
         }
-        Some(Predicate::exists(amount, Predicate::all([Predicate::Atom(member_of(Linear::var(amount), sequence)), lowered])))
+        Some(Predicate::exists(
+            amount,
+            Predicate::all([Predicate::Atom(member_of(Linear::var(amount), sequence)), lowered]),
+        ))
     }
 }

@@ -66,12 +66,19 @@ impl Lowering<'_> {
         }
     }
 
-    fn comparison(&mut self, comparison: Comparison, left: &Symbolic, right: &Symbolic, span: Span) -> Lowered<Predicate> {
+    fn comparison(
+        &mut self,
+        comparison: Comparison,
+        left: &Symbolic,
+        right: &Symbolic,
+        span: Span,
+    ) -> Lowered<Predicate> {
         if let (Symbolic::Known(a), Symbolic::Known(b)) = (left, right) {
             let holds = compare(comparison, a, b, &mut self.meter);
             return holds.map(Predicate::truth).or_else(|_| self.refuse(span, "cannot be evaluated"));
         }
-        let mut difference = |a: &Symbolic, b: &Symbolic| Ok(self.linear(a.clone(), span)? - self.linear(b.clone(), span)?);
+        let mut difference =
+            |a: &Symbolic, b: &Symbolic| Ok(self.linear(a.clone(), span)? - self.linear(b.clone(), span)?);
         let at_least_zero = match comparison {
             Comparison::NotEqual => return Ok(self.comparison(Comparison::Equal, left, right, span)?.negated()),
             Comparison::NotIn => return Ok(self.membership(left, right, span)?.negated()),
@@ -86,7 +93,9 @@ impl Lowering<'_> {
     }
 
     fn equality(&mut self, left: &Symbolic, right: &Symbolic, span: Span) -> Lowered<Predicate> {
-        if let Some((a, b)) = left.clone().into_tuple().zip(right.clone().into_tuple()).filter(|(a, b)| a.len() == b.len()) {
+        if let Some((a, b)) =
+            left.clone().into_tuple().zip(right.clone().into_tuple()).filter(|(a, b)| a.len() == b.len())
+        {
             let equalities = a.iter().zip(&b).map(|(a, b)| self.equality(a, b, span));
             return Ok(Predicate::all(equalities.collect::<Lowered<Vec<_>>>()?));
         }
@@ -106,7 +115,9 @@ impl Lowering<'_> {
         let number = self.linear(item.clone(), span)?;
         let above = |first: Linear| Atom::AtLeastZero(number.clone() - first);
         let (lower, last) = match collection {
-            Symbolic::Known(Value::Range(ends)) => (above(Linear::constant(ends.0.clone())), ends.1.clone().map(Linear::constant)),
+            Symbolic::Known(Value::Range(ends)) => {
+                (above(Linear::constant(ends.0.clone())), ends.1.clone().map(Linear::constant))
+            }
             Symbolic::Range(first, last) => {
                 (above(first.clone()), last.as_ref().map(|last| self.linear((**last).clone(), span)).transpose()?)
             }

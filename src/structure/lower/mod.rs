@@ -57,7 +57,10 @@ enum Symbolic {
     /// The members of a sequence up to a bound.
     Sequence(Sequence, Linear),
     /// At least `iroot(radicand, degree)`. It is understood only as the end of a loop.
-    Root { radicand: Linear, degree: usize },
+    Root {
+        radicand: Linear,
+        degree: usize,
+    },
     /// A function of the variable of the loop that [`Lowering::curve`] describes.
     Curve(Curve),
 }
@@ -78,7 +81,10 @@ struct Lowering<'a> {
 impl Relations {
     pub fn of(program: &Program, budget: &Budget) -> Lowered<Relations> {
         let Some(arity) = program.shape.arity() else {
-            return Err(Obstacle { construct: program.shape.to_string(), reason: "has no fixed number of coordinates" });
+            return Err(Obstacle {
+                construct: program.shape.to_string(),
+                reason: "has no fixed number of coordinates",
+            });
         };
         let parts_of = |rule: &Rule| if let Effect::Move(parts) = &rule.effect { parts.len() } else { 0 };
         let most_parts = program.rules.iter().map(parts_of).max().unwrap_or(0);
@@ -109,11 +115,27 @@ pub fn lower_formula(formula: &Formula, arity: usize, valued: bool, budget: &Bud
 }
 
 impl<'a> Lowering<'a> {
-    fn new(definitions: &'a Definitions, source: &'a Arc<Source>, arity: usize, reserved: usize, budget: &'a Budget) -> Self {
+    fn new(
+        definitions: &'a Definitions,
+        source: &'a Arc<Source>,
+        arity: usize,
+        reserved: usize,
+        budget: &'a Budget,
+    ) -> Self {
         let mut terms = Terms::default();
         let mut slots: Vec<_> = (0..arity + reserved).map(|_| Symbolic::Number(Linear::var(terms.fresh()))).collect();
         slots.truncate(arity);
-        Lowering { definitions, source, meter: budget.meter(), terms, slots, frame: 0, fuel: FUEL, calls: 0, curve: None }
+        Lowering {
+            definitions,
+            source,
+            meter: budget.meter(),
+            terms,
+            slots,
+            frame: 0,
+            fuel: FUEL,
+            calls: 0,
+            curve: None,
+        }
     }
 
     fn refuse<T>(&self, span: Span, reason: &'static str) -> Lowered<T> {

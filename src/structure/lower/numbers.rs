@@ -141,12 +141,14 @@ impl Lowering<'_> {
         let slots = &self.slots[self.frame..];
         let mut pending = vec![expr];
         while let Some(part) = pending.pop() {
-            if matches!(part.kind, ExprKind::Slot(slot) if slots.get(slot).is_some_and(|v| !matches!(v, Symbolic::Known(_)))) {
+            if matches!(part.kind, ExprKind::Slot(slot) if slots.get(slot).is_some_and(|v| !matches!(v, Symbolic::Known(_))))
+            {
                 return self.refuse(expr.span, "builds a collection from the position");
             }
             pending.extend(part.children());
         }
-        let known = slots.iter().map(|slot| if let Symbolic::Known(value) = slot { value.clone() } else { false.into() });
+        let known =
+            slots.iter().map(|slot| if let Symbolic::Known(value) = slot { value.clone() } else { false.into() });
         let result = Interpreter::new(self.definitions, self.source, &mut self.meter).with_slots(known).value(expr);
         self.folded(result, expr.span)
     }
@@ -174,7 +176,9 @@ impl Lowering<'_> {
                 let result = binary(operator, a, b, &mut self.meter);
                 return self.folded(result, span);
             }
-            (Symbolic::Root { .. }, raise) if operator == Operator::Add && known_number(raise).is_some_and(|n| !n.negative()) => {
+            (Symbolic::Root { .. }, raise)
+                if operator == Operator::Add && known_number(raise).is_some_and(|n| !n.negative()) =>
+            {
                 return Ok(left);
             }
             _ => {}
@@ -184,8 +188,12 @@ impl Lowering<'_> {
         }
         let (a, b) = (self.linear(left, span)?, self.linear(right, span)?);
         let divisor = b.as_constant().filter(|divisor| !divisor.is_zero());
-        let power_of_two = b.as_constant().and_then(Int::to_usize).filter(|&shift| shift <= 4096).map(|shift| Int::ONE << shift);
-        let low_bits = b.as_constant().map(|mask| mask + Int::ONE).filter(|next| next.positive() && (next & (next - Int::ONE)).is_zero());
+        let power_of_two =
+            b.as_constant().and_then(Int::to_usize).filter(|&shift| shift <= 4096).map(|shift| Int::ONE << shift);
+        let low_bits = b
+            .as_constant()
+            .map(|mask| mask + Int::ONE)
+            .filter(|next| next.positive() && (next & (next - Int::ONE)).is_zero());
         let form = match operator {
             Operator::Add => Some(a + b),
             Operator::Subtract => Some(a - b),
@@ -211,7 +219,8 @@ impl Lowering<'_> {
             return Ok(item.clone());
         }
         // Only a remainder is sure to stay inside the collection.
-        let Some(reached) = self.terms.modulus_of(&at).and_then(Int::to_usize).and_then(|modulus| items.get(..modulus)) else {
+        let Some(reached) = self.terms.modulus_of(&at).and_then(Int::to_usize).and_then(|modulus| items.get(..modulus))
+        else {
             return self.refuse(span, "has an index that may fall outside the collection");
         };
         let mut chosen = Linear::default();
@@ -228,7 +237,9 @@ impl Lowering<'_> {
             let result = apply_builtin(builtin, &known, &mut self.meter);
             return self.folded(result, span);
         }
-        if let Some(Ok(Some(sequence))) = all_known(&arguments[..arguments.len() - 1]).map(|leading| sequence_of(builtin, &leading)) {
+        if let Some(Ok(Some(sequence))) =
+            all_known(&arguments[..arguments.len() - 1]).map(|leading| sequence_of(builtin, &leading))
+        {
             let bound = arguments.swap_remove(arguments.len() - 1);
             return Ok(Symbolic::Sequence(sequence, self.linear(bound, span)?));
         }

@@ -1,0 +1,110 @@
+//! The budget of one call: its limits, Ctrl-C and the progress bar.
+
+use std::io::{self, IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use signal_hook::consts::SIGINT;
+use signal_hook::flag;
+
+use super::options::Shared;
+use crate::budget::{Budget, Progress};
+
+pub const INTERRUPTED: u8 = 130;
+const DEFAULT_MEMORY: u64 = 4 << 30;
+/// Shorter work shows no bar.
+const BAR_DELAY: Duration = Duration::from_millis(700);
+
+pub struct Limits {
+    pub budget: Budget,
+    bar: Arc<Mutex<Option<ProgressBar>>>,
+    /// Whether Ctrl-C ends the program at once, instead of stopping the work through the budget.
+    exits_on_interrupt: Arc<AtomicBool>,
+}
+
+impl Limits {
+    pub fn start(shared: &Shared) -> Self {
+        let threads = shared.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
+        let memory = shared
+            .memory_limit
+            .unwrap_or_else(|| machine_memory().map_or(DEFAULT_MEMORY, |all| DEFAULT_MEMORY.min(all / 2)));
+        let mut budget = Budget::unlimited().with_memory(memory).with_threads(threads);
+        if let Some(time) = shared.time_limit {
+            budget = budget.within(time);
+        }
+        let bar: Arc<Mutex<Option<ProgressBar>>> = Arc::default();
+        if io::stderr().is_terminal() {
+            let (started, bar) = (Instant::now(), bar.clone());
+            budget = budget.with_progress(move |progress| {
+                if started.elapsed() >= BAR_DELAY {
+                    show(&mut bar.lock().unwrap_or_else(PoisonError::into_inner), progress);
+                }
+            });
+        }
+        let (exits_on_interrupt, interrupt) = (Arc::new(AtomicBool::new(true)), Arc::new(AtomicBool::new(false)));
+        // If a handler cannot be set, Ctrl-C still ends the program.
+        let _ = flag::register_conditional_shutdown(SIGINT, INTERRUPTED.into(), exits_on_interrupt.clone());
+        for raised in [&exits_on_interrupt, &interrupt] {
+            let _ = flag::register(SIGINT, raised.clone());
+        }
+        Limits { budget: budget.with_interrupt(interrupt), bar, exits_on_interrupt }
+    }
+
+    /// Lets the work stop in good order at the first Ctrl-C, for commands with something to save.
+    pub fn defer_interrupt(&self) {
+        self.exits_on_interrupt.store(false, Relaxed);
+    }
+
+    pub fn clear_progress(&self) {
+        if let Some(bar) = self.bar.lock().unwrap_or_else(PoisonError::into_inner).take() {
+            bar.finish_and_clear();
+        }
+    }
+
+    /// A writer that takes the bar away before anything is printed.
+    pub fn guarding<'a>(&'a self, out: impl Write + 'a) -> impl Write + 'a {
+        Guarded { limits: self, out }
+    }
+}
+
+fn show(bar: &mut Option<ProgressBar>, progress: Progress) {
+    if bar.as_ref().is_some_and(|bar| bar.length() != progress.total || bar.position() > progress.done) {
+        bar.take().inspect(ProgressBar::finish_and_clear);
+    }
+    let bar = bar.get_or_insert_with(|| {
+        let (bar, template) = match progress.total {
+            Some(total) => (ProgressBar::new(total), "{wide_bar} {human_pos} of {human_len}, {per_sec:0}, {eta} left"),
+            None => (ProgressBar::no_length(), "{spinner} {human_pos} positions, {per_sec:0}"),
+        };
+        let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
+        let bar = bar.with_style(style).with_position(progress.done);
+        bar.reset_eta();
+        bar
+    });
+    bar.set_position(progress.done);
+}
+
+/// Known on Linux only.
+fn machine_memory() -> Option<u64> {
+    let info = std::fs::read_to_string("/proc/meminfo").ok()?;
+    let kilobytes: u64 = info.strip_prefix("MemTotal:")?.split_whitespace().next()?.parse().ok()?;
+    Some(kilobytes << 10)
+}
+
+struct Guarded<'a, W> {
+    limits: &'a Limits,
+    out: W,
+}
+
+impl<W: Write> Write for Guarded<'_, W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.limits.clear_progress();
+        self.out.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+}

@@ -1,0 +1,122 @@
+//! The program: one file for each command, and the only place with terminals, signals and files.
+
+mod games;
+mod input;
+mod judge;
+mod laws;
+mod limits;
+mod options;
+mod solve;
+mod table;
+
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::budget::Stop;
+use crate::game::{Diagnostic, Halt};
+use crate::render::diagnostic_text;
+use crate::solver::{Failure, Undecided};
+
+/// Solves impartial games: who wins, how, and the law behind it.
+///
+/// Every answer says whether it is computed, proved or conjectured.
+#[derive(Parser)]
+#[command(name = "sprague", version, after_help = AFTER_HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    shared: options::Shared,
+}
+
+const AFTER_HELP: &str = "\
+A GAME is a name (nim), a code (0.77), a set (sub:3,5), rules ('n -> n - k for k in 1..3') or a file of rules.
+
+Exit status: 0 answered, 1 refuted, 2 bad input, 3 undecided, 130 interrupted.";
+
+#[derive(Subcommand)]
+enum Command {
+    Solve(solve::Arguments),
+    Table(table::Arguments),
+    #[command(flatten)]
+    Laws(laws::Command),
+    Games(games::Arguments),
+    Judge(judge::Arguments),
+}
+
+/// Why a command ends with a status other than 0.
+enum Exit {
+    Failed(Failure),
+    Output(io::Error),
+    /// The refutation is the command's output.
+    Refuted,
+}
+
+impl From<Failure> for Exit {
+    fn from(failure: Failure) -> Self {
+        Exit::Failed(failure)
+    }
+}
+
+impl From<Halt> for Exit {
+    fn from(halt: Halt) -> Self {
+        Exit::Failed(halt.into())
+    }
+}
+
+impl From<Diagnostic> for Exit {
+    fn from(fault: Diagnostic) -> Self {
+        Exit::Failed(fault.into())
+    }
+}
+
+impl From<io::Error> for Exit {
+    fn from(error: io::Error) -> Self {
+        Exit::Output(error)
+    }
+}
+
+pub fn main() -> ExitCode {
+    let Cli { command, shared } = Cli::parse();
+    let limits = limits::Limits::start(&shared);
+    let (budget, mut out) = (&limits.budget, BufWriter::with_capacity(1 << 16, limits.guarding(io::stdout().lock())));
+    let ran = match command {
+        Command::Solve(arguments) => solve::run(&arguments, &shared, budget, &mut out),
+        Command::Table(arguments) => table::run(&arguments, &shared, budget, &mut out),
+        Command::Laws(command) => laws::run(&command, &shared, budget, &mut out),
+        Command::Games(arguments) => games::run(&arguments, &shared, budget, &mut out),
+        Command::Judge(arguments) => judge::run(&arguments, budget, &mut out),
+    };
+    let flushed = out.flush();
+    limits.clear_progress();
+    let (status, message) = match ran.and(flushed.map_err(Exit::Output)) {
+        Ok(()) => return ExitCode::SUCCESS,
+        Err(Exit::Refuted) => return ExitCode::from(1),
+        Err(Exit::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
+        Err(Exit::Output(error)) => (2, format!("error: cannot write the output: {error}")),
+        Err(Exit::Failed(Failure::Input(fault))) => {
+            (2, diagnostic_text(&fault, io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none()))
+        }
+        Err(Exit::Failed(Failure::Undecided(Undecided { stop: Some(Stop::Interrupted), .. }))) => {
+            (limits::INTERRUPTED, Stop::Interrupted.to_string())
+        }
+        Err(Exit::Failed(Failure::Undecided(undecided))) => (3, undecided_text(&undecided)),
+    };
+    note(&message);
+    ExitCode::from(status)
+}
+
+fn undecided_text(undecided: &Undecided) -> String {
+    match undecided.stop {
+        Some(Stop::Time) => format!("{undecided}\nhelp: allow more time with --time-limit SECONDS"),
+        Some(Stop::Memory) => format!("{undecided}\nhelp: allow more memory with --memory-limit SIZE"),
+        _ => undecided.to_string(),
+    }
+}
+
+/// Writes a line to stderr. If that is closed, there is nobody left to tell.
+fn note(message: &str) {
+    let _ = writeln!(io::stderr(), "{message}");
+}

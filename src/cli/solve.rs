@@ -1,0 +1,123 @@
+//! `sprague solve`
+
+use std::io::Write;
+
+use clap::Args;
+
+use super::Exit;
+use super::input::Lines;
+use super::options::{Shared, count};
+use crate::budget::Budget;
+use crate::game::{Diagnostic, Game};
+use crate::render::{JsonStyle, SolvedSum, undecided_json};
+use crate::solver::{Component, Failure, Solver};
+use crate::syntax::{looks_like_code, parse_positions, plain_text, split_words};
+
+/// Who wins a sum of positions, its Grundy value, and the winning moves
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  sprague solve nim 7 11 13
+  sprague solve 'n -> n - k for k in {3,5}' 1e18
+  sprague solve nim 3 + kayles 7
+  sprague solve wythoff --batch < pairs.txt")]
+pub struct Arguments {
+    /// A name, a code, a set, rules, or a file of rules
+    game: String,
+    /// The components of the sum; `+ GAME` goes on with another game
+    #[arg(value_name = "POSITION", allow_negative_numbers = true)]
+    positions: Vec<String>,
+    /// Read one sum per line from stdin, and print one answer per line
+    #[arg(long, conflicts_with = "positions")]
+    batch: bool,
+    /// List at most this many winning moves
+    #[arg(long, value_name = "N", default_value = "20", value_parser = count)]
+    moves: usize,
+}
+
+pub fn run(arguments: &Arguments, shared: &Shared, budget: &Budget, out: &mut dyn Write) -> Result<(), Exit> {
+    let json = shared.json()?;
+    let terms = terms(&arguments.game, &arguments.positions)?;
+    let games = shared.games(&terms.iter().map(|(spec, _)| *spec).collect::<Vec<_>>(), budget)?;
+    let mut solver = Solver::new(games.clone(), shared.options(), budget)?;
+    if arguments.batch {
+        return batch(&games, &mut solver, arguments.moves, json, budget, out);
+    }
+    let mut sum = Vec::new();
+    for (game, (spec, words)) in terms.iter().enumerate() {
+        if words.is_empty() {
+            let fault = Diagnostic::new(format!("`{spec}` needs a position, which is {}", games[game].shape()));
+            return Err(fault.help("give it after the game, or use --batch to read sums from stdin").into());
+        }
+        sum.extend(components(words, &games, game)?);
+    }
+    let solution = solver.solve(&sum, arguments.moves, budget)?;
+    let solved = SolvedSum { games: &games, sum: &sum, solution: &solution };
+    Ok(match json {
+        Some(style) => writeln!(out, "{}", style.line(solved.json())),
+        None => write!(out, "{}", solved.text()),
+    }?)
+}
+
+/// Each game with the words of its positions. After a `+`, a position may follow as well as a game.
+fn terms<'a>(first: &'a str, words: &'a [String]) -> Result<Vec<(&'a str, Vec<String>)>, Diagnostic> {
+    let mut groups = words.split(|word| plain_text(word).trim() == "+");
+    let mut terms = vec![(first, groups.next().unwrap_or_default().to_vec())];
+    for group in groups {
+        let (lead, rest) =
+            group.split_first().ok_or_else(|| Diagnostic::new("a game or a position must follow `+`"))?;
+        let is_position =
+            !looks_like_code(lead) && plain_text(lead).chars().all(|c| "0123456789()[],_^*+ eEx".contains(c));
+        match terms.last_mut() {
+            Some((_, positions)) if is_position => positions.extend_from_slice(group),
+            _ => terms.push((lead, rest.to_vec())),
+        }
+    }
+    Ok(terms)
+}
+
+fn components(words: &[String], games: &[Game], game: usize) -> Result<Vec<Component>, Diagnostic> {
+    Ok(parse_positions(words, games[game].shape())?.into_iter().map(|position| Component { game, position }).collect())
+}
+
+/// An undecided line gets an answer that says so, and the lines after it are still solved.
+fn batch(
+    games: &[Game],
+    solver: &mut Solver,
+    limit: usize,
+    json: Option<JsonStyle>,
+    budget: &Budget,
+    out: &mut dyn Write,
+) -> Result<(), Exit> {
+    let (mut lines, mut number, mut first_undecided) = (Lines::new()?, 0, None);
+    while let Some(line) = lines.next_line()? {
+        number += 1;
+        let on_this_line = |fault: Diagnostic| fault.within(format_args!("line {number} of the input"));
+        let words = split_words(&line);
+        let words: Vec<String> =
+            words.into_iter().take_while(|word| !word.starts_with('#')).filter(|word| word != "+").collect();
+        if !words.is_empty() {
+            budget.check().map_err(Failure::from)?;
+            let sum = components(&words, games, 0).map_err(on_this_line)?;
+            let answer = match solver.solve(&sum, limit, budget) {
+                Ok(solution) => {
+                    let solved = SolvedSum { games, sum: &sum, solution: &solution };
+                    json.map_or_else(|| solved.line(), |style| style.line(solved.json()))
+                }
+                Err(Failure::Input(fault)) => return Err(on_this_line(fault).into()),
+                Err(Failure::Undecided(mut undecided)) => {
+                    let answer =
+                        json.map_or_else(|| "undecided".to_owned(), |style| style.line(undecided_json(&undecided)));
+                    undecided.notes.push(format!("this was line {number} of the input"));
+                    first_undecided.get_or_insert(undecided);
+                    answer
+                }
+            };
+            writeln!(out, "{answer}")?;
+        }
+        if lines.would_wait() {
+            out.flush()?;
+        }
+    }
+    first_undecided.map_or(Ok(()), |undecided| Err(Failure::from(undecided).into()))
+}

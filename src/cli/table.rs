@@ -1,0 +1,65 @@
+//! `sprague table`
+
+use std::io::Write;
+
+use clap::Args;
+
+use super::Exit;
+use super::options::{Format, Shared, natural};
+use crate::budget::Budget;
+use crate::game::{Diagnostic, Int, Shape};
+use crate::law::{Evidence, Measure};
+use crate::render::{TableFormat, summary_json, write_summary, write_table};
+use crate::solver::Failure;
+
+/// The Grundy values, or the wins and losses, of all positions in a range
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  sprague table kayles --to 100
+  sprague table wythoff --to 15 --outcomes
+  sprague table 0.161 --to 2e6 --summary")]
+pub struct Arguments {
+    /// A name, a code, a set, rules, or a file of rules
+    game: String,
+    /// The first heap; for tuples, the least value of every coordinate
+    #[arg(long, value_name = "M", default_value = "0", value_parser = natural, allow_negative_numbers = true)]
+    from: Int,
+    /// The last heap, which is included
+    #[arg(long, value_name = "N", value_parser = natural, allow_negative_numbers = true)]
+    to: Int,
+    /// Print wins and losses, as misere play always does
+    #[arg(long)]
+    outcomes: bool,
+    /// Print how often each value occurs instead of the values
+    #[arg(long)]
+    summary: bool,
+}
+
+pub fn run(arguments: &Arguments, shared: &Shared, budget: &Budget, out: &mut dyn Write) -> Result<(), Exit> {
+    let mut planner = shared.planner(&arguments.game, budget)?;
+    let game = planner.game.clone();
+    let format = match shared.format {
+        Format::Csv => TableFormat::Csv,
+        Format::Bfile if game.shape() == Shape::Heap && !arguments.summary => TableFormat::BFile,
+        Format::Bfile => {
+            return Err(Diagnostic::new("a b-file holds one value for each heap")
+                .help("use --format csv for tuples and summaries")
+                .into());
+        }
+        Format::Text | Format::Json => shared.json()?.map_or(TableFormat::Text, TableFormat::Json),
+    };
+    let measure = if arguments.outcomes || game.misere { Measure::Outcome } else { Measure::Grundy };
+    let table = planner.table(&arguments.from, &arguments.to, measure, budget)?;
+    if matches!(format, TableFormat::Csv | TableFormat::BFile) && table.evidence != Evidence::Computed {
+        super::note(&format!("note: these values are {}", table.evidence));
+    }
+    if !arguments.summary {
+        return Ok(write_table(out, &table, &game, format)?);
+    }
+    let summary = table.summary(budget).map_err(Failure::from)?;
+    Ok(match format {
+        TableFormat::Json(style) => writeln!(out, "{}", style.line(summary_json(&table, &summary))),
+        _ => write_summary(out, &table, &game, &summary, matches!(format, TableFormat::Csv)),
+    }?)
+}

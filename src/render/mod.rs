@@ -1,0 +1,29 @@
+//! Answers as text for people and as JSON for programs.
+
+mod catalog;
+mod diagnostic;
+mod json;
+pub mod laws;
+mod solution;
+mod table;
+
+pub use catalog::{catalog_json, catalog_text};
+pub use diagnostic::diagnostic_text;
+pub use json::JsonStyle;
+pub use solution::{SolvedSum, undecided_json};
+pub use table::{TableFormat, summary_json, write_summary, write_table};
+
+use crate::game::Game;
+
+/// The names that laws use for the coordinates of a game's positions.
+fn coordinates(game: &Game) -> Vec<String> {
+    game.program().map_or_else(|| vec!["n".to_owned()], |program| program.coordinates.clone())
+}
+
+/// Breaks a paragraph into indented lines.
+fn wrapped(text: &str, indent: &str) -> String {
+    textwrap::fill(
+        text,
+        textwrap::Options::new(100).initial_indent(indent).subsequent_indent(indent).break_words(false),
+    ) + "\n"
+}

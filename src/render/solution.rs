@@ -1,0 +1,158 @@
+//! A solved sum: the answer first, then why.
+
+use std::sync::Arc;
+
+use dashu_base::BitTest;
+use serde_json::{Value, json};
+
+use super::json::{integer, position};
+use super::laws::{law_headline, law_text};
+use super::wrapped;
+use crate::game::{Game, Int, IntExt, Position, abridged, joined};
+use crate::law::{Law, Measure};
+use crate::solver::{Basis, Component, Move, Outcome, Solution, Undecided};
+
+/// Past these sizes the binary columns would not fit on a screen.
+const MOST_ROWS: usize = 32;
+const MOST_BITS: usize = 64;
+
+pub struct SolvedSum<'a> {
+    pub games: &'a [Game],
+    pub sum: &'a [Component],
+    pub solution: &'a Solution,
+}
+
+pub fn undecided_json(undecided: &Undecided) -> Value {
+    json!({ "outcome": null, "evidence": null, "undecided": undecided.to_string() })
+}
+
+impl SolvedSum<'_> {
+    pub fn json(&self) -> Value {
+        let solution = self.solution;
+        let move_json = |found: &Move| json!({ "component": found.component, "to": found.to.iter().map(position).collect::<Value>() });
+        let mut answer = json!({
+            "outcome": solution.outcome.to_string(),
+            "evidence": solution.evidence.to_string(),
+            "grundy": solution.grundy.as_ref().map(|(value, _)| integer(value)),
+            "grundy_evidence": solution.grundy.as_ref().map(|(_, evidence)| evidence.to_string()),
+            "winning_move_count": solution.move_count.as_ref().map(integer),
+            "winning_moves": solution.moves.iter().map(move_json).collect::<Value>(),
+        });
+        if let Some(checked_to) = solution.checked_to {
+            answer["checked_to"] = checked_to.into();
+        }
+        answer
+    }
+
+    /// The whole answer in one line, for batches.
+    pub fn line(&self) -> String {
+        let solution = self.solution;
+        let first_move = solution.moves.first().map(|found| format!("move {}", self.move_text(found)));
+        let parts = [Some(format!("{} ({})", solution.outcome, solution.evidence)), self.grundy_text(), first_move];
+        joined(parts.into_iter().flatten(), ", ")
+    }
+
+    pub fn text(&self) -> String {
+        let solution = self.solution;
+        let verdict = if solution.outcome == Outcome::Win { "wins" } else { "loses" };
+        let mut text = format!("The player to move {verdict} ({}).\n", solution.evidence);
+        text.extend(self.grundy_text().map(|grundy| grundy + ".\n"));
+        if solution.outcome == Outcome::Win {
+            text += &self.moves_text();
+        }
+        let reasons =
+            solution.remark.map(|remark| wrapped(remark, "")).into_iter().chain(self.columns()).chain(self.bases());
+        text + &reasons.map(|reason| format!("\n{reason}")).collect::<String>()
+    }
+
+    fn grundy_text(&self) -> Option<String> {
+        let (value, evidence) = self.solution.grundy.as_ref()?;
+        let own_evidence = if *evidence == self.solution.evidence { String::new() } else { format!(" ({evidence})") };
+        Some(format!("Grundy value {value}{own_evidence}"))
+    }
+
+    fn moves_text(&self) -> String {
+        let moves = &self.solution.moves;
+        let heading = match &self.solution.move_count {
+            Some(count) if count.is_zero() => return "The game is over.\n".to_owned(),
+            Some(count) if count.is_one() => "1 winning move".to_owned(),
+            Some(count) if *count == Int::from(moves.len()) || moves.is_empty() => format!("{count} winning moves"),
+            Some(count) => format!("{count} winning moves, of which the first {}", moves.len()),
+            None => "The winning moves were not counted; they include".to_owned(),
+        };
+        let lines = moves.iter().map(|found| format!("  {}\n", self.move_text(found)));
+        format!("{heading}{}\n{}", if moves.is_empty() { "." } else { ":" }, lines.collect::<String>())
+    }
+
+    fn move_text(&self, found: &Move) -> String {
+        let to = if found.to.is_empty() { "nothing".to_owned() } else { joined(&found.to, " + ") };
+        let from = self.label(&self.sum[found.component]);
+        let twins = self.sum.iter().filter(|other| self.label(other) == from).count() > 1;
+        let which = if twins { format!("  (component {})", found.component + 1) } else { String::new() };
+        format!("{from} -> {to}{which}")
+    }
+
+    fn label(&self, component: &Component) -> String {
+        match self.games {
+            [_] => component.position.to_string(),
+            games => format!("{} {}", abridged(&games[component.game].name), component.position),
+        }
+    }
+
+    /// The Grundy values in binary, with their xor below.
+    fn columns(&self) -> Option<String> {
+        let values = &self.solution.values;
+        let bits = values.iter().map(|valued| valued.value.bits()).max()?.max(1);
+        if !(2..=MOST_ROWS).contains(&values.len()) || bits > MOST_BITS || values[0].measure != Measure::Grundy {
+            return None;
+        }
+        let is_nim = self
+            .sum
+            .iter()
+            .zip(values)
+            .all(|(component, valued)| component.position == Position::Heap(valued.value.clone()));
+        let total = values.iter().fold(Int::ZERO, |total, valued| total ^ &valued.value);
+        let rows = self.sum.iter().zip(values).map(|(component, valued)| (self.label(component), &valued.value));
+        let rows: Vec<(String, &Int)> = rows.chain([("xor".to_owned(), &total)]).collect();
+        let label_width = rows.iter().map(|(label, _)| label.chars().count()).max()?;
+        let value_width = rows.iter().map(|(_, value)| value.to_string().len()).max()?;
+        let mut text = match (self.solution.remark, is_nim) {
+            (Some(_), _) => "The normal-play values in binary:\n",
+            (None, true) => "A sum loses exactly when each binary column has an even number of 1s:\n",
+            (None, false) => "A sum loses exactly when the xor of its Grundy values is 0:\n",
+        }
+        .to_owned();
+        for (label, value) in rows {
+            let digits = (0..bits).rev().map(|bit| u8::from(value.bit(bit)));
+            let decimal = if is_nim { String::new() } else { format!("{:>value_width$} = ", value.to_string()) };
+            text +=
+                &format!("  {label:>label_width$}   {decimal}{}\n", joined(digits, if bits <= 32 { " " } else { "" }));
+        }
+        Some(text)
+    }
+
+    /// Each law that was used, once.
+    fn bases(&self) -> Vec<String> {
+        let mut seen: Vec<&Arc<Law>> = Vec::new();
+        let mut texts = Vec::new();
+        for (component, valued) in self.sum.iter().zip(&self.solution.values) {
+            let game = &self.games[component.game];
+            let text = match &valued.basis {
+                Basis::Law(law) if seen.iter().any(|known| Arc::ptr_eq(known, law)) => continue,
+                Basis::Law(law) => {
+                    seen.push(law);
+                    let subject = if law.measure == Measure::Grundy { "Grundy values" } else { "outcomes" };
+                    let owner =
+                        if self.games.len() > 1 { format!(" of {}", abridged(&game.name)) } else { String::new() };
+                    format!("The law of the {subject}{owner}: {}\n{}", law_headline(law), law_text(law, game))
+                }
+                Basis::Table => "Computed from a table of all smaller heaps.\n".to_owned(),
+                Basis::Search => "Computed by searching every position that play can reach.\n".to_owned(),
+            };
+            if !texts.contains(&text) {
+                texts.push(text);
+            }
+        }
+        texts
+    }
+}

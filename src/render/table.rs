@@ -1,0 +1,171 @@
+//! Tables, written cell by cell so that a long one needs no second copy.
+
+use std::io::{self, Write};
+
+use serde_json::{Value, json};
+
+use super::json::{integer, position};
+use super::{JsonStyle, coordinates};
+use crate::game::{Game, joined};
+use crate::law::Measure;
+use crate::solver::{Cell, Summary, Table};
+
+const HEAPS_PER_ROW: u64 = 10;
+
+#[derive(Clone, Copy, Debug)]
+pub enum TableFormat {
+    Text,
+    Csv,
+    /// The OEIS's format: an index and a value on each line.
+    BFile,
+    Json(JsonStyle),
+}
+
+/// `None` where a position has no such value.
+fn entry(table: &Table, cell: u64) -> Option<String> {
+    match (table.cell(cell), table.measure) {
+        (Cell::Value(value), Measure::Grundy) => Some(value.to_string()),
+        (Cell::Value(value), Measure::Outcome) => Some(if value.is_zero() { "lose" } else { "win" }.to_owned()),
+        (Cell::Won, Measure::Outcome) => Some("win".to_owned()),
+        (Cell::Won | Cell::Illegal, _) => None,
+    }
+}
+
+fn letter(table: &Table, cell: u64) -> String {
+    match (table.cell(cell), table.measure) {
+        (Cell::Value(value), Measure::Grundy) => value.to_string(),
+        (Cell::Value(value), Measure::Outcome) if value.is_zero() => "L".to_owned(),
+        (Cell::Value(_) | Cell::Won, _) => "W".to_owned(),
+        (Cell::Illegal, _) => "-".to_owned(),
+    }
+}
+
+fn title(table: &Table, game: &Game) -> String {
+    let subject = if table.measure == Measure::Grundy { "Grundy values" } else { "Outcomes" };
+    let last = &table.from + (table.side - 1);
+    format!("{subject} for {} from {} to {last} ({})", coordinates(game).join(", "), table.from, table.evidence)
+}
+
+pub fn write_table(out: &mut dyn Write, table: &Table, game: &Game, format: TableFormat) -> io::Result<()> {
+    match format {
+        TableFormat::Text => write_text(out, table, game),
+        TableFormat::Json(style) => write_json(out, table, style),
+        TableFormat::Csv => {
+            let measure = if table.measure == Measure::Grundy { "grundy" } else { "outcome" };
+            writeln!(out, "{},{measure}", coordinates(game).join(","))?;
+            (0..table.len()).try_for_each(|cell| {
+                writeln!(
+                    out,
+                    "{},{}",
+                    joined(table.position(cell).numbers(), ","),
+                    entry(table, cell).unwrap_or_default()
+                )
+            })
+        }
+        TableFormat::BFile => (0..table.len()).try_for_each(|cell| match (table.cell(cell), table.measure) {
+            (Cell::Value(value), _) => writeln!(out, "{} {value}", &table.from + cell),
+            (Cell::Won, Measure::Outcome) => writeln!(out, "{} 1", &table.from + cell),
+            _ => Ok(()),
+        }),
+    }
+}
+
+fn write_json(out: &mut dyn Write, table: &Table, style: JsonStyle) -> io::Result<()> {
+    let quote = if style.strings || table.measure == Measure::Outcome { "\"" } else { "" };
+    write!(out, "{{\"from\":{},\"values\":", style.line(integer(&table.from)))?;
+    // How many arrays begin at this cell.
+    let depth =
+        |cell: u64| (1..=table.arity as u32).filter(|&level| cell.is_multiple_of(table.side.pow(level))).count();
+    for cell in 0..table.len() {
+        write!(out, "{}{}", if cell == 0 { "" } else { "," }, "[".repeat(depth(cell)))?;
+        match entry(table, cell) {
+            Some(entry) => write!(out, "{quote}{entry}{quote}")?,
+            None => write!(out, "null")?,
+        }
+        write!(out, "{}", "]".repeat(depth(cell + 1)))?;
+    }
+    writeln!(out, ",\"evidence\":\"{}\"}}", table.evidence)
+}
+
+/// Heaps go ten to a row. Tuples are grids of their last two coordinates.
+fn write_text(out: &mut dyn Write, table: &Table, game: &Game) -> io::Result<()> {
+    writeln!(out, "{}", title(table, game))?;
+    let names = coordinates(game);
+    let (columns, headers): (u64, Vec<String>) = match table.arity {
+        1 => (HEAPS_PER_ROW, (0..HEAPS_PER_ROW.min(table.side)).map(|offset| format!("+{offset}")).collect()),
+        _ => (table.side, (0..table.side).map(|offset| (&table.from + offset).to_string()).collect()),
+    };
+    let corner = names[table.arity.saturating_sub(2)..].join("\\");
+    let margin = (&table.from + (table.side - 1)).to_string().len().max(corner.chars().count());
+    let widths = (0..table.len()).map(|cell| letter(table, cell).len()).chain(headers.iter().map(String::len));
+    let width = widths.max().unwrap_or(1) + 1;
+    let grid = if table.arity == 1 { table.len() } else { table.side * table.side };
+    for first in (0..table.len()).step_by(columns as usize) {
+        let position = table.position(first);
+        let (fixed, row) = position.numbers().split_at(table.arity.saturating_sub(2));
+        if first.is_multiple_of(grid) {
+            writeln!(out)?;
+            if !fixed.is_empty() {
+                writeln!(
+                    out,
+                    "{}",
+                    joined(names.iter().zip(fixed).map(|(name, value)| format!("{name} = {value}")), ", ")
+                )?;
+            }
+            writeln!(
+                out,
+                "{corner:>margin$} |{}",
+                joined(headers.iter().map(|header| format!("{header:>width$}")), "")
+            )?;
+            writeln!(out, "{}+{}", "-".repeat(margin + 1), "-".repeat(width * headers.len()))?;
+        }
+        write!(out, "{:>margin$} |", row[0].to_string())?;
+        (first..table.len().min(first + columns))
+            .try_for_each(|cell| write!(out, "{:>width$}", letter(table, cell)))?;
+        writeln!(out)?;
+    }
+    Ok(())
+}
+
+/// Losing and winning positions; `None` if the histogram was out of reach.
+fn outcome_counts(summary: &Summary) -> Option<(u64, u64)> {
+    let histogram = summary.histogram.as_ref()?;
+    Some((histogram.first().copied().unwrap_or(0), histogram.iter().skip(1).sum::<u64>() + summary.won_at_once))
+}
+
+pub fn summary_json(table: &Table, summary: &Summary) -> Value {
+    let mut fields = match table.measure {
+        Measure::Outcome => json!({}),
+        Measure::Grundy => json!({
+            "max": summary.largest.as_ref().map(|(value, _)| integer(value)),
+            "max_at": summary.largest.as_ref().map(|(_, cell)| position(&table.position(*cell))),
+            "histogram": summary.histogram,
+        }),
+    };
+    fields["losing"] = outcome_counts(summary).map(|counts| counts.0).into();
+    fields["winning"] = outcome_counts(summary).map(|counts| counts.1).into();
+    fields["evidence"] = table.evidence.to_string().into();
+    fields
+}
+
+pub fn write_summary(out: &mut dyn Write, table: &Table, game: &Game, summary: &Summary, csv: bool) -> io::Result<()> {
+    let counts = summary.histogram.iter().flatten().enumerate().filter(|(_, count)| **count > 0);
+    match (csv, table.measure, outcome_counts(summary)) {
+        (true, Measure::Outcome, Some((losing, winning))) => {
+            return writeln!(out, "outcome,count\nlose,{losing}\nwin,{winning}");
+        }
+        (true, ..) => {
+            writeln!(out, "grundy,count")?;
+            return counts.into_iter().try_for_each(|(value, count)| writeln!(out, "{value},{count}"));
+        }
+        (false, _, outcomes) => {
+            writeln!(out, "{}", title(table, game))?;
+            outcomes.iter().try_for_each(|(losing, winning)| writeln!(out, "{losing} losing, {winning} winning"))?;
+        }
+    }
+    if let (Measure::Grundy, Some((largest, cell))) = (table.measure, &summary.largest) {
+        writeln!(out, "The largest value is {largest}, first at {}.\n\nvalue  count", table.position(*cell))?;
+        counts.into_iter().try_for_each(|(value, count)| writeln!(out, "{value:>5}  {count}"))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,168 @@
+//! Grows the tables of a take-and-break game, and watches them for a period that can be proved.
+
+use std::sync::Arc;
+
+use super::direct::Searcher;
+use super::heap_moves::HeapValues;
+use crate::budget::{Budget, Progress};
+use crate::game::{Halt, Int, IntExt, Position};
+use crate::law::{Form, Law, Measure, Periodic, least_preperiod};
+use crate::proof::PeriodTheorem;
+use crate::structure::HeapRules;
+use crate::table::heap::{HeapTable, OutcomeTable, Values};
+
+const FIRST_LENGTH: usize = 64;
+/// A table grows by this fraction between two looks for a period.
+const GROWTH: usize = 6;
+
+/// One of the two kinds of table, read in the same way.
+pub enum Column {
+    Grundy(HeapTable),
+    Outcomes(OutcomeTable),
+}
+
+impl Column {
+    pub fn len(&self) -> usize {
+        match self {
+            Column::Grundy(table) => table.values().len(),
+            Column::Outcomes(table) => table.len(),
+        }
+    }
+
+    pub fn get(&self, heap: usize) -> u32 {
+        match self {
+            Column::Grundy(table) => table.values().get(heap),
+            Column::Outcomes(table) => (!table.loses(heap)).into(),
+        }
+    }
+
+    pub fn measure(&self) -> Measure {
+        if matches!(self, Column::Grundy(_)) { Measure::Grundy } else { Measure::Outcome }
+    }
+
+    pub fn values(&self) -> HeapValues<'_> {
+        HeapValues::tabled(|heap| self.get(heap))
+    }
+
+    /// The least shift at which the last `window` values occur earlier, and from where on that shift holds.
+    pub fn repetition(&self, window: usize) -> Option<(usize, usize)> {
+        let period = match self {
+            Column::Grundy(table) => table.values().recurrence_of_last(window),
+            Column::Outcomes(table) => table.recurrence_of_last(window),
+        }?;
+        Some((least_preperiod(self.len() - period, |heap| self.get(heap) == self.get(heap + period)), period))
+    }
+
+    pub fn periodic(&self, preperiod: usize, period: usize, budget: &Budget) -> Result<Form, Halt> {
+        let mut values = Values::default();
+        (0..preperiod + period).try_for_each(|heap| values.push(self.get(heap), budget))?;
+        Ok(Form::Periodic(Periodic::new(Arc::new(values), preperiod, period, 0)))
+    }
+}
+
+pub struct HeapTables {
+    pub rules: HeapRules,
+    pub theorem: Option<PeriodTheorem>,
+    misere: bool,
+    grundy: Option<Column>,
+    outcomes: Option<Column>,
+}
+
+impl HeapTables {
+    pub fn new(rules: HeapRules, misere: bool) -> Self {
+        HeapTables { theorem: PeriodTheorem::of(&rules.game, rules.start), rules, misere, grundy: None, outcomes: None }
+    }
+
+    /// The kind of table that serves a measure, and how many heaps a search must supply before it takes over.
+    pub fn plan(&self, measure: Measure) -> Option<(Measure, usize)> {
+        const LONGEST_SEARCHED: usize = 1 << 16;
+        let outcomes_from = match self.rules.subtraction_set() {
+            _ if measure == Measure::Grundy || self.rules.game.splits() => None,
+            // Heaps with no move lose, which misere play alone needs to be told.
+            Some(amounts) => {
+                amounts.least().and_then(|least| least.to_usize()).map(|least| if self.misere { least } else { 0 })
+            }
+            None => self
+                .rules
+                .game
+                .most_taken()
+                .and_then(|most| (most + Int::ONE).to_usize())
+                .filter(|&len| len <= LONGEST_SEARCHED),
+        };
+        match outcomes_from {
+            Some(len) => Some((Measure::Outcome, len.max(self.rules.start))),
+            None => (!self.misere).then_some((Measure::Grundy, self.rules.start)),
+        }
+    }
+
+    pub fn column(&self, measure: Measure) -> Option<&Column> {
+        match self.plan(measure)?.0 {
+            Measure::Grundy => self.grundy.as_ref(),
+            Measure::Outcome => self.outcomes.as_ref(),
+        }
+    }
+
+    /// Starts the table of Grundy values from heaps that are known already.
+    pub fn resume(&mut self, values: Values) {
+        if values.len() >= self.rules.start && !self.misere {
+            self.grundy = Some(Column::Grundy(HeapTable::new(self.rules.game.clone(), values)));
+        }
+    }
+
+    /// Grows the table to `len` heaps. With `watch`, it stops early at a proved law.
+    pub fn grow(
+        &mut self,
+        measure: Measure,
+        len: usize,
+        watch: bool,
+        searcher: &mut Searcher,
+        budget: &Budget,
+    ) -> Result<Option<Law>, Halt> {
+        let Some((kind, searched)) = self.plan(measure) else { return Ok(None) };
+        let slot = if kind == Measure::Grundy { &mut self.grundy } else { &mut self.outcomes };
+        let column = match slot {
+            Some(column) => column,
+            None => slot.insert(start_column(&self.rules, kind, searched, searcher, budget)?),
+        };
+        let theorem = self.theorem.filter(|_| watch);
+        let total = (len < usize::MAX).then_some(len as u64);
+        let outer = budget.clone();
+        let budget = &budget.clone().with_progress(move |progress| outer.report(Progress { total, ..progress }));
+        while column.len() < len {
+            let next = column.len().saturating_add(column.len() / GROWTH).max(FIRST_LENGTH);
+            let next = if watch { next.min(len) } else { len };
+            match column {
+                Column::Grundy(table) => table.extend_to(next, budget)?,
+                Column::Outcomes(table) => table.extend_to(next, budget)?,
+            }
+            budget.check()?;
+            if let Some(theorem) = theorem
+                && let Some((preperiod, period)) = column.repetition(theorem.telling_tail(column.len()))
+                && let Some(proof) = theorem.prove(|heap| column.get(heap), column.len(), preperiod, period)
+            {
+                return Ok(Some(Law::proved(kind, column.periodic(preperiod, period, budget)?, proof)));
+            }
+        }
+        Ok(None)
+    }
+}
+
+fn start_column(
+    rules: &HeapRules,
+    kind: Measure,
+    searched: usize,
+    searcher: &mut Searcher,
+    budget: &Budget,
+) -> Result<Column, Halt> {
+    let mut prefix = Values::default();
+    for heap in 0..searched {
+        prefix.push(searcher.value(&[Position::heap(heap)], budget)?, budget)?;
+    }
+    Ok(match kind {
+        Measure::Grundy => Column::Grundy(HeapTable::new(rules.game.clone(), prefix)),
+        Measure::Outcome => {
+            let losing = (0..searched).map(|heap| prefix.get(heap) == 0).collect();
+            Column::Outcomes(OutcomeTable::new(rules.game.leaving[1].clone(), losing))
+        }
+    })
+}

@@ -1,0 +1,87 @@
+//! Picks the cheapest sound way to answer a question.
+
+mod direct;
+mod heap_moves;
+mod heap_tables;
+pub mod laws;
+mod misere;
+mod moves;
+mod planner;
+mod sum;
+mod tabulate;
+
+pub use planner::{Basis, Planner};
+pub use sum::{Component, Move, Outcome, Solution, Solver};
+pub use tabulate::{Cell, Summary, Table};
+
+use crate::budget::Stop;
+use crate::game::{Diagnostic, Halt};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum Method {
+    /// Whatever is cheapest
+    #[default]
+    Auto,
+    /// The definition, with no law and no tuned kernel
+    Brute,
+    /// A law alone
+    Law,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    pub method: Method,
+    /// Never answer from a conjecture.
+    pub strict: bool,
+}
+
+/// Why a question has no answer.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Failure {
+    #[error(transparent)]
+    Input(#[from] Diagnostic),
+    #[error(transparent)]
+    Undecided(#[from] Undecided),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Undecided {
+    /// `None` if no limit was reached, but nothing was left to try.
+    pub stop: Option<Stop>,
+    /// How far the work got, and what stood in its way.
+    pub notes: Vec<String>,
+}
+
+impl std::fmt::Display for Undecided {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let causes: Vec<String> = self.stop.iter().map(Stop::to_string).chain(self.notes.iter().cloned()).collect();
+        write!(f, "undecided: {}", causes.join("; "))
+    }
+}
+
+impl std::error::Error for Undecided {}
+
+impl From<Stop> for Failure {
+    fn from(stop: Stop) -> Self {
+        Undecided { stop: Some(stop), notes: Vec::new() }.into()
+    }
+}
+
+impl From<Halt> for Failure {
+    fn from(halt: Halt) -> Self {
+        match halt {
+            Halt::Stop(stop) => stop.into(),
+            Halt::Fault(fault) => fault.into(),
+        }
+    }
+}
+
+/// Turns a limit into "no result", for an attempt that has another way to fall back on.
+/// Endless play is no limit: no table or law of wins and losses can take over.
+fn attempt<T>(result: Result<T, Halt>) -> Result<Result<T, Stop>, Halt> {
+    match result {
+        Err(Halt::Stop(stop)) if !matches!(stop, Stop::Interrupted | Stop::Endless) => Ok(Err(stop)),
+        other => other.map(Ok),
+    }
+}

@@ -1,0 +1,272 @@
+//! Everything known about one game, and the order in which ways of knowing more are tried.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::direct::Searcher;
+use super::heap_moves::{HeapValues, heap_moves};
+use super::heap_tables::HeapTables;
+use super::laws::Laws;
+use super::moves::{Moves, moves_by_rules, wythoff_moves};
+use super::{Failure, Method, Options, Undecided, attempt};
+use crate::budget::{Budget, Stop};
+use crate::game::{Game, Halt, Int, IntExt, Position};
+use crate::law::{Closed, Evidence, Form, Law, Measure};
+use crate::proof::classical_law;
+use crate::structure::{Family, Obstacle, Relations, recognise};
+
+/// How long one position may take when no time limit is given: a search for a law, and half as long again.
+pub const PATIENCE: Duration = Duration::from_secs(15);
+/// For a result that is welcome but not needed.
+const EXTRA_TIME: Duration = Duration::from_secs(1);
+
+/// Where a value came from.
+#[derive(Clone, Debug)]
+pub enum Basis {
+    Search,
+    Table,
+    Law(Arc<Law>),
+}
+
+impl Basis {
+    pub fn evidence(&self) -> Evidence {
+        if let Basis::Law(law) = self { law.evidence } else { Evidence::Computed }
+    }
+
+    pub fn checked_to(&self) -> Option<u64> {
+        if let Basis::Law(law) = self { law.checked_to } else { None }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Valued {
+    pub value: Int,
+    pub measure: Measure,
+    pub basis: Basis,
+}
+
+pub struct Planner {
+    pub game: Game,
+    pub(super) options: Options,
+    pub(super) relations: Option<Result<Relations, Obstacle>>,
+    pub(super) tables: Option<HeapTables>,
+    pub(super) searcher: Searcher,
+    pub(super) laws: Laws,
+    /// For each measure, the smallest size at which a quick look came to nothing.
+    too_large: [Option<Int>; 2],
+}
+
+/// The time limit, or the default one where none is given.
+pub fn limited(budget: &Budget, default: Duration) -> Budget {
+    if budget.time_left().is_some() { budget.clone() } else { budget.within(default) }
+}
+
+impl Planner {
+    pub fn new(game: Game, options: Options, budget: &Budget) -> Self {
+        let program = game.program().filter(|_| options.method != Method::Brute);
+        let relations = program.map(|program| Relations::of(program, budget));
+        let family = relations.as_ref().and_then(|relations| recognise(relations.as_ref().ok()?, game.shape()));
+        let mut laws = Laws::default();
+        if let Some(law) = family.as_ref().and_then(|family| classical_law(family, game.misere)) {
+            laws.learn(law);
+        }
+        let tables = match family {
+            Some(Family::TakeBreak(rules)) => Some(HeapTables::new(*rules, game.misere)),
+            _ => None,
+        };
+        Planner {
+            searcher: Searcher::new(&game, options.method),
+            game,
+            options,
+            relations,
+            tables,
+            laws,
+            too_large: [None, None],
+        }
+    }
+
+    /// Whether every heap plays a subtraction game.
+    pub fn subtracts(&self) -> bool {
+        self.tables.as_ref().is_some_and(|tables| tables.rules.subtraction_set().is_some())
+    }
+
+    /// The value of a position that is legal and not won at once. Misere play has outcomes only.
+    pub fn value(&mut self, position: &Position, measure: Measure, budget: &Budget) -> Result<Valued, Failure> {
+        if self.options.method == Method::Brute {
+            let found = attempt(self.computed(position, measure, budget))?;
+            return found.map_err(|stop| self.undecided(Some(stop), measure).into());
+        }
+        let budget = &limited(budget, PATIENCE);
+        if let Some(found) = self.value_if_quick(position, measure, budget)? {
+            return Ok(found);
+        }
+        let computes = self.options.method == Method::Auto;
+        // A table that is on its way to the position is also the best search for its period.
+        let table_is_best =
+            self.tables.as_ref().is_some_and(|tables| tables.theorem.is_some() && tables.plan(measure).is_some());
+        let mut stop = None;
+        if !(computes && table_is_best && position.size().bits() <= 32) {
+            let share =
+                budget.time_left().map_or(PATIENCE, |left| if computes { left.mul_f32(2.0 / 3.0) } else { left });
+            stop = self.search_for_law(measure, &budget.within(share))?;
+        }
+        let law =
+            self.laws.get(measure).filter(|law| law.evidence == Evidence::Proved || !self.options.strict).cloned();
+        if computes
+            && law.as_ref().is_none_or(|law| law.evidence == Evidence::Conjectured && position.size().bits() <= 32)
+        {
+            let time = if law.is_some() { EXTRA_TIME } else { Duration::MAX };
+            match attempt(self.computed(position, measure, &budget.within(time)))? {
+                Ok(found) => return Ok(found),
+                Err(reached) => stop = Some(reached),
+            }
+        }
+        match law {
+            Some(law) => Ok(by_law(law, position, measure, budget)?),
+            None => Err(self.undecided(stop, measure).into()),
+        }
+    }
+
+    pub fn grundy_if_quick(&mut self, position: &Position, budget: &Budget) -> Result<Option<Valued>, Failure> {
+        match self.options.method {
+            Method::Brute => self.value(position, Measure::Grundy, budget).map(Some),
+            _ => Ok(self.value_if_quick(position, Measure::Grundy, budget)?),
+        }
+    }
+
+    /// The value, if a proved law is at hand or a short computation finds it.
+    fn value_if_quick(
+        &mut self,
+        position: &Position,
+        measure: Measure,
+        budget: &Budget,
+    ) -> Result<Option<Valued>, Halt> {
+        if let Some(law) = self.laws.proved(measure) {
+            return by_law(law.clone(), position, measure, budget).map(Some);
+        }
+        let size = position.size();
+        let hopeless = self.too_large[measure as usize].as_ref().is_some_and(|too_large| size >= *too_large);
+        if self.options.method == Method::Law || hopeless {
+            return Ok(None);
+        }
+        let time = match size.bits() {
+            ..=11 => EXTRA_TIME,
+            12..=24 => EXTRA_TIME / 4,
+            _ => EXTRA_TIME / 25,
+        };
+        let found = attempt(self.computed(position, measure, &budget.within(time)))?.ok();
+        if found.is_none() {
+            self.too_large[measure as usize] = Some(size);
+        }
+        Ok(found)
+    }
+
+    /// The Grundy value of a position whose outcome is known, if a little more work finds it.
+    pub fn grundy_as_extra(
+        &mut self,
+        position: &Position,
+        outcome: &Valued,
+        budget: &Budget,
+    ) -> Result<Option<Valued>, Halt> {
+        if outcome.value.is_zero() {
+            return Ok(None);
+        }
+        let brief = &budget.within(EXTRA_TIME);
+        if !matches!(outcome.basis, Basis::Law(_))
+            && let Ok(found) = attempt(self.computed(position, Measure::Grundy, brief))?
+        {
+            return Ok(Some(found));
+        }
+        self.search_for_law(Measure::Grundy, brief)?;
+        let law = self.laws.get(Measure::Grundy).filter(|law| law.evidence == Evidence::Proved || !self.options.strict);
+        Ok(law.and_then(|law| by_law(law.clone(), position, Measure::Grundy, budget).ok()))
+    }
+
+    /// By a table or by search, or by a period that the table proves on the way.
+    fn computed(&mut self, position: &Position, measure: Measure, budget: &Budget) -> Result<Valued, Halt> {
+        let heap = position.numbers().first().and_then(Int::to_usize).unwrap_or(usize::MAX);
+        if let Some(tables) = &mut self.tables
+            && tables.plan(measure).is_some_and(|(_, searched)| heap >= searched)
+        {
+            if let Some(law) = tables.grow(measure, heap.saturating_add(1), true, &mut self.searcher, budget)? {
+                return by_law(self.laws.learn(law), position, measure, budget);
+            }
+            if let Some(column) = tables.column(measure) {
+                return Ok(Valued { value: measure.of(column.get(heap).into()), measure, basis: Basis::Table });
+            }
+        }
+        let value = self.searcher.value(std::slice::from_ref(position), budget)?;
+        Ok(Valued { value: measure.of(value.into()), measure, basis: Basis::Search })
+    }
+
+    /// The moves that give the position the value `target`; for an outcome, that must be 0.
+    pub fn moves(
+        &mut self,
+        position: &Position,
+        valued: &Valued,
+        target: &Int,
+        limit: usize,
+        budget: &Budget,
+    ) -> Result<Moves, Halt> {
+        let mut moves = Moves::up_to(limit);
+        let tables = self.tables.as_ref().filter(|tables| position.numbers()[0] >= tables.rules.start.into());
+        let values = tables.and_then(|tables| match &valued.basis {
+            Basis::Law(law) => HeapValues::of(law, &tables.rules),
+            Basis::Table => tables.column(valued.measure).map(|column| column.values()),
+            Basis::Search => None,
+        });
+        match (&valued.basis, tables.zip(values)) {
+            (_, Some((tables, values))) => {
+                let nothing = u8::from(self.game.misere).into();
+                heap_moves(&tables.rules, &values, (&position.numbers()[0], target, &nothing), &mut moves, budget)?;
+            }
+            (Basis::Law(law), None) if matches!(law.form, Form::Closed(Closed::Wythoff)) => {
+                wythoff_moves(position.numbers(), &mut moves);
+            }
+            (Basis::Law(law), None) => self.moves_by_law(law, position, target, &mut moves, budget)?,
+            (_, None) => self.searcher.moves(position, valued.measure, target, &mut moves, budget)?,
+        }
+        Ok(moves)
+    }
+
+    fn moves_by_law(
+        &self,
+        law: &Law,
+        position: &Position,
+        target: &Int,
+        moves: &mut Moves,
+        budget: &Budget,
+    ) -> Result<(), Halt> {
+        let misere = self.game.misere;
+        let listed =
+            moves_by_rules(&*self.game.rules, position, moves, &budget.within(EXTRA_TIME), &mut |parts, meter| {
+                let nothing = Int::from(misere && parts.is_empty());
+                Ok(parts.iter().try_fold(nothing, |sum, part| law.value(part, meter).map(|value| sum ^ value))?
+                    == *target)
+            });
+        attempt(listed).map(drop)
+    }
+
+    pub(super) fn undecided(&self, stop: Option<Stop>, measure: Measure) -> Undecided {
+        let mut notes = Vec::new();
+        match self.tables.as_ref().and_then(|tables| tables.column(measure)).filter(|column| column.len() > 0) {
+            Some(column) => notes.push(format!("heaps up to {} were computed", column.len() - 1)),
+            None if self.options.method != Method::Law => {
+                notes.push(format!("{} positions were solved", self.searcher.positions_known()))
+            }
+            None => {}
+        }
+        if self.options.method != Method::Brute {
+            notes.push(match self.laws.get(measure) {
+                Some(_) => "the only law found is a conjecture, which --strict refuses".to_owned(),
+                None => "no law was found".to_owned(),
+            });
+        }
+        Undecided { stop, notes }
+    }
+}
+
+/// A law of Grundy values answers for outcomes too.
+fn by_law(law: Arc<Law>, position: &Position, measure: Measure, budget: &Budget) -> Result<Valued, Halt> {
+    Ok(Valued { value: measure.of(law.value(position, &mut budget.meter())?), measure, basis: Basis::Law(law) })
+}
