@@ -2,10 +2,15 @@
 
 use super::Method;
 use super::moves::{Moves, moves_by_rules};
-use crate::budget::Budget;
-use crate::game::{Game, Halt, Int, Position, Program};
+use crate::budget::{Budget, Stop};
+use crate::game::{Game, Halt, Int, Position, Program, Status};
 use crate::law::Measure;
 use crate::search::{Forms, Grundy, Memo, MisereOutcome};
+
+/// In a grid, no position at all.
+pub const ILLEGAL: u32 = u32::MAX;
+/// In a grid, a position that is won at once.
+pub const WON: u32 = u32::MAX - 1;
 
 pub struct Searcher {
     game: Game,
@@ -40,6 +45,30 @@ impl Searcher {
                 parts.iter().try_fold(0, |sum, part| Ok(sum ^ memo.value(rules, part, &mut Grundy::default(), budget)?))
             }
         }
+    }
+
+    /// The values of all positions whose coordinate `i` is below `sides[i]`, the last coordinate running fastest.
+    pub fn grid(&mut self, sides: &[usize], budget: &Budget) -> Result<Vec<u32>, Halt> {
+        let total = sides.iter().try_fold(1usize, |total, &side| total.checked_mul(side)).ok_or(Stop::Memory)?;
+        let (mut values, mut meter) = (Vec::new(), budget.meter());
+        budget.reserve(&mut values, total)?;
+        let mut point = vec![0; sides.len()];
+        for _ in 0..total {
+            meter.spend(4)?;
+            let position = Position::at(point.iter().copied());
+            values.push(match self.game.rules.status(&position, &mut meter)? {
+                Status::Illegal => ILLEGAL,
+                Status::Win => WON,
+                Status::End | Status::Open => self.value(&[position], budget)?,
+            });
+            for (coordinate, &side) in point.iter_mut().zip(sides).rev() {
+                *coordinate = (*coordinate + 1) % side;
+                if *coordinate > 0 {
+                    break;
+                }
+            }
+        }
+        Ok(values)
     }
 
     pub fn moves(
