@@ -4,6 +4,7 @@ mod amounts;
 mod builtin;
 mod diagnostic;
 mod int;
+mod outcome;
 mod position;
 mod program;
 mod ruleset;
@@ -14,6 +15,7 @@ pub use amounts::{Amounts, Progression, Sequence};
 pub use builtin::{BUILTINS, Builtin};
 pub use diagnostic::{Diagnostic, Halt, Source, Span, abridged};
 pub use int::{Int, IntExt, MAX_BITS};
+pub use outcome::Outcome;
 pub use position::{Position, Shape, joined};
 pub use program::{
     Binder, Clause, Collection, Comparison, Comprehension, Definitions, Effect, Expr, ExprKind, Formula, Helper,

@@ -1,11 +1,18 @@
 //! Top-down values, by the definition.
 
+mod digraph;
 mod key;
 mod memo;
 mod misere;
+mod retrograde;
+mod smith;
+mod space;
 
+pub use digraph::{Digraph, NO_VERTEX, filled};
 pub use memo::{Grundy, Memo, MisereOutcome};
 pub use misere::{FormId, Forms};
+pub use retrograde::Retrograde;
+pub use space::{Part, Space, retrograde_outcome};
 
 use crate::budget::{Budget, Meter, Stop};
 use crate::game::{Halt, Position, Ruleset, Status};

@@ -10,8 +10,9 @@ mod planner;
 mod sum;
 mod tabulate;
 
+pub use crate::game::Outcome;
 pub use planner::{Basis, Planner};
-pub use sum::{Component, Move, Outcome, Solution, Solver};
+pub use sum::{Component, Move, Solution, Solver};
 pub use tabulate::{Cell, Summary, Table};
 
 use crate::budget::Stop;

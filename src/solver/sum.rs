@@ -5,24 +5,8 @@ use super::moves::Moves;
 use super::planner::{Planner, Valued};
 use super::{Failure, Options, Undecided};
 use crate::budget::Budget;
-use crate::game::{Diagnostic, Game, Int, Position, Status, abridged};
+use crate::game::{Diagnostic, Game, Int, Outcome, Position, Status, abridged};
 use crate::law::{Evidence, Measure};
-
-/// How play ends for the player to move, when both play their best.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Outcome {
-    /// The player to move wins.
-    Win,
-    /// The player to move loses.
-    Lose,
-}
-
-impl std::fmt::Display for Outcome {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(if *self == Outcome::Win { "win" } else { "lose" })
-    }
-}
 
 #[derive(Clone, Debug)]
 pub struct Component {
