@@ -1,16 +1,19 @@
 //! The kernel for games with a few splitting moves that assumes nothing about their values.
 //!
 //! The first splits of a heap show most small values, so they are marked one by one. Each value still missing is then
-//! sought with vector comparisons, and the first that is never found is the mex.
-
-use std::ops::Range;
+//! sought with vector comparisons, and the first that is never found is the mex. Where many values are hard to find,
+//! one sweep over the other splits seeks them all at once.
 
 use super::moves::Moves;
 use super::pace::Pace;
-use super::simd::{SPAN, Simd, array_at};
+use super::simd::{SPAN, Sieve, Simd};
+use super::splits::{find_split, mark_splits, sift_splits};
 use super::tuning::Tuning;
 use super::values::{Cell, Values, with_cells};
 use crate::budget::Stop;
+
+/// The heaps that go straight to a sweep after one whose searches cost more than a sweep would have.
+const SWEEPS_IN_A_ROW: usize = 64;
 
 #[derive(Default)]
 pub struct Dense {
@@ -19,6 +22,7 @@ pub struct Dense {
     /// The or of the first `surveyed` values.
     bits: u32,
     surveyed: usize,
+    sweep_until: usize,
 }
 
 impl Dense {
@@ -67,104 +71,51 @@ impl Dense {
             mark_splits(simd, &cells[1..count + 1], &cells[total - count..total], seen);
             work += count;
         }
-        let mut value = 0;
+        pace.spend(work, heap)?;
+
+        let unmarked: usize = moves.totals(heap).map(|(_, smaller_parts)| smaller_parts.saturating_sub(marked)).sum();
+        let sweep_cycles = if S::SIFTS { unmarked / 5 } else { unmarked };
+        // The flags below `complete` are final.
+        let (mut value, mut complete, mut search_cycles) = (0, if unmarked == 0 { flags } else { 0 }, 0);
         while let Some(skipped) = memchr::memchr(0, &seen[value..flags]) {
             value += skipped;
+            if value < complete {
+                return Ok(value as u32);
+            }
+            if heap < self.sweep_until {
+                complete = sweep(simd, moves, cells, marked, value, seen);
+                pace.spend(sweep_cycles, heap)?;
+                continue;
+            }
             let found = find_split(simd, moves, cells, heap, T::truncate(value as u32), marked + 1);
-            pace.spend(found.map_or(heap * moves.splits.len(), |split| split.part) / 16, heap)?;
+            let passed = found.map_or(unmarked, |split| (split.part - marked) * moves.splits.len());
+            let cycles = 64 + passed * size_of::<T>() / 24;
+            pace.spend(cycles, heap)?;
             if found.is_none() {
-                return pace.spend(work, heap).map(|()| value as u32);
+                return Ok(value as u32);
             }
             value += 1;
+            search_cycles += cycles;
+            if search_cycles > sweep_cycles {
+                self.sweep_until = heap + SWEEPS_IN_A_ROW;
+            }
         }
-        pace.spend(work, heap)?;
         u32::try_from(flags).map_err(|_| Stop::Memory)
     }
 }
 
-/// Flags the xor of each cell of `front` with its mirror image in `back`. The last flag stands for all larger xors.
-pub fn mark_splits<S: Simd, T: Cell>(simd: S, front: &[T], back: &[T], seen: &mut [u8]) {
-    let last = seen.len() - 1;
-    let (groups, front_rest) = front.as_chunks::<SPAN>();
-    let (back_rest, mirrors) = back.as_rchunks::<SPAN>();
-    simd.vectorize(
-        #[inline(always)]
-        || {
-            let ceiling = T::truncate(last.min(T::MAX as usize) as u32);
-            for (group, mirror) in groups.iter().zip(mirrors.iter().rev()) {
-                let mut xors = [T::default(); SPAN];
-                for at in 0..SPAN {
-                    xors[at] = (group[at] ^ mirror[SPAN - 1 - at]).min(ceiling);
-                }
-                // Reloading the xors is cheaper than extracting them from registers.
-                for xor in std::hint::black_box(&xors) {
-                    // SAFETY: the xor is at most `ceiling`, which is at most the last index.
-                    unsafe { *seen.get_unchecked_mut(xor.index()) = 1 };
-                }
-            }
-        },
-    );
-    for (&a, &b) in front_rest.iter().zip(back_rest.iter().rev()) {
-        seen[(a ^ b).index().min(last)] = 1;
-    }
-}
-
-/// A move that takes `taken` and leaves two heaps, the smaller of size `part`.
-#[derive(Clone, Copy)]
-pub struct Split {
-    pub taken: usize,
-    pub part: usize,
-}
-
-/// A split of `heap` with the value `xor` and a smaller part of at least `first`.
-pub fn find_split<S: Simd, T: Cell>(
-    simd: S,
-    moves: &Moves,
-    cells: &[T],
-    heap: usize,
-    xor: T,
-    first: usize,
-) -> Option<Split> {
-    // The amounts take turns, since a value that one of them never gives may come early with another.
-    let mut parts = first..first + 16 * SPAN;
-    while parts.start <= heap / 2 {
-        for (total, smaller_parts) in moves.totals(heap) {
-            if let Some(part) = find_part(simd, cells, total, parts.start..parts.end.min(smaller_parts + 1), xor) {
-                return Some(Split { taken: heap - total, part });
-            }
+/// Completes the flags from `first` on with the splits after the `marked` ones. Returns where the complete flags end.
+fn sweep<S: Simd, T: Cell>(simd: S, moves: &Moves, cells: &[T], marked: usize, first: usize, seen: &mut [u8]) -> usize {
+    let (flags, base) = (seen.len() - 1, first / Sieve::VALUES * Sieve::VALUES);
+    let end = if S::SIFTS { flags.min(base + Sieve::VALUES) } else { flags };
+    for (total, smaller_parts) in moves.totals(cells.len()).filter(|&(_, smaller_parts)| smaller_parts > marked) {
+        let (front, back) = (&cells[marked + 1..=smaller_parts], &cells[total - smaller_parts..total - marked]);
+        let sifted = if S::SIFTS { front.len() / SPAN * SPAN } else { 0 };
+        let (unsifted, back) = back.split_at(back.len() - sifted);
+        mark_splits(simd, &front[sifted..], unsifted, seen);
+        if sifted > 0 {
+            sift_splits(simd, &front[..sifted], back, T::truncate(base as u32), &mut seen[base..end]);
         }
-        parts = parts.end..parts.end * 4;
     }
-    None
-}
-
-fn find_part<S: Simd, T: Cell>(simd: S, cells: &[T], total: usize, parts: Range<usize>, xor: T) -> Option<usize> {
-    let fits = |&part: &usize| cells[part] ^ cells[total - part] == xor;
-    if parts.len() < SPAN {
-        return parts.into_iter().find(fits);
-    }
-    simd.vectorize(
-        #[inline(always)]
-        || {
-            let groups = cells[parts.clone()].as_chunks::<SPAN>().0;
-            let mirrors = cells[total + 1 - parts.end..total + 1 - parts.start].as_rchunks::<SPAN>().1;
-            let mut start = parts.start;
-            for (group, mirror) in groups.iter().zip(mirrors.iter().rev()) {
-                if simd.any_mirrored_xor(group, mirror, xor) {
-                    break;
-                }
-                start += SPAN;
-            }
-            // This is the group with the hit, or else the last one, which may overlap those before it.
-            start = start.min(parts.end - SPAN);
-            let (group, mirror) =
-                (array_at::<T, SPAN>(cells, start), array_at::<T, SPAN>(cells, total + 1 - start - SPAN));
-            let mut xors = [T::default(); SPAN];
-            for at in 0..SPAN {
-                xors[at] = group[at] ^ mirror[SPAN - 1 - at];
-            }
-            let hits = simd.equal(&xors, xor);
-            (hits != 0).then(|| start + hits.trailing_zeros() as usize)
-        },
-    )
+    end
 }

@@ -13,6 +13,7 @@ mod recurrence;
 mod simd;
 mod sliding;
 mod sparse;
+mod splits;
 mod splitting;
 mod stencil;
 mod subtraction;
@@ -67,7 +68,7 @@ impl HeapTable {
             None => Kernel::Subtraction(Box::new(Subtraction::new())),
         };
         let given = prefix.len();
-        HeapTable { game, values: prefix, given, tuning, kernel, next_look: given + 256 }
+        HeapTable { game, values: prefix, given, tuning, kernel, next_look: given.max(256) }
     }
 
     /// Computes at least `len` heaps. After a stop, the values that are there are final.
@@ -80,9 +81,13 @@ impl HeapTable {
                 *next_look = values.len() + values.len() / 2;
                 if tuning.copy_periods
                     && !matches!(kernel, Kernel::Periodic(_))
-                    && let Some(period) = period::proved(game, values, *given)
+                    && let Some(period) = period::proved(game, values)
                 {
-                    *kernel = Kernel::Periodic(period);
+                    // The prefix need not follow the rules, so a whole period must lie past it.
+                    match *given + period {
+                        enough if values.len() >= enough => *kernel = Kernel::Periodic(period),
+                        enough => *next_look = enough,
+                    }
                 }
             }
             let stage = len.min(*next_look);

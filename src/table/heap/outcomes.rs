@@ -32,8 +32,8 @@ pub struct OutcomeTable {
     /// Those of them that are below `horizon`, in ascending order.
     amounts: Vec<usize>,
     horizon: usize,
-    /// The losing heaps, while they are few.
-    losers: Option<Vec<usize>>,
+    /// The losing heaps, while they are few and fit.
+    losers: Option<Vec<u32>>,
     /// For each amount, a place among the losers before which none reaches a new heap.
     cursors: Vec<usize>,
     /// A bit for each heap of the segment that has a winning move.
@@ -88,7 +88,7 @@ impl OutcomeTable {
             scattered,
             amounts: Vec::new(),
             horizon: 0,
-            losers: Some((0..prefix.len()).filter(|&heap| prefix[heap]).collect()),
+            losers: (0..prefix.len()).filter(|&heap| prefix[heap]).map(|heap| u32::try_from(heap).ok()).collect(),
             cursors: Vec::new(),
             marks: Vec::new(),
             period: None,
@@ -157,7 +157,7 @@ impl OutcomeTable {
     fn sieve(&mut self, end: usize, pace: &mut Pace) -> Result<(), Stop> {
         let (start, base) = (self.len(), self.len() / 64 * 64);
         self.losing.prepare(end, pace.budget)?;
-        self.losers.take_if(|losers| losers.len() > SPARE_LOSERS + start / 128);
+        self.losers.take_if(|losers| losers.len() > SPARE_LOSERS + start / 128 || u32::try_from(end).is_err());
         if let Some(losers) = &mut self.losers {
             pace.budget.reserve(losers, end - start)?;
         }
@@ -168,7 +168,18 @@ impl OutcomeTable {
         let few_losers = self.losers.as_deref().filter(|losers| losers.len() * self.tuning.sparse_losers <= start);
         for (&amount, cursor) in amounts.iter().zip(&mut self.cursors) {
             match few_losers {
-                Some(losers) => mark_from_list(marks, base, start..end, amount, losers, cursor),
+                Some(losers) => {
+                    let too_early = |&loser: &u32| loser as usize + amount < start;
+                    if losers.get(*cursor).is_some_and(too_early) {
+                        *cursor = losers.partition_point(too_early);
+                    }
+                    *cursor += mark_from_list(
+                        marks,
+                        &losers[*cursor..],
+                        base.wrapping_sub(amount) as u32,
+                        (end - base) as u32,
+                    );
+                }
                 None => mark_from_bits(marks, base, amount, self.losing.words()),
             }
             pace.spend(16 + marks.len() / 4, start)?;
@@ -187,7 +198,7 @@ impl OutcomeTable {
             } else {
                 self.losing.append(1, 1);
                 if let Some(losers) = &mut self.losers {
-                    losers.push(heap);
+                    losers.push(heap as u32);
                 }
                 for winner in amounts.iter().map(|amount| heap + amount).take_while(|&winner| winner < end) {
                     marks[(winner - base) / 64] |= 1 << (winner % 64);
@@ -220,28 +231,33 @@ impl OutcomeTable {
     }
 }
 
-/// Marks the `heaps` that lie `amount` past one of the `losers`.
+/// Sets mark `loser - origin` for as many of the ascending `losers` as have it below `limit`, and returns their number.
+/// The subtraction wraps around.
 #[inline(always)]
-fn mark_from_list(
-    marks: &mut [u64],
-    base: usize,
-    heaps: Range<usize>,
-    amount: usize,
-    losers: &[usize],
-    cursor: &mut usize,
-) {
-    if losers.get(*cursor).is_some_and(|loser| loser + amount < heaps.start) {
-        *cursor = losers.partition_point(|loser| loser + amount < heaps.start);
+fn mark_from_list(marks: &mut [u64], losers: &[u32], origin: u32, limit: u32) -> usize {
+    const GROUP: usize = 8;
+    let inside = |loser: &u32| loser.wrapping_sub(origin) < limit;
+    assert!((limit as usize).div_ceil(64) <= marks.len());
+    let mut passed = 0;
+    let mut mark = |loser: &u32| {
+        let place = loser.wrapping_sub(origin);
+        // SAFETY: the place is below `limit`, as both callers check, and so inside the marks.
+        unsafe { *marks.get_unchecked_mut(place as usize / 64) |= 1 << (place % 64) };
+    };
+    for group in losers
+        .as_chunks::<GROUP>()
+        .0
+        .iter()
+        .take_while(|group| group.iter().fold(true, |all, loser| all & inside(loser)))
+    {
+        group.iter().for_each(&mut mark);
+        passed += GROUP;
     }
-    let (shift, mut passed) = (amount.wrapping_sub(base), 0);
-    for place in losers[*cursor..].iter().map(|loser| loser.wrapping_add(shift)) {
-        if place >= heaps.end - base {
-            break;
-        }
-        marks[place / 64] |= 1 << (place % 64);
+    for loser in losers[passed..].iter().take_while(|loser| inside(loser)) {
+        mark(loser);
         passed += 1;
     }
-    *cursor += passed;
+    passed
 }
 
 /// Marks the heaps that lie `amount` past a heap with its bit in `losing`.

@@ -5,13 +5,12 @@ use super::values::{Cell, Values, with_cells};
 use crate::budget::Stop;
 use crate::game::{IntExt, TakeBreak};
 
-/// The period with which the table goes on for ever, if its values prove one. Its first `given` heaps need not
-/// follow the rules.
+/// The period with which the table goes on for ever, if its values prove one and its last period follows the rules.
 ///
 /// Suppose the values from heap `m` on equal those `p` heaps earlier, and every move from a new heap `n` leaves a
 /// part of at least `m`. Taking `p` from the largest part then matches the options of `n` with those of `n - p`.
 /// This is the theorem of Guy and Smith.
-pub fn proved(game: &TakeBreak, values: &Values, given: usize) -> Option<usize> {
+pub fn proved(game: &TakeBreak, values: &Values) -> Option<usize> {
     let most_taken = game.most_taken()?.to_usize()?;
     let parts = match &game.leaving {
         // If taking `p` makes two parts equal, `p` must also move from one to the other, which needs more room.
@@ -23,7 +22,7 @@ pub fn proved(game: &TakeBreak, values: &Values, given: usize) -> Option<usize> 
     let len = values.len();
     let repeating_from = len.checked_sub(most_taken)? / parts;
     let period = values.recurrence_of_last(len - repeating_from)?;
-    (period < repeating_from && len - period >= given).then_some(period)
+    (period < repeating_from).then_some(period)
 }
 
 /// Extends `values` to `len` heaps with the given period.

@@ -59,11 +59,14 @@ pub fn gather<S: Simd, T: Cell>(simd: S, words: usize, codes: &[T], at: usize, t
     const BATCH: usize = 64;
     with_words!(words, W => simd.vectorize(
         #[inline(always)]
-        || {
+        move || {
             for taps in taps.chunks(BATCH) {
+                let heaps = sets.len() / W * LANES;
+                assert!(taps.iter().fold(true, |all, tap| all & (tap.offset <= at) & (at + heaps <= codes.len() + tap.offset)));
                 for (block, set) in sets.as_chunks_mut::<W>().0.iter_mut().enumerate() {
                     let mut vectors = load_set(simd, set);
-                    gather_block(simd, codes, at + block * LANES, taps, &mut vectors);
+                    // SAFETY: the assertion covers every block.
+                    unsafe { gather_block(simd, codes, at + block * LANES, taps, &mut vectors) };
                     for word in 0..W {
                         set[word].0 = simd.lanes(vectors[word]);
                     }
@@ -89,39 +92,50 @@ fn load_set<S: Simd, const W: usize>(simd: S, set: &[Lanes; W]) -> [S::Vector; W
     vectors
 }
 
+/// # Safety
+///
+/// For each tap, `codes` must hold the 16 items from `at - tap.offset` on. Checking that here would halve the speed.
 #[inline(always)]
-fn gather_block<S: Simd, T: Cell, const W: usize>(
+unsafe fn gather_block<S: Simd, T: Cell, const W: usize>(
     simd: S,
     codes: &[T],
     at: usize,
     taps: &[Tap],
     set: &mut [S::Vector; W],
 ) {
+    let here = codes.as_ptr().wrapping_add(at);
     // Taps go in pairs, because one instruction can or three vectors.
     let (pairs, odd) = taps.as_chunks::<2>();
     for [a, b] in pairs {
-        let (a, b) = (tapped(simd, codes, at, a), tapped(simd, codes, at, b));
+        // SAFETY: the caller's promise.
+        let (a, b) = unsafe { (tapped(simd, here, a), tapped(simd, here, b)) };
         for (word, set) in set.iter_mut().enumerate() {
             *set = simd.or(*set, simd.or(one_hot(simd, a, word), one_hot(simd, b, word)));
         }
     }
     for tap in odd {
-        let options = tapped(simd, codes, at, tap);
+        // SAFETY: the caller's promise.
+        let options = unsafe { tapped(simd, here, tap) };
         for (word, set) in set.iter_mut().enumerate() {
             *set = simd.or(*set, one_hot(simd, options, word));
         }
     }
 }
 
+/// # Safety
+///
+/// The 16 codes that start `tap.offset` before `here` must be readable.
 #[inline(always)]
-fn tapped<S: Simd, T: Cell>(simd: S, codes: &[T], at: usize, tap: &Tap) -> S::Vector {
-    simd.xor(simd.load(array_at(codes, at - tap.offset)), simd.splat(tap.xor))
+unsafe fn tapped<S: Simd, T: Cell>(simd: S, here: *const T, tap: &Tap) -> S::Vector {
+    // SAFETY: the caller's promise.
+    let codes = unsafe { &*here.wrapping_sub(tap.offset).cast::<[T; LANES]>() };
+    simd.xor(simd.load(codes), simd.splat(tap.xor))
 }
 
 /// One word of the sets that hold just `codes`. A code that belongs to another word shifts its bit out.
 #[inline(always)]
 fn one_hot<S: Simd>(simd: S, codes: S::Vector, word: usize) -> S::Vector {
-    simd.shift_left(simd.splat(1), simd.xor(codes, simd.splat(32 * word as u32)))
+    simd.shift_left(simd.splat(1), simd.subtract(codes, simd.splat(32 * word as u32)))
 }
 
 /// Gives the code of a heap whose set is full, from the codes just before it, or gives up.
@@ -132,6 +146,8 @@ pub struct Stencil {
     words: usize,
     /// For each code, what it adds to the sets of the next 16 heaps.
     near: Vec<Lanes>,
+    /// The first lanes of `near`. Scalar loads from here keep the vectors off the path from one code to the next.
+    nearest: Vec<u32>,
     /// Middle taps that apply once.
     direct: Vec<Tap>,
     /// Middle taps that apply, like the far ones, as they are and again with each echo added to their offset.
@@ -157,14 +173,27 @@ impl Stencil {
                 insert(row, words, tap.offset - 1, code ^ tap.xor as usize);
             }
         }
+        let nearest = near.iter().map(|row| row.0[0]).collect();
         // The nearest taps go last, as they wait for the codes that were just stored.
         for taps in [&mut direct, &mut echoed] {
             taps.sort_unstable_by(|a, b| b.cmp(a));
             taps.dedup();
+            assert!(taps.iter().all(|tap| tap.offset <= HISTORY));
         }
         let echoing = vec![[0; 2 * CHUNK]; if echoes.is_empty() { 0 } else { words }];
         let pending = vec![Lanes::default(); words];
-        Stencil { words, near, direct, echoed, echoes, echoing, pending, recent: vec![ABSENT; RECENT], filled: HISTORY }
+        Stencil {
+            words,
+            near,
+            nearest,
+            direct,
+            echoed,
+            echoes,
+            echoing,
+            pending,
+            recent: vec![ABSENT; RECENT],
+            filled: HISTORY,
+        }
     }
 
     /// Starts after the codes in `history`. With echoes, `far` holds the far options of the last chunk of those.
@@ -203,14 +232,17 @@ impl Stencil {
     #[inline(always)]
     fn settle_chunk<S: Simd, const W: usize>(&mut self, simd: S, far: &[[Lanes; W]], overflow: Overflow) -> usize {
         let (near, recent) = (self.near.as_chunks::<W>().0, self.recent.as_mut_slice());
+        let nearest = &self.nearest.as_chunks::<W>().0[..near.len()];
         for echoing in &mut self.echoing {
             echoing.copy_within(CHUNK.., 0);
         }
         let mut pending = load_set(simd, array_at::<_, W>(&self.pending, 0));
         for (block, far) in far[..CHUNK / LANES].iter().enumerate() {
             let at = self.filled + block * LANES;
+            let recent = &mut recent[..at + LANES];
             let mut set = load_set(simd, far);
-            gather_block(simd, recent, at, &self.echoed, &mut set);
+            // SAFETY: `new` checked that no offset passes HISTORY, and `filled` is at least that.
+            unsafe { gather_block(simd, recent, at, &self.echoed, &mut set) };
             if let Some(echoing) = self.echoing.first_chunk_mut::<W>() {
                 let here = CHUNK + block * LANES;
                 for word in 0..W {
@@ -222,7 +254,8 @@ impl Stencil {
                     }
                 }
             }
-            gather_block(simd, recent, at, &self.direct, &mut set);
+            // SAFETY: as above.
+            unsafe { gather_block(simd, recent, at, &self.direct, &mut set) };
 
             let mut options = [0; W];
             for word in 0..W {
@@ -239,9 +272,8 @@ impl Stencil {
                 recent[heap] = code as u16;
                 let row = &near[code];
                 for word in 0..W {
-                    // The next heap takes its word by a scalar load, which keeps the vectors off the critical path.
                     let rest = simd.drop_first_lane(pending[word]);
-                    options[word] = simd.first_lane(rest) | row[word].0[0];
+                    options[word] = simd.first_lane(rest) | nearest[code][word];
                     pending[word] = simd.or(rest, simd.load(&row[word].0));
                 }
             }

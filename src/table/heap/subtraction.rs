@@ -60,7 +60,7 @@ impl Subtraction {
             let end = len.min(self.horizon);
             with_simd!(tuning.backend, simd => self.settle(simd, values, end, pace))?;
             if values.len() < end {
-                self.words = WORD_COUNTS.into_iter().find(|&words| words > self.words).unwrap_or(usize::MAX >> 40);
+                self.words = WORD_COUNTS.into_iter().find(|&words| words > self.words).unwrap_or(2 * self.words);
                 self.stencil = None;
             }
         }

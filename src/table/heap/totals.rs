@@ -6,10 +6,10 @@
 
 use std::collections::VecDeque;
 
-use super::dense::mark_splits;
 use super::moves::{Moves, Runs, Stride, horizon_for};
 use super::pace::Pace;
 use super::simd::{SPAN, Simd, with_simd};
+use super::splits::mark_splits;
 use super::tuning::Tuning;
 use super::values::{Cell, Values, with_cells};
 use crate::budget::{Budget, Stop};
@@ -26,6 +26,8 @@ pub struct Totals {
     bits: u32,
     seen: Vec<u8>,
     options: Vec<u64>,
+    /// For each of the low six bits' values, options that still need an xor with it.
+    unswapped: Vec<u64>,
 }
 
 /// Some amounts, and the sets that their moves read.
@@ -66,7 +68,16 @@ impl Totals {
         let [clearing, shrinking, ..] = game.leaving.clone();
         let unsplit =
             TakeBreak { leaving: [clearing, shrinking, Amounts::default(), Amounts::default()], unequal: false };
-        Totals { unsplit, moves: Moves::default(), streams, total: 0, bits: 0, seen: Vec::new(), options: Vec::new() }
+        Totals {
+            unsplit,
+            moves: Moves::default(),
+            streams,
+            total: 0,
+            bits: 0,
+            seen: Vec::new(),
+            options: Vec::new(),
+            unswapped: Vec::new(),
+        }
     }
 
     pub fn extend(&mut self, values: &mut Values, len: usize, tuning: &Tuning, pace: &mut Pace) -> Result<(), Stop> {
@@ -117,7 +128,7 @@ impl Totals {
             set[0] |= u64::from(stream.equal_parts && total > 0 && total.is_multiple_of(2));
             if let Some(earlier) = stream.step.and_then(|step| stream.sets.get(step - 1)) {
                 set.resize(set.len().max(earlier.len()), 0);
-                add_xored(&mut set, earlier, 0);
+                unite(&mut set, earlier);
             }
             stream.sets.truncate(stream.depth);
             stream.sets.push_front(set.into());
@@ -136,51 +147,46 @@ impl Totals {
         }
         for stream in self.streams.iter().filter(|stream| !stream.three_parts) {
             for set in stream.listed.iter().map_while(|&amount| stream.sets.get(amount)) {
-                add_xored(options, set, 0);
+                unite(options, set);
                 pace.spend(4 + set.len(), heap)?;
             }
         }
-        // Each missing value is sought by one bit per smallest part. A part that gives it likely gives its neighbours
-        // too, so its whole set is added.
-        let mut at = 0;
-        while at < options.len() {
-            if options[at] == u64::MAX {
-                at += 1;
-                continue;
-            }
-            let value = 64 * at + options[at].trailing_ones() as usize;
-            let mut found = None;
-            let streams = self.streams.iter().filter(|stream| stream.three_parts);
-            for (stream, &amount) in streams.flat_map(|stream| stream.listed.iter().map(move |amount| (stream, amount)))
-            {
-                if found.is_none() && amount + 3 <= heap {
-                    let parts = cells[1..=(heap - amount) / 3].iter().zip(stream.sets.range(amount + 1..));
-                    let (before, mut parts) = (parts.len(), parts);
-                    found = parts.find(|(part, set)| contains(set, value ^ part.index()));
-                    pace.spend(4 * (before - parts.len()) + options.len(), heap)?;
+        if self.streams.iter().any(|stream| stream.three_parts) {
+            self.add_three_parts(cells, pace)?;
+        }
+        let full = self.options.iter().take_while(|&&word| word == u64::MAX).count();
+        let rest = self.options.get(full).map_or(0, |word| word.trailing_ones() as usize);
+        u32::try_from(64 * full + rest).map_err(|_| Stop::Memory)
+    }
+
+    /// An xor moves whole words by its high bits, which is cheap, and bits within words by its low six. So the sets
+    /// are first united by those six bits, and then swapped into place together.
+    fn add_three_parts<T: Cell>(&mut self, cells: &[T], pace: &mut Pace) -> Result<(), Stop> {
+        let (heap, words, unswapped) = (cells.len(), self.options.len(), &mut self.unswapped);
+        unswapped.clear();
+        pace.budget.reserve(unswapped, 64 * words)?;
+        unswapped.resize(64 * words, 0);
+        for stream in self.streams.iter().filter(|stream| stream.three_parts) {
+            for &amount in stream.listed.iter().take_while(|&&amount| amount + 3 <= heap) {
+                for (smallest, set) in cells[1..=(heap - amount) / 3].iter().zip(stream.sets.range(amount + 1..)) {
+                    let (sum, high) = (&mut unswapped[smallest.index() % 64 * words..][..words], smallest.index() / 64);
+                    set.iter().enumerate().for_each(|(at, word)| sum[at ^ high] |= word);
+                    pace.spend(4 + set.len(), heap)?;
                 }
             }
-            let Some((part, set)) = found else { return Ok(value as u32) };
-            add_xored(options, set, part.index());
         }
-        u32::try_from(64 * at).map_err(|_| Stop::Memory)
+        for width in [32, 16, 8, 4, 2, 1] {
+            let (kept, swapped) = unswapped[..2 * width * words].split_at_mut(width * words);
+            let low = u64::MAX / ((1 << width) + 1);
+            kept.iter_mut()
+                .zip(swapped)
+                .for_each(|(sum, word)| *sum |= (*word & low) << width | (*word >> width) & low);
+        }
+        unite(&mut self.options, unswapped);
+        Ok(())
     }
 }
 
-fn contains(set: &[u64], value: usize) -> bool {
-    set.get(value / 64).is_some_and(|word| word >> (value % 64) & 1 == 1)
-}
-
-/// Adds `member ^ xor` to `sum` for each member of `set`.
-fn add_xored(sum: &mut [u64], set: &[u64], xor: usize) {
-    if xor == 0 {
-        return sum.iter_mut().zip(set).for_each(|(sum, word)| *sum |= word);
-    }
-    for (at, &word) in set.iter().enumerate() {
-        let swap_halves = |word: u64, level: usize| {
-            let (width, low) = (xor & 1 << level, u64::MAX / ((1 << (1 << level)) + 1));
-            (word & low) << width | (word & !low) >> width
-        };
-        sum[at ^ (xor / 64)] |= (0..6).fold(word, swap_halves);
-    }
+fn unite(sum: &mut [u64], set: &[u64]) {
+    sum.iter_mut().zip(set).for_each(|(sum, word)| *sum |= word);
 }

@@ -23,6 +23,8 @@ pub struct Tuning {
     pub long_search: usize,
     /// Threads start only for this many cycles of work.
     pub threaded_cycles: usize,
+    /// The least work that is worth handing to another thread.
+    pub job_cycles: usize,
     /// The most heaps that the sieve of outcomes settles at a time.
     pub segment: usize,
     /// The sieve goes by its list of losing heaps when at most one heap in this many loses.
@@ -42,8 +44,9 @@ impl Default for Tuning {
             most_words: 32,
             long_search: 1 << 13,
             threaded_cycles: 1 << 22,
-            segment: 1 << 17,
-            sparse_losers: 200,
+            job_cycles: 1 << 11,
+            segment: 1 << 18,
+            sparse_losers: 48,
         }
     }
 }

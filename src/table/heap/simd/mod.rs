@@ -22,6 +22,30 @@ pub const SPAN: usize = 64;
 #[repr(align(64))]
 pub struct Lanes(pub [u32; LANES]);
 
+/// A set of values below [`Sieve::VALUES`]. Value `v` has bit `v / 64` of word `v % 64`.
+#[repr(align(64))]
+pub struct Sieve(pub [u16; 64]);
+
+impl Sieve {
+    pub const VALUES: usize = 1024;
+
+    /// The values whose flag is 0. The others have the flag 1.
+    #[inline(always)]
+    pub fn of_clear(flags: &[u8; Sieve::VALUES]) -> Self {
+        let mut bytes = [[0u8; 64]; 2];
+        for (bytes, rows) in bytes.iter_mut().zip(flags.as_chunks::<64>().0.chunks_exact(8)) {
+            for row in rows.iter().rev() {
+                bytes.iter_mut().zip(row).for_each(|(byte, flag)| *byte = *byte << 1 | flag);
+            }
+        }
+        let mut words = [0; 64];
+        for at in 0..64 {
+            words[at] = !u16::from_le_bytes([bytes[0][at], bytes[1][at]]);
+        }
+        Sieve(words)
+    }
+}
+
 /// An instruction set. A value of the type is proof that the processor has it.
 pub trait Simd: Copy + Send + Sync {
     type Vector: Copy;
@@ -32,9 +56,13 @@ pub trait Simd: Copy + Send + Sync {
     fn splat(self, lane: u32) -> Self::Vector;
     /// Zero-extends each cell to a lane.
     fn load<T: Cell>(self, cells: &[T; LANES]) -> Self::Vector;
+    /// Four bytes make a lane, the lowest first.
+    fn load_bytes(self, bytes: &[u8; 4 * LANES]) -> Self::Vector;
     fn lanes(self, vector: Self::Vector) -> [u32; LANES];
     fn or(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn xor(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// Wraps around.
+    fn subtract(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     /// A count of 32 or more gives 0.
     fn shift_left(self, vector: Self::Vector, counts: Self::Vector) -> Self::Vector;
     /// A count of 32 or more gives 0.
@@ -50,6 +78,16 @@ pub trait Simd: Copy + Send + Sync {
     fn at_most<T: Cell>(self, cells: &[T; SPAN], value: T) -> u64;
     /// Whether `front[i] ^ back[SPAN - 1 - i] == xor` for some `i`.
     fn any_mirrored_xor<T: Cell>(self, front: &[T; SPAN], back: &[T; SPAN], xor: T) -> bool;
+
+    /// Whether [`Simd::members`] is faster than marking the values one by one.
+    const SIFTS: bool = false;
+
+    /// Bit `i` says whether `values[i]` is in `set`.
+    #[inline(always)]
+    fn members(self, values: &[u16; SPAN], set: &Sieve) -> u64 {
+        let member = |value: u16| set.0[value.index() % 64].unbounded_shr((value / 64).into()) & 1;
+        values.iter().rfold(0, |bits, &value| bits << 1 | u64::from(member(value)))
+    }
 }
 
 /// The `N` items from `start` on.

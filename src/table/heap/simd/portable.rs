@@ -26,6 +26,11 @@ impl Simd for Portable {
     }
 
     #[inline(always)]
+    fn load_bytes(self, bytes: &[u8; 4 * LANES]) -> Self::Vector {
+        from_fn(|lane| u32::from_le_bytes(bytes.as_chunks().0[lane]))
+    }
+
+    #[inline(always)]
     fn lanes(self, vector: Self::Vector) -> [u32; LANES] {
         vector
     }
@@ -38,6 +43,11 @@ impl Simd for Portable {
     #[inline(always)]
     fn xor(self, a: Self::Vector, b: Self::Vector) -> Self::Vector {
         from_fn(|lane| a[lane] ^ b[lane])
+    }
+
+    #[inline(always)]
+    fn subtract(self, a: Self::Vector, b: Self::Vector) -> Self::Vector {
+        from_fn(|lane| a[lane].wrapping_sub(b[lane]))
     }
 
     #[inline(always)]

@@ -68,7 +68,7 @@ impl Pattern {
     }
 
     pub fn far_cycles_per_heap(&self) -> usize {
-        stencil::gather_cycles(self.splits.len() - self.first_far, self.words)
+        1 + stencil::gather_cycles(self.splits.len() - self.first_far, self.words)
     }
 
     /// Overwrites `sets` with the options that one share of the far taps gives to a chunk.

@@ -12,7 +12,7 @@ mod verify;
 use self::guess::Pattern;
 use self::rarity::Rarity;
 use self::run::Run;
-use self::verify::{BATCH, BLOCK, Claim, Verifier};
+use self::verify::{BATCH, Claim, Verifier};
 use super::moves::Moves;
 use super::pace::Pace;
 use super::simd::Simd;
@@ -104,9 +104,10 @@ impl Sparse {
         let pattern = Pattern::new(moves, rarity, &self.rare, cells, self.counts.len(), tuning);
         // The calm so far predicts how long a run will last, and so how much to stake on it.
         let expected = calm.min(len - start).saturating_mul(pattern.cycles_per_heap());
-        let helpers = (budget.threads() - 1).min(expected / tuning.threaded_cycles);
+        let useful = 1 + CHUNK * pattern.cycles_per_heap() / tuning.job_cycles;
+        let helpers = (budget.threads() - 1).min(useful).min(expected / tuning.threaded_cycles);
         let end = len.min(start + (2 * calm).clamp(BATCH, if helpers == 0 { 1 << 18 } else { 1 << 20 }));
-        let batch = (calm / 8).next_multiple_of(BLOCK).clamp(BLOCK, BATCH);
+        let batch = (calm / 8).next_multiple_of(CHUNK).clamp(3 * CHUNK, BATCH);
 
         budget.reserve(cells, end - start)?;
         self.codes.clear();

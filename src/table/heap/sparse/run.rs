@@ -43,7 +43,7 @@ pub struct Run<'a, S, T: Cell> {
     heaps: Range<usize>,
     batch: usize,
     helpers: usize,
-    /// The jobs into which the far taps of a chunk are divided.
+    /// The jobs into which the far taps of a chunk are divided: none if the leader keeps them to itself.
     shares: usize,
     /// The place of the first new heap among the codes.
     history: usize,
@@ -68,7 +68,8 @@ impl<'a, S: Simd, T: Cell> Run<'a, S, T> {
         batch: usize,
         helpers: usize,
     ) -> Self {
-        let shares = helpers.div_ceil(OPEN_CHUNKS - 1);
+        let worth_sharing = CHUNK * pattern.far_cycles_per_heap() / claim.tuning.job_cycles;
+        let shares = helpers.div_ceil(OPEN_CHUNKS - 1).min(worth_sharing);
         Run {
             simd,
             pattern,
@@ -121,7 +122,7 @@ impl<'a, S: Simd, T: Cell> Run<'a, S, T> {
         let cycles = CHUNK * pattern.cycles_per_heap();
         for number in 0..self.heaps.len().div_ceil(CHUNK) {
             let chunk = self.chunk(number);
-            if self.helpers == 0 {
+            if self.shares == 0 {
                 pattern.gather_far(simd, chunk, Share::WHOLE, &mut far);
             } else {
                 self.collect(number, &mut far, &mut spare);

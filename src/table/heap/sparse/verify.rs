@@ -1,37 +1,39 @@
 //! Confirms guessed common values: every smaller rare value must be an option.
 //!
 //! Take a frequent value `w`, and a small heap `a` with the value `u ^ w`. Splitting `a` off gives the option `u`
-//! wherever the other part has the value `w`. With one bit per heap for `w`, its plane, a single shifted load finds
-//! those places for 512 heaps. A list of such probes covers nearly every heap, and the rest are searched one by one.
+//! wherever the other part has the value `w`. With one bit per heap for `w`, its plane, a single load finds
+//! those places for 480 heaps. A list of such probes covers nearly every heap, and the rest are searched one by one.
 
 use std::ops::Range;
 
 use super::rarity::Rarity;
 use crate::budget::Budget;
-use crate::table::heap::dense::{Split, find_split};
 use crate::table::heap::moves::Moves;
 use crate::table::heap::simd::{LANES, SPAN, Simd, array_at};
+use crate::table::heap::splits::{Split, find_split};
 use crate::table::heap::tuning::Tuning;
 use crate::table::heap::values::Cell;
 
-/// The heaps whose bits fill a vector.
-pub const BLOCK: usize = 32 * LANES;
+/// The heaps whose bits fill a vector but for its last lane, which feeds the shift that aligns them.
+const BLOCK: usize = 32 * (LANES - 1);
 /// The most heaps in one call.
 pub const BATCH: usize = 16 * BLOCK;
 const PLANES: usize = 8;
-/// The probes between two looks at whether a block is covered.
-const ROUND: usize = 8;
-const MOST_PROBES: usize = 2048;
+/// Keeps every place among the planes within a `u16`.
+const LONGEST_REACH: usize = 8 * (1 << 16) / PLANES - BATCH - 2 * SPAN;
+/// What a block may read of the planes: a vector from any such place.
+const WINDOW: usize = (1 << 16) + 4 * LANES;
+const PROBES_PER_ROUND: usize = 16;
+const MOST_ROUNDS: usize = 72;
 const MOST_REMEMBERED: usize = 1024;
 /// The cycles of searching between two looks at the budget.
 const CYCLES_PER_CHECK: usize = 1 << 20;
 
-/// Where the bits that a small heap pairs with the first block start, among the planes.
+/// Probes that need the same shift, each as the byte among the planes where its bits for the first block start.
 #[derive(Clone, Copy)]
-struct Probe {
-    word: u32,
-    shift: u32,
-    counter_shift: u32,
+struct Round {
+    places: [u16; PROBES_PER_ROUND],
+    shift: u16,
 }
 
 /// What all verifiers of a run share.
@@ -53,9 +55,9 @@ pub struct Verifier {
     frequent: Vec<u32>,
     /// How far the planes start before a batch.
     reach: usize,
-    planes: Vec<u32>,
+    planes: Vec<u8>,
     /// For each value, the probes that may show it.
-    probes: Vec<Vec<Probe>>,
+    probes: Vec<Vec<Round>>,
     /// For each value, splits that took long to find. In a nearly periodic table they serve again and again.
     remembered: Vec<Vec<Split>>,
     /// The cycles spent on searching since the probes were chosen.
@@ -72,7 +74,7 @@ impl Verifier {
         cells: &[T],
         heaps: Range<usize>,
     ) -> Option<usize> {
-        let stale = heaps.start / 2 > self.chosen_at || self.searching > 64 * PLANES * self.reach;
+        let stale = heaps.start / 3 > self.chosen_at || self.searching > 128 * PLANES * self.reach;
         if stale || self.probes.len() != claim.value_bound {
             self.choose_probes(claim, &cells[..heaps.end]);
         }
@@ -92,40 +94,43 @@ impl Verifier {
         )
     }
 
-    fn plane_words(&self) -> usize {
-        (self.reach + BATCH + SPAN) / 32
+    fn plane_bytes(&self) -> usize {
+        (self.reach + BATCH + SPAN) / 8
     }
 
     fn choose_probes<T: Cell>(&mut self, claim: &Claim, cells: &[T]) {
         let mut counts = vec![0usize; claim.value_bound];
-        for cell in cells[1..].iter().rev().take(16 * claim.value_bound) {
+        for cell in cells[1..].iter().rev().take(64 * claim.value_bound) {
             counts[cell.index()] += 1;
         }
-        self.frequent = (0..claim.value_bound as u32).filter(|&value| counts[value as usize] > 0).collect();
-        self.frequent.sort_by_key(|&value| std::cmp::Reverse(counts[value as usize]));
+        let count = |value: u32| counts[value as usize];
+        self.frequent = (0..claim.value_bound as u32).filter(|&value| count(value) > 0).collect();
+        self.frequent.sort_by_key(|&value| std::cmp::Reverse(count(value)));
         self.frequent.truncate(PLANES);
         // Within half of the settled heaps, the small part is final and differs from the other one.
-        self.reach = (256 * claim.value_bound).min(1 << 17).min((claim.settled - 1) / 2) / SPAN * SPAN;
-        self.planes.resize(self.frequent.len() * self.plane_words(), 0);
+        self.reach = (256 * claim.value_bound).min(LONGEST_REACH).min((claim.settled - 1) / 2) / SPAN * SPAN;
+        self.planes.resize(WINDOW + BATCH / 8, 0);
         self.remembered.resize(claim.value_bound, Vec::new());
         self.probes.resize(claim.value_bound, Vec::new());
         self.probes.iter_mut().for_each(Vec::clear);
 
-        let count = |plane: usize| counts[self.frequent[plane] as usize];
-        let best = (0..self.frequent.len()).take_while(|&plane| 4 * count(plane) >= 3 * count(0)).count();
-        let plane_words = self.plane_words();
+        let best = self.frequent.iter().take_while(|&&value| 2 * count(value) >= count(self.frequent[0])).count();
+        let plane_bytes = self.plane_bytes();
+        // For each value and shift, the round that has room for more, and how many probes it has.
+        let mut open = vec![[(0, PROBES_PER_ROUND); 8]; claim.value_bound];
         for planes in [0..best, best..self.frequent.len()] {
             for &taken in claim.moves.splits.iter().take(2) {
                 for (part, cell) in cells.iter().enumerate().take(self.reach.saturating_sub(taken)).skip(1) {
-                    let (word, shift) = ((self.reach - taken - part) / 32, (self.reach - taken - part) as u32 % 32);
+                    let (byte, shift) = ((self.reach - taken - part) / 8, (self.reach - taken - part) % 8);
                     for plane in planes.clone() {
-                        let probes = &mut self.probes[cell.index() ^ self.frequent[plane] as usize];
-                        if probes.len() < MOST_PROBES {
-                            probes.push(Probe {
-                                word: (plane * plane_words + word) as u32,
-                                shift,
-                                counter_shift: 32 - shift,
-                            });
+                        let (value, place) = (cell.index() ^ self.frequent[plane] as usize, plane * plane_bytes + byte);
+                        let (rounds, (round, filled)) = (&mut self.probes[value], &mut open[value][shift]);
+                        if *filled < PROBES_PER_ROUND {
+                            rounds[*round].places[*filled] = place as u16;
+                            *filled += 1;
+                        } else if rounds.len() < MOST_ROUNDS {
+                            (*round, *filled) = (rounds.len(), 1);
+                            rounds.push(Round { places: [place as u16; PROBES_PER_ROUND], shift: shift as u16 });
                         }
                     }
                 }
@@ -136,16 +141,16 @@ impl Verifier {
 
     #[inline(always)]
     fn draw_planes<S: Simd, T: Cell>(&mut self, simd: S, cells: &[T], heaps: Range<usize>) {
-        let plane_words = self.plane_words();
+        let plane_bytes = self.plane_bytes();
         let (groups, rest) = cells[heaps.start - self.reach..heaps.end].as_chunks::<SPAN>();
         // The padding sets bits only for heaps past the end, which nothing asks about.
         let last = padded::<T, SPAN>(rest);
-        for (plane, &value) in self.planes.chunks_exact_mut(plane_words).zip(&self.frequent) {
-            let (pairs, value) = (plane.as_chunks_mut::<2>().0, T::truncate(value));
-            for (pair, group) in pairs.iter_mut().zip(groups) {
-                *pair = halves(simd.equal(group, value));
+        for (plane, &value) in self.planes.chunks_exact_mut(plane_bytes).zip(&self.frequent) {
+            let (words, value) = (plane.as_chunks_mut().0, T::truncate(value));
+            for (word, group) in words.iter_mut().zip(groups) {
+                *word = simd.equal(group, value).to_le_bytes();
             }
-            pairs[groups.len()] = halves(simd.equal(&last, value));
+            words[groups.len()] = simd.equal(&last, value).to_le_bytes();
         }
     }
 
@@ -159,7 +164,7 @@ impl Verifier {
         batch_start: usize,
     ) -> Option<usize> {
         const EVEN_BITS: u64 = u64::MAX / 3;
-        let guesses = padded::<T, BLOCK>(&cells[heaps.clone()]);
+        let guesses = padded::<T, { 32 * LANES }>(&cells[heaps.clone()]);
         let largest = guesses.iter().fold(T::default(), |most, &guess| most.max(guess));
         let mut doubt = None;
         for value in 0..largest.into() {
@@ -172,7 +177,7 @@ impl Verifier {
             for (pair, group) in covered.as_chunks_mut().0.iter_mut().zip(guesses.as_chunks().0) {
                 *pair = halves(common | simd.at_most(group, T::truncate(value)));
             }
-            let planes = &self.planes[(heaps.start - batch_start) / 32..];
+            let planes = array_at(&self.planes, (heaps.start - batch_start) / 8);
             let covered = probe(simd, planes, &self.probes[value as usize], simd.load(&covered));
             if simd.all_ones(covered) {
                 continue;
@@ -244,17 +249,19 @@ enum Search {
 
 /// Adds the heaps for which a probe shows its value to `covered`, until there are no others.
 #[inline(always)]
-fn probe<S: Simd>(simd: S, planes: &[u32], probes: &[Probe], mut covered: S::Vector) -> S::Vector {
-    for round in probes.as_chunks::<ROUND>().0 {
+fn probe<S: Simd>(simd: S, planes: &[u8; WINDOW], rounds: &[Round], mut covered: S::Vector) -> S::Vector {
+    for round in rounds {
         if simd.all_ones(covered) {
             break;
         }
-        for probe in round {
-            let words = array_at::<u32, { LANES + 1 }>(planes, probe.word as usize);
-            let low = simd.shift_right(simd.load(array_at(words, 0)), simd.splat(probe.shift));
-            let high = simd.shift_left(simd.load(array_at(words, 1)), simd.splat(probe.counter_shift));
-            covered = simd.or(covered, simd.or(low, high));
+        let mut shown = simd.splat(0);
+        for place in round.places {
+            shown = simd.or(shown, simd.load_bytes(array_at(planes, place.into())));
         }
+        let shift = u32::from(round.shift % 8);
+        let low = simd.shift_right(shown, simd.splat(shift));
+        let high = simd.shift_left(simd.drop_first_lane(shown), simd.splat(32 - shift));
+        covered = simd.or(covered, simd.or(low, high));
     }
     covered
 }

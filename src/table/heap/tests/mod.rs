@@ -56,6 +56,7 @@ fn eager_tuning(rng: &mut Rng, backend: Backend) -> Tuning {
         most_words: [1, 2, 32][rng.usize(..3)],
         long_search: rng.usize(..100),
         threaded_cycles: 1 << 12,
+        job_cycles: [1, 1, 1 << 11][rng.usize(..3)],
         segment: rng.usize(1..700),
         sparse_losers: [0, 20, 1 << 20][rng.usize(..3)],
     }

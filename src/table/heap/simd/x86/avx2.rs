@@ -1,0 +1,162 @@
+//! A vector is two AVX2 registers.
+
+use std::arch::x86_64::*;
+use std::mem::transmute;
+
+use super::{repeated, reversal};
+use crate::table::heap::simd::{Cell, LANES, SPAN, Simd};
+
+variable_shift!(left_256, "vpsllvd", __m256i, ymm_reg, "avx2");
+variable_shift!(right_256, "vpsrlvd", __m256i, ymm_reg, "avx2");
+
+#[derive(Clone, Copy, Debug)]
+pub struct Avx2(());
+
+impl Avx2 {
+    pub fn detect() -> Option<Self> {
+        let scalar = is_x86_feature_detected!("bmi1") && is_x86_feature_detected!("bmi2");
+        (scalar && is_x86_feature_detected!("popcnt") && is_x86_feature_detected!("avx2")).then_some(Avx2(()))
+    }
+
+    #[inline(always)]
+    fn same<T: Cell>(self, a: __m256i, b: __m256i) -> __m256i {
+        // SAFETY: `self` proves the instruction set.
+        unsafe {
+            match size_of::<T>() {
+                1 => _mm256_cmpeq_epi8(a, b),
+                2 => _mm256_cmpeq_epi16(a, b),
+                _ => _mm256_cmpeq_epi32(a, b),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn compare<T: Cell, const OR_LESS: bool>(self, cells: &[T; SPAN], value: T) -> u64 {
+        let (value, parts, mut bits) = (self.splat(repeated(value))[0], 2 * size_of::<T>(), 0);
+        for part in 0..parts {
+            // SAFETY: the array is `parts` registers long.
+            let found = unsafe {
+                let cells = _mm256_loadu_si256(cells.as_ptr().cast::<__m256i>().add(part));
+                let cells = match size_of::<T>() {
+                    _ if !OR_LESS => cells,
+                    1 => _mm256_max_epu8(cells, value),
+                    2 => _mm256_max_epu16(cells, value),
+                    _ => _mm256_max_epu32(cells, value),
+                };
+                let same = self.same::<T>(cells, value);
+                match size_of::<T>() {
+                    1 => _mm256_movemask_epi8(same),
+                    2 => _mm_movemask_epi8(_mm_packs_epi16(
+                        _mm256_castsi256_si128(same),
+                        _mm256_extracti128_si256::<1>(same),
+                    )),
+                    _ => _mm256_movemask_ps(_mm256_castsi256_ps(same)),
+                }
+            };
+            bits |= u64::from(found as u32) << (part * SPAN / parts);
+        }
+        bits
+    }
+}
+
+impl Simd for Avx2 {
+    type Vector = [__m256i; 2];
+
+    #[inline(always)]
+    fn vectorize<R>(self, work: impl FnOnce() -> R) -> R {
+        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+        fn enabled<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        // SAFETY: `detect` found every one of these features.
+        unsafe { enabled(work) }
+    }
+
+    lanewise!(or, halves: _mm256_or_si256);
+    lanewise!(xor, halves: _mm256_xor_si256);
+    lanewise!(subtract, halves: _mm256_sub_epi32);
+    lanewise!(shift_left, halves: left_256);
+    lanewise!(shift_right, halves: right_256);
+
+    #[inline(always)]
+    fn splat(self, lane: u32) -> Self::Vector {
+        // SAFETY: `self` proves the instruction set.
+        unsafe { [_mm256_set1_epi32(lane as i32); 2] }
+    }
+
+    #[inline(always)]
+    fn load<T: Cell>(self, cells: &[T; LANES]) -> Self::Vector {
+        let mut vector = self.splat(0);
+        for (half, cells) in vector.iter_mut().zip(cells.chunks_exact(LANES / 2)) {
+            // SAFETY: each arm loads exactly the eight cells.
+            *half = unsafe {
+                match size_of::<T>() {
+                    1 => _mm256_cvtepu8_epi32(_mm_loadl_epi64(cells.as_ptr().cast())),
+                    2 => _mm256_cvtepu16_epi32(_mm_loadu_si128(cells.as_ptr().cast())),
+                    _ => _mm256_loadu_si256(cells.as_ptr().cast()),
+                }
+            };
+        }
+        vector
+    }
+
+    #[inline(always)]
+    fn load_bytes(self, bytes: &[u8; 4 * LANES]) -> Self::Vector {
+        // SAFETY: any 64 bytes are a vector.
+        unsafe { transmute(*bytes) }
+    }
+
+    #[inline(always)]
+    fn lanes(self, vector: Self::Vector) -> [u32; LANES] {
+        // SAFETY: any 64 bytes are 16 integers.
+        unsafe { transmute(vector) }
+    }
+
+    #[inline(always)]
+    fn first_lane(self, vector: Self::Vector) -> u32 {
+        self.lanes(vector)[0]
+    }
+
+    #[inline(always)]
+    fn drop_first_lane(self, [low, high]: Self::Vector) -> Self::Vector {
+        // SAFETY: `self` proves the instruction set.
+        unsafe {
+            let after_low = _mm256_permute2x128_si256::<0x21>(low, high);
+            let after_high = _mm256_permute2x128_si256::<0x81>(high, high);
+            [_mm256_alignr_epi8::<4>(after_low, low), _mm256_alignr_epi8::<4>(after_high, high)]
+        }
+    }
+
+    #[inline(always)]
+    fn all_ones(self, [low, high]: Self::Vector) -> bool {
+        // SAFETY: `self` proves the instruction set.
+        unsafe { _mm256_testc_si256(_mm256_and_si256(low, high), _mm256_set1_epi32(-1)) != 0 }
+    }
+
+    #[inline(always)]
+    fn equal<T: Cell>(self, cells: &[T; SPAN], value: T) -> u64 {
+        self.compare::<T, false>(cells, value)
+    }
+
+    #[inline(always)]
+    fn at_most<T: Cell>(self, cells: &[T; SPAN], value: T) -> u64 {
+        self.compare::<T, true>(cells, value)
+    }
+
+    #[inline(always)]
+    fn any_mirrored_xor<T: Cell>(self, front: &[T; SPAN], back: &[T; SPAN], xor: T) -> bool {
+        let (parts, xor) = (2 * size_of::<T>(), self.splat(repeated(xor))[0]);
+        // SAFETY: each array is `parts` registers long.
+        unsafe {
+            let mut any = _mm256_setzero_si256();
+            for part in 0..parts {
+                let front = _mm256_loadu_si256(front.as_ptr().cast::<__m256i>().add(part));
+                let back = _mm256_loadu_si256(back.as_ptr().cast::<__m256i>().add(parts - 1 - part));
+                let back = _mm256_permute4x64_epi64::<0b01_00_11_10>(back);
+                let back = _mm256_shuffle_epi8(back, _mm256_broadcastsi128_si256(reversal::<T>()));
+                any = _mm256_or_si256(any, self.same::<T>(_mm256_xor_si256(front, xor), back));
+            }
+            _mm256_movemask_epi8(any) != 0
+        }
+    }
+}
