@@ -61,6 +61,6 @@ fn widening_a_long_list_keeps_its_order() {
     for (at, wide) in [(5_000_000, 256), (5_000_001, 65_536)] {
         values.push(wide, &Budget::unlimited()).unwrap();
         assert_eq!(values.get(at), wide);
-        assert!((0..5_000_000).all(|at| values.get(at) == cell(at).into()));
+        assert!((0..5_000_000).all(|at| values.get(at) == u32::from(cell(at))));
     }
 }
