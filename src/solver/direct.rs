@@ -2,31 +2,31 @@
 
 use super::Method;
 use super::moves::{Moves, moves_by_rules};
-use crate::budget::{Budget, Stop};
+use crate::budget::{Budget, Progress, Stop};
 use crate::game::{Game, Halt, Int, Position, Program, Status};
 use crate::law::Measure;
 use crate::search::{Forms, Grundy, Memo, MisereOutcome};
-
-/// In a grid, no position at all.
-pub const ILLEGAL: u32 = u32::MAX;
-/// In a grid, a position that is won at once.
-pub const WON: u32 = u32::MAX - 1;
+use crate::table::compiled::{Bail, Engine, advance, volume, words};
+pub use crate::table::compiled::{ILLEGAL, WON};
 
 pub struct Searcher {
     game: Game,
+    /// The quick way, until it meets something that only the plain search can judge.
+    engine: Option<Engine>,
     memo: Memo,
     /// For misere games that may split, where one heap already leads to sums.
     forms: Option<Forms>,
 }
 
 impl Searcher {
-    pub fn new(game: &Game, _method: Method) -> Self {
+    pub fn new(game: &Game, method: Method) -> Self {
         let forms = (game.misere && game.program().is_none_or(Program::splits)).then(Forms::default);
-        Searcher { game: game.clone(), memo: Memo::default(), forms }
+        let engine = if method == Method::Brute { None } else { Engine::new(game) };
+        Searcher { game: game.clone(), engine, memo: Memo::default(), forms }
     }
 
     pub fn positions_known(&self) -> usize {
-        self.memo.len()
+        self.memo.len().max(self.engine.as_ref().map_or(0, Engine::positions_known))
     }
 
     /// The Grundy value of a sum of playable positions; in misere play, 0 for a loss and 1 for a win.
@@ -38,22 +38,46 @@ impl Searcher {
                     parts.iter().map(|part| memo.value(rules, part, forms, budget)).collect::<Result<Vec<_>, _>>()?;
                 Ok(forms.wins(parts, budget)?.into())
             }
-            None if self.game.misere => {
-                parts.first().map_or(Ok(1), |only| memo.value(rules, only, &mut MisereOutcome::default(), budget))
-            }
-            None => {
-                parts.iter().try_fold(0, |sum, part| Ok(sum ^ memo.value(rules, part, &mut Grundy::default(), budget)?))
+            None if self.game.misere => parts.first().map_or(Ok(1), |only| self.value_alone(only, budget)),
+            None => parts.iter().try_fold(0, |sum, part| Ok(sum ^ self.value_alone(part, budget)?)),
+        }
+    }
+
+    fn value_alone(&mut self, position: &Position, budget: &Budget) -> Result<u32, Halt> {
+        if let Some(point) = words(position)
+            && let Some(value @ ..WON) = self.compiled(|engine| engine.value(&point, budget))?
+        {
+            return Ok(value);
+        }
+        match self.game.misere {
+            true => self.memo.value(&*self.game.rules, position, &mut MisereOutcome::default(), budget),
+            false => self.memo.value(&*self.game.rules, position, &mut Grundy::default(), budget),
+        }
+    }
+
+    /// `None` leaves the question to the plain search.
+    fn compiled<T>(&mut self, ask: impl FnOnce(&mut Engine) -> Result<T, Bail>) -> Result<Option<T>, Stop> {
+        match self.engine.as_mut().map(ask).transpose() {
+            Ok(answer) => Ok(answer),
+            Err(Bail::Stopped(stop)) => Err(stop),
+            Err(Bail::GaveUp) => {
+                self.engine = None;
+                Ok(None)
             }
         }
     }
 
     /// The values of all positions whose coordinate `i` is below `sides[i]`, the last coordinate running fastest.
+    /// [`ILLEGAL`] and [`WON`] stand for the positions that have none.
     pub fn grid(&mut self, sides: &[usize], budget: &Budget) -> Result<Vec<u32>, Halt> {
-        let total = sides.iter().try_fold(1usize, |total, &side| total.checked_mul(side)).ok_or(Stop::Memory)?;
+        if let Some(values) = self.compiled(|engine| engine.grid(sides, budget))? {
+            return Ok(values);
+        }
+        let total = volume(sides).ok_or(Stop::Memory)?;
         let (mut values, mut meter) = (Vec::new(), budget.meter());
         budget.reserve(&mut values, total)?;
         let mut point = vec![0; sides.len()];
-        for _ in 0..total {
+        for done in 0..total as u64 {
             meter.spend(4)?;
             let position = Position::at(point.iter().copied());
             values.push(match self.game.rules.status(&position, &mut meter)? {
@@ -61,11 +85,9 @@ impl Searcher {
                 Status::Win => WON,
                 Status::End | Status::Open => self.value(&[position], budget)?,
             });
-            for (coordinate, &side) in point.iter_mut().zip(sides).rev() {
-                *coordinate = (*coordinate + 1) % side;
-                if *coordinate > 0 {
-                    break;
-                }
+            advance(&mut point, sides);
+            if done % 256 == 0 {
+                budget.report(Progress { done, total: Some(total as u64) });
             }
         }
         Ok(values)

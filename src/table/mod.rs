@@ -1,3 +1,4 @@
 //! Bottom-up values.
 
+pub mod compiled;
 pub mod heap;

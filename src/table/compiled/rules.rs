@@ -1,0 +1,167 @@
+//! Compiles whole rules: unrolls short lists, moves guards outwards, and picks a way to run each innermost loop.
+
+use super::batch::Batch;
+use super::code::{Node, Register, Source, Step};
+use super::lower::Lowering;
+use super::machine::Machine;
+use super::op::Op;
+use super::strided::Strided;
+use crate::game::{Clause, Effect, Expr, Program, Status};
+
+/// A longer list of numbers is quicker as a batch.
+const LONGEST_UNROLLED: usize = 4;
+/// Moving guards takes quadratic time.
+const MOST_STEPS: usize = 512;
+
+pub struct Rules {
+    /// In the order of their precedence. A status holds if there is a way through the steps.
+    pub statuses: Vec<(Status, Vec<Step>)>,
+    pub moves: Vec<MoveRule>,
+}
+
+pub struct MoveRule {
+    pub steps: Vec<Step>,
+    /// The coordinates of the components, one after another; empty if their number varies.
+    pub results: Vec<Node>,
+    /// How many of the steps are walked one at a time before the finish.
+    pub walked: usize,
+    pub finish: Finish,
+}
+
+pub enum Finish {
+    Single,
+    /// One component for each way through the steps.
+    Components(Vec<Step>, Vec<Node>),
+    Loop(Box<Loop>),
+}
+
+/// The innermost loop of a rule, with the ways to run it from the quickest down.
+pub struct Loop {
+    pub variable: Register,
+    pub source: Source,
+    pub strided: Option<Strided>,
+    /// A number that the variable must divide.
+    pub multiple: Option<Node>,
+    pub batch: Batch,
+}
+
+/// `None` if the rules use something that only the interpreter knows.
+pub fn compile(program: &Program) -> Option<(Rules, Machine)> {
+    let arity = program.shape.arity()?;
+    let mut compiler = Compiler { lowering: Lowering::new(&program.definitions, arity), arity, moves: Vec::new() };
+    let mut statuses = Vec::new();
+    for rule in &program.rules {
+        let (rank, status) = match rule.effect {
+            Effect::Illegal => (0, Status::Illegal),
+            Effect::Win => (1, Status::Win),
+            Effect::End => (2, Status::End),
+            Effect::Move(_) | Effect::MoveToEach(_) => {
+                compiler.unroll(&rule.clauses, &rule.effect, Vec::new())?;
+                compiler.lowering.slots.truncate(arity);
+                continue;
+            }
+        };
+        statuses.push((rank, (status, compiler.lowering.scoped(&rule.clauses, |_| Some(()))?.0)));
+    }
+    statuses.sort_by_key(|(rank, _)| *rank);
+    let functions = compiler.lowering.functions()?;
+    let rules = Rules { statuses: statuses.into_iter().map(|(_, rule)| rule).collect(), moves: compiler.moves };
+    Some((rules, Machine::new(compiler.lowering.registers, functions)))
+}
+
+struct Compiler<'a> {
+    lowering: Lowering<'a>,
+    arity: usize,
+    moves: Vec<MoveRule>,
+}
+
+impl Compiler<'_> {
+    /// The order of moves and their repeats do not matter, so a loop over a short list becomes a rule for each member.
+    fn unroll(&mut self, clauses: &[Clause], effect: &Effect, mut steps: Vec<Step>) -> Option<()> {
+        let Some((clause, rest)) = clauses.split_first() else { return self.finish(effect, steps) };
+        if let Clause::For(binder, expr) = clause
+            && let Some(rows) = self.lowering.rows(expr, binder.names.len())
+            && (binder.names.len() > 1 || (1..=LONGEST_UNROLLED).contains(&rows.len()))
+        {
+            let outer = self.lowering.slots.len();
+            (!rows.is_empty()).then_some(())?;
+            for row in rows {
+                let mut steps = steps.clone();
+                self.lowering.charge(8 * (1 + steps.len()))?;
+                self.lowering.slots.truncate(outer);
+                row.into_iter().for_each(|value| self.lowering.bind(value, &mut steps));
+                self.unroll(rest, effect, steps)?;
+            }
+            return Some(());
+        }
+        self.lowering.clause(clause, &mut steps)?;
+        self.unroll(rest, effect, steps)
+    }
+
+    fn finish(&mut self, effect: &Effect, mut steps: Vec<Step>) -> Option<()> {
+        (steps.len() <= MOST_STEPS).then_some(())?;
+        hoist_guards(&mut steps);
+        let (arity, lowering) = (self.arity, &mut self.lowering);
+        let component = |lowering: &mut Lowering, expr: &Expr| match arity {
+            1 => Some(vec![lowering.number(expr)?]),
+            _ => lowering.tuple(expr).filter(|coordinates| coordinates.len() == arity),
+        };
+        let (results, walked, finish) = match effect {
+            Effect::Move(parts) => {
+                let results = parts.iter().map(|part| component(lowering, part)).collect::<Option<Vec<_>>>()?.concat();
+                let innermost = steps.iter().rposition(|step| matches!(step, Step::For(..)));
+                let finish = innermost.and_then(|at| Loop::new(&steps[at..], &results, arity));
+                (
+                    results,
+                    innermost.unwrap_or(steps.len()),
+                    finish.map_or(Finish::Single, |inner| Finish::Loop(Box::new(inner))),
+                )
+            }
+            Effect::MoveToEach(each) => {
+                let (inner, item) = lowering.scoped(&each.clauses, |lowering| component(lowering, &each.item))?;
+                (Vec::new(), steps.len(), Finish::Components(inner, item))
+            }
+            Effect::End | Effect::Win | Effect::Illegal => return None,
+        };
+        self.moves.push(MoveRule { steps, results, walked, finish });
+        Some(())
+    }
+}
+
+/// Tests each guard as early as its variables allow, where that can neither hide a fault nor make one.
+fn hoist_guards(steps: &mut [Step]) {
+    for at in 0..steps.len() {
+        let Step::If(guard) = &steps[at] else { continue };
+        let passes = |step: &&Step| step.is_total() && !guard.reads(|register| step.binds() == Some(register));
+        let from = at - steps[..at].iter().rev().take_while(passes).count();
+        if guard.is_total() && steps[from..at].iter().any(|step| step.binds().is_some()) {
+            steps[from..=at].rotate_right(1);
+        }
+    }
+}
+
+impl Loop {
+    fn new(steps: &[Step], results: &[Node], arity: usize) -> Option<Self> {
+        let (&Step::For(variable, ref source), rest) = steps.split_first()? else { return None };
+        let source = match source {
+            Source::Sorted { members, .. } | Source::Reversed(members) => members,
+            source => source,
+        };
+        Some(Loop {
+            variable,
+            source: source.clone(),
+            strided: Strided::new(variable, rest, results, arity),
+            multiple: multiple_of(variable, rest),
+            batch: Batch::new(variable, rest, results),
+        })
+    }
+}
+
+/// The `n` of a guard `n % variable == 0` that only harmless guards precede.
+fn multiple_of(variable: Register, steps: &[Step]) -> Option<Node> {
+    let first_risk = steps.iter().find(|step| !(matches!(step, Step::If(_)) && step.is_total()))?;
+    let Step::If(Node::Binary(Op::Equal, equal)) = first_risk else { return None };
+    let [Node::Binary(Op::Remainder, pair), Node::Constant(0)] = &**equal else { return None };
+    let divides = matches!(pair[1], Node::Register(register) if register == variable);
+    (divides && !pair[0].reads(|register| register == variable)).then(|| pair[0].clone())
+}

@@ -1,0 +1,112 @@
+//! Primes and factors from a sieve that grows once it would pay for itself.
+
+use num_prime::nt_funcs::{factorize64, is_prime64};
+use smallvec::SmallVec;
+
+use crate::budget::Budget;
+
+const LONGEST: usize = 1 << 27;
+/// Factoring one number costs about as much as sieving this many.
+const SIEVED_PER_MISS: usize = 256;
+
+#[derive(Default)]
+pub struct Sieve {
+    /// A prime factor of each composite number, and 0 for the others.
+    factors: Vec<u16>,
+    /// The primes below `listed`.
+    primes: Vec<i64>,
+    listed: usize,
+    misses: usize,
+}
+
+impl Sieve {
+    /// Whether the sieve holds `number` now. `urgency` is how many misses this one counts as.
+    #[inline]
+    fn covers(&mut self, number: i64, urgency: usize, budget: &Budget) -> bool {
+        let Ok(number) = usize::try_from(number) else { return false };
+        if number >= self.factors.len() && number < LONGEST {
+            self.misses += urgency;
+            if self.misses.saturating_mul(SIEVED_PER_MISS) > number {
+                self.grow((2 * number + 256).min(LONGEST), budget);
+            }
+        }
+        number < self.factors.len()
+    }
+
+    /// Leaves the sieve as it is if a limit is in the way.
+    #[cold]
+    fn grow(&mut self, len: usize, budget: &Budget) {
+        const SEGMENT: usize = 1 << 17;
+        self.misses = 0;
+        let extra = len - self.factors.len();
+        if budget.reserve(&mut self.factors, extra).is_err() {
+            return;
+        }
+        let small: Vec<usize> = (2..=len.isqrt()).filter(|&number| is_prime64(number as u64)).collect();
+        while self.factors.len() < len && budget.check().is_ok() {
+            let start = self.factors.len();
+            self.factors.resize(len.min(start + SEGMENT), 0);
+            // The least factor is written last.
+            for &prime in small.iter().rev() {
+                let multiples = self.factors.iter_mut().skip((prime * prime).max(start.next_multiple_of(prime)));
+                multiples.step_by(prime).for_each(|factor| *factor = prime as u16);
+            }
+        }
+    }
+
+    #[inline]
+    pub fn is_prime(&mut self, number: i64, budget: &Budget) -> bool {
+        number >= 2
+            && if self.covers(number, 1, budget) {
+                self.factors[number as usize] == 0
+            } else {
+                is_prime64(number as u64)
+            }
+    }
+
+    /// Ascending, with repeats; none for 0.
+    pub fn prime_factors(&mut self, number: i64, budget: &Budget) -> SmallVec<[i64; 32]> {
+        let mut found = SmallVec::new();
+        if number > 1 && self.covers(number, 1, budget) {
+            let twos = number.trailing_zeros();
+            let mut rest = number as u32 >> twos;
+            (0..twos).for_each(|_| found.push(2));
+            while let factor @ 1.. = self.factors[rest as usize] {
+                found.push(factor.into());
+                rest /= u32::from(factor);
+            }
+            if rest > 1 {
+                found.push(rest.into());
+            }
+        } else if number > 1 {
+            let factors = factorize64(number as u64).into_iter();
+            found.extend(factors.flat_map(|(prime, times)| std::iter::repeat_n(prime as i64, times)));
+        }
+        found
+    }
+
+    /// Appends the divisors, in no particular order; 0 has none.
+    pub fn divisors(&mut self, number: i64, found: &mut Vec<i64>, budget: &Budget) {
+        let start = found.len();
+        found.extend((number > 0).then_some(1));
+        let (mut previous, mut block) = (0, 0);
+        for &prime in &self.prime_factors(number, budget) {
+            if prime != previous {
+                (previous, block) = (prime, found.len() - start);
+            }
+            for at in found.len() - block..found.len() {
+                found.push(found[at] * prime);
+            }
+        }
+    }
+
+    /// `None` if they are too many to sieve.
+    pub fn primes_up_to(&mut self, limit: i64, budget: &Budget) -> Option<&[i64]> {
+        let limit = limit.max(1);
+        self.covers(limit, LONGEST, budget).then_some(())?;
+        let fresh = (self.listed.max(2)..=limit as usize).filter(|&number| self.factors[number] == 0);
+        self.primes.extend(fresh.map(|prime| prime as i64));
+        self.listed = self.listed.max(limit as usize + 1);
+        Some(&self.primes[..self.primes.partition_point(|&prime| prime <= limit)])
+    }
+}

@@ -1,0 +1,157 @@
+//! The memo: a dense box at the origin, which grows as it fills, and a hash table for the positions outside it.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::budget::{Budget, Stop};
+
+/// No position at all.
+pub const ILLEGAL: u32 = u32::MAX;
+/// A position that is won at once.
+pub const WON: u32 = u32::MAX - 1;
+/// A position whose options are being searched.
+pub const ON_PATH: u32 = u32::MAX - 2;
+pub const UNKNOWN: u32 = u32::MAX - 3;
+
+/// A position in the hash table costs about as much time and memory as this many cells.
+const CELLS_PER_POSITION: usize = 32;
+const FREE_CELLS: usize = 1 << 12;
+
+pub type Point = SmallVec<[i64; 2]>;
+
+/// Whether a search still has to settle this cell.
+#[inline]
+pub fn is_open(cell: u32) -> bool {
+    cell == UNKNOWN || cell == ON_PATH
+}
+
+pub struct Store {
+    pub sides: Vec<usize>,
+    pub strides: Vec<usize>,
+    pub cells: Vec<u32>,
+    outside: FxHashMap<Point, u32>,
+    /// How many positions are not [`UNKNOWN`].
+    met: usize,
+    /// With this many positions outside, the box tries to grow.
+    next_review: usize,
+}
+
+/// Moves to the next point of a box, the last coordinate first; `false` after the last one.
+pub fn advance(point: &mut [i64], sides: &[usize]) -> bool {
+    for (coordinate, &side) in point.iter_mut().zip(sides).rev() {
+        *coordinate += 1;
+        if (*coordinate as usize) < side {
+            return true;
+        }
+        *coordinate = 0;
+    }
+    false
+}
+
+pub fn volume(sides: &[usize]) -> Option<usize> {
+    sides.iter().try_fold(1usize, |volume, &side| volume.checked_mul(side))
+}
+
+impl Store {
+    pub fn new(arity: usize) -> Self {
+        let (sides, strides) = (vec![0; arity], vec![0; arity]);
+        Store { sides, strides, cells: Vec::new(), outside: FxHashMap::default(), met: 0, next_review: 1 }
+    }
+
+    #[inline]
+    fn address(&self, point: &[i64]) -> Option<usize> {
+        let mut axes = point.iter().zip(&self.sides);
+        axes.try_fold(0, |address, (&at, &side)| ((at as u64) < side as u64).then(|| address * side + at as usize))
+    }
+
+    #[inline]
+    pub fn get(&self, point: &[i64]) -> u32 {
+        match self.address(point) {
+            Some(address) => self.cells[address],
+            None => self.outside.get(point).copied().unwrap_or(UNKNOWN),
+        }
+    }
+
+    #[inline]
+    pub fn set(&mut self, point: &[i64], cell: u32, budget: &Budget) -> Result<(), Stop> {
+        let slot = match self.address(point) {
+            Some(address) => &mut self.cells[address],
+            None => self.slot_outside(point, budget)?,
+        };
+        let before = std::mem::replace(slot, cell);
+        self.met = self.met + usize::from(before == UNKNOWN) - usize::from(cell == UNKNOWN);
+        Ok(())
+    }
+
+    fn slot_outside(&mut self, point: &[i64], budget: &Budget) -> Result<&mut u32, Stop> {
+        if self.outside.len() == self.outside.capacity() && !self.outside.contains_key(point) {
+            budget.admit(self.outside.len() as u64 * 3 * size_of::<(Point, u32)>() as u64)?;
+            self.outside.try_reserve(1).map_err(|_| Stop::Memory)?;
+        }
+        if !self.outside.contains_key(point) {
+            self.outside.insert(point.into(), UNKNOWN);
+        }
+        self.outside.get_mut(point).ok_or(Stop::Memory)
+    }
+
+    #[inline]
+    pub fn needs_review(&self) -> bool {
+        self.outside.len() >= self.next_review
+    }
+
+    /// Grows the box over as many of the positions outside it as keeps it dense enough. `expected` more are on their way.
+    pub fn review(&mut self, expected: usize, budget: &Budget) {
+        const SAMPLE: usize = 1024;
+        let sorted = |axis: usize| {
+            let mut along: Vec<i64> = self.outside.keys().take(SAMPLE).map(|point| point[axis]).collect();
+            along.sort_unstable();
+            along
+        };
+        let axes: Vec<Vec<i64>> = (0..self.sides.len()).map(sorted).collect();
+        let affordable = FREE_CELLS + (self.met + expected).saturating_mul(CELLS_PER_POSITION);
+        for eighths in [8, 7, 4, 2] {
+            let side = |(along, &side): (&Vec<i64>, &usize)| {
+                let reach = usize::try_from(along[(along.len() - 1) * eighths / 8]).unwrap_or(usize::MAX);
+                if reach < side { side } else { reach.saturating_add(1).max(side + side / 2) }
+            };
+            let sides: Vec<usize> = axes.iter().zip(&self.sides).map(side).collect();
+            if volume(&sides).is_some_and(|cells| cells <= affordable) && self.cover(&sides, budget).is_ok() {
+                break;
+            }
+        }
+        self.next_review = 2 * self.outside.len() + 1;
+    }
+
+    /// Grows the box to at least these sides. That changes the addresses of cells.
+    pub fn cover(&mut self, wanted: &[usize], budget: &Budget) -> Result<(), Stop> {
+        if wanted.iter().zip(&self.sides).all(|(wanted, side)| wanted <= side) {
+            return Ok(());
+        }
+        // With an even stride, the cells of a long column would compete for a few lines of the cache.
+        let padded = |side: usize| if side >= 32 { side | 1 } else { side };
+        let sides: Vec<usize> = wanted.iter().zip(&self.sides).map(|(&a, &b)| padded(a.max(b))).collect();
+        let (len, mut cells) = (volume(&sides).ok_or(Stop::Memory)?, Vec::new());
+        budget.reserve(&mut cells, len)?;
+        cells.resize(len, UNKNOWN);
+        let (old_cells, old_sides) =
+            (std::mem::replace(&mut self.cells, cells), std::mem::replace(&mut self.sides, sides));
+        let last = old_sides.len() - 1;
+        self.strides = (0..=last).map(|axis| self.sides[axis + 1..].iter().product()).collect();
+        let mut row_start = vec![0; last];
+        for row in old_cells.chunks(old_sides[last].max(1)) {
+            let address = self.row_address(&row_start);
+            self.cells[address..][..row.len()].copy_from_slice(row);
+            advance(&mut row_start, &old_sides);
+        }
+        let mut outside = std::mem::take(&mut self.outside);
+        outside.retain(|point, cell| self.address(point).map(|address| self.cells[address] = *cell).is_none());
+        outside.shrink_to_fit();
+        self.outside = outside;
+        Ok(())
+    }
+
+    /// Where the row with these leading coordinates starts.
+    pub fn row_address(&self, leading: &[i64]) -> usize {
+        leading.iter().zip(&self.strides).map(|(&at, stride)| at as usize * stride).sum()
+    }
+}
