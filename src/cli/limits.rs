@@ -2,7 +2,7 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -17,11 +17,13 @@ const DEFAULT_MEMORY: u64 = 4 << 30;
 /// Shorter work shows no bar.
 const BAR_DELAY: Duration = Duration::from_millis(700);
 
+// A process has one terminal and one set of signal handlers.
+static BAR: Mutex<Option<ProgressBar>> = Mutex::new(None);
+/// Whether Ctrl-C ends the program at once, instead of stopping the work through the budget.
+static EXITS_ON_INTERRUPT: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(AtomicBool::new(true)));
+
 pub struct Limits {
     pub budget: Budget,
-    bar: Arc<Mutex<Option<ProgressBar>>>,
-    /// Whether Ctrl-C ends the program at once, instead of stopping the work through the budget.
-    exits_on_interrupt: Arc<AtomicBool>,
 }
 
 impl Limits {
@@ -34,38 +36,44 @@ impl Limits {
         if let Some(time) = shared.time_limit {
             budget = budget.within(time);
         }
-        let bar: Arc<Mutex<Option<ProgressBar>>> = Arc::default();
         if io::stderr().is_terminal() {
-            let (started, bar) = (Instant::now(), bar.clone());
+            let started = Instant::now();
             budget = budget.with_progress(move |progress| {
                 if started.elapsed() >= BAR_DELAY {
-                    show(&mut bar.lock().unwrap_or_else(PoisonError::into_inner), progress);
+                    show(&mut BAR.lock().unwrap_or_else(PoisonError::into_inner), progress);
                 }
             });
         }
-        let (exits_on_interrupt, interrupt) = (Arc::new(AtomicBool::new(true)), Arc::new(AtomicBool::new(false)));
+        let interrupt = Arc::new(AtomicBool::new(false));
         // If a handler cannot be set, Ctrl-C still ends the program.
-        let _ = flag::register_conditional_shutdown(SIGINT, INTERRUPTED.into(), exits_on_interrupt.clone());
-        for raised in [&exits_on_interrupt, &interrupt] {
+        let _ = flag::register_conditional_shutdown(SIGINT, INTERRUPTED.into(), EXITS_ON_INTERRUPT.clone());
+        for raised in [&*EXITS_ON_INTERRUPT, &interrupt] {
             let _ = flag::register(SIGINT, raised.clone());
         }
-        Limits { budget: budget.with_interrupt(interrupt), bar, exits_on_interrupt }
-    }
-
-    /// Lets the work stop in good order at the first Ctrl-C, for commands with something to save.
-    pub fn defer_interrupt(&self) {
-        self.exits_on_interrupt.store(false, Relaxed);
+        Limits { budget: budget.with_interrupt(interrupt) }
     }
 
     pub fn clear_progress(&self) {
-        if let Some(bar) = self.bar.lock().unwrap_or_else(PoisonError::into_inner).take() {
-            bar.finish_and_clear();
-        }
+        clear_progress();
     }
 
     /// A writer that takes the bar away before anything is printed.
     pub fn guarding<'a>(&'a self, out: impl Write + 'a) -> impl Write + 'a {
         Guarded { limits: self, out }
+    }
+}
+
+/// Lets work that has something to save stop in good order at the first Ctrl-C. A second one ends the program.
+pub fn deferring_interrupt<T>(work: impl FnOnce() -> T) -> T {
+    EXITS_ON_INTERRUPT.store(false, Relaxed);
+    let result = work();
+    EXITS_ON_INTERRUPT.store(true, Relaxed);
+    result
+}
+
+pub fn clear_progress() {
+    if let Some(bar) = BAR.lock().unwrap_or_else(PoisonError::into_inner).take() {
+        bar.finish_and_clear();
     }
 }
 

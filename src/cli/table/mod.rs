@@ -1,13 +1,17 @@
 //! `sprague table`
 
+mod checkpoint;
+
 use std::io::Write;
+use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::Args;
 
 use super::Exit;
 use super::options::{Format, Shared, natural};
 use crate::budget::Budget;
-use crate::game::{Diagnostic, Int, Shape};
+use crate::game::{Diagnostic, Int, IntExt, Shape};
 use crate::law::{Evidence, Measure};
 use crate::render::{TableFormat, summary_json, write_summary, write_table};
 use crate::solver::Failure;
@@ -18,7 +22,8 @@ use crate::solver::Failure;
 Examples:
   sprague table kayles --to 100
   sprague table wythoff --to 15 --outcomes
-  sprague table 0.161 --to 2e6 --summary")]
+  sprague table 0.161 --to 2e6 --summary
+  sprague table 0.6 --to 1e9 --summary --checkpoint officers.ckpt")]
 pub struct Arguments {
     /// A name, a code, a set, rules, or a file of rules
     game: String,
@@ -34,6 +39,19 @@ pub struct Arguments {
     /// Print how often each value occurs instead of the values
     #[arg(long)]
     summary: bool,
+    /// Save the work in this file, now and then and on Ctrl-C; the same command resumes or extends it
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
+    /// The time between two saves
+    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = interval, requires = "checkpoint")]
+    save_every: Duration,
+}
+
+fn interval(text: &str) -> Result<Duration, Diagnostic> {
+    let seconds = text.trim().parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds
+        .filter(|time| !time.is_zero())
+        .ok_or_else(|| Diagnostic::new("a time is a positive number, as in 60 or 0.5"))
 }
 
 pub fn run(arguments: &Arguments, shared: &Shared, budget: &Budget, out: &mut dyn Write) -> Result<(), Exit> {
@@ -50,6 +68,10 @@ pub fn run(arguments: &Arguments, shared: &Shared, budget: &Budget, out: &mut dy
         Format::Text | Format::Json => shared.json()?.map_or(TableFormat::Text, TableFormat::Json),
     };
     let measure = if arguments.outcomes || game.misere { Measure::Outcome } else { Measure::Grundy };
+    if let Some(path) = arguments.checkpoint.as_ref().filter(|_| arguments.from <= arguments.to) {
+        let len = arguments.to.to_usize().map_or(usize::MAX, |to| to.saturating_add(1));
+        checkpoint::grow(&mut planner, (measure, len), (path, arguments.save_every), budget)?;
+    }
     let table = planner.table(&arguments.from, &arguments.to, measure, budget)?;
     if matches!(format, TableFormat::Csv | TableFormat::BFile) && table.evidence != Evidence::Computed {
         super::note(&format!("note: these values are {}", table.evidence));

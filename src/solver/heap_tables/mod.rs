@@ -1,10 +1,12 @@
 //! Grows the tables of a take-and-break game, and watches them for a period that can be proved.
 
+mod saved;
+
 use std::sync::Arc;
 
 use super::direct::Searcher;
 use super::heap_moves::HeapValues;
-use crate::budget::{Budget, Progress};
+use crate::budget::{Budget, Progress, Stop};
 use crate::game::{Halt, Int, IntExt, Position};
 use crate::law::{Form, Law, Measure, Periodic, least_preperiod};
 use crate::proof::PeriodTheorem;
@@ -22,6 +24,21 @@ pub enum Column {
 }
 
 impl Column {
+    fn grundy(rules: &HeapRules, prefix: Values) -> Self {
+        Column::Grundy(HeapTable::new(rules.game.clone(), prefix))
+    }
+
+    fn outcomes(rules: &HeapRules, losing: Vec<bool>) -> Self {
+        Column::Outcomes(OutcomeTable::new(rules.game.leaving[1].clone(), losing))
+    }
+
+    fn extend_to(&mut self, len: usize, budget: &Budget) -> Result<(), Stop> {
+        match self {
+            Column::Grundy(table) => table.extend_to(len, budget),
+            Column::Outcomes(table) => table.extend_to(len, budget),
+        }
+    }
+
     pub fn len(&self) -> usize {
         match self {
             Column::Grundy(table) => table.values().len(),
@@ -66,11 +83,15 @@ pub struct HeapTables {
     misere: bool,
     grundy: Option<Column>,
     outcomes: Option<Column>,
+    /// For each kind of table, the length at which to look for a period. It outlasts a stop, so that a table that is
+    /// grown in short slices of time is still looked at.
+    next_look: [usize; 2],
 }
 
 impl HeapTables {
     pub fn new(rules: HeapRules, misere: bool) -> Self {
-        HeapTables { theorem: PeriodTheorem::of(&rules.game, rules.start), rules, misere, grundy: None, outcomes: None }
+        let theorem = PeriodTheorem::of(&rules.game, rules.start);
+        HeapTables { theorem, rules, misere, grundy: None, outcomes: None, next_look: [FIRST_LENGTH; 2] }
     }
 
     /// The kind of table that serves a measure, and how many heaps a search must supply before it takes over.
@@ -102,11 +123,9 @@ impl HeapTables {
         }
     }
 
-    /// Starts the table of Grundy values from heaps that are known already.
-    pub fn resume(&mut self, values: Values) {
-        if values.len() >= self.rules.start && !self.misere {
-            self.grundy = Some(Column::Grundy(HeapTable::new(self.rules.game.clone(), values)));
-        }
+    fn replace(&mut self, column: Column) {
+        let slot = if column.measure() == Measure::Grundy { &mut self.grundy } else { &mut self.outcomes };
+        *slot = Some(column);
     }
 
     /// Grows the table to `len` heaps. With `watch`, it stops early at a proved law.
@@ -128,14 +147,11 @@ impl HeapTables {
         let total = (len < usize::MAX).then_some(len as u64);
         let outer = budget.clone();
         let budget = &budget.clone().with_progress(move |progress| outer.report(Progress { total, ..progress }));
+        let next_look = &mut self.next_look[kind as usize];
         while column.len() < len {
-            let next = column.len().saturating_add(column.len() / GROWTH).max(FIRST_LENGTH);
-            let next = if watch { next.min(len) } else { len };
-            match column {
-                Column::Grundy(table) => table.extend_to(next, budget)?,
-                Column::Outcomes(table) => table.extend_to(next, budget)?,
-            }
+            column.extend_to(if watch { len.min(*next_look) } else { len }, budget)?;
             budget.check()?;
+            *next_look = column.len().saturating_add(column.len() / GROWTH).max(FIRST_LENGTH);
             if let Some(theorem) = theorem
                 && let Some((preperiod, period)) = column.repetition(theorem.telling_tail(column.len()))
                 && let Some(proof) = theorem.prove(|heap| column.get(heap), column.len(), preperiod, period)
@@ -159,10 +175,7 @@ fn start_column(
         prefix.push(searcher.value(&[Position::heap(heap)], budget)?, budget)?;
     }
     Ok(match kind {
-        Measure::Grundy => Column::Grundy(HeapTable::new(rules.game.clone(), prefix)),
-        Measure::Outcome => {
-            let losing = (0..searched).map(|heap| prefix.get(heap) == 0).collect();
-            Column::Outcomes(OutcomeTable::new(rules.game.leaving[1].clone(), losing))
-        }
+        Measure::Grundy => Column::grundy(rules, prefix),
+        Measure::Outcome => Column::outcomes(rules, (0..searched).map(|heap| prefix.get(heap) == 0).collect()),
     })
 }

@@ -1,0 +1,214 @@
+//! `table --checkpoint` under kills, damage and a full disk.
+#![cfg(all(unix, feature = "cli"))]
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::{Child, Command, Output, Stdio};
+use std::thread::sleep;
+use std::time::Duration;
+
+use tempfile::TempDir;
+
+const PROGRAM: &str = env!("CARGO_BIN_EXE_sprague");
+/// No period of this game is known, so a table this long ends only when it is stopped.
+const ENDLESS: [&str; 4] = ["0.6", "--to", "1e12", "--summary"];
+
+struct Saved {
+    path: PathBuf,
+    _folder: TempDir,
+}
+
+fn table(arguments: &[&str]) -> Command {
+    let mut command = Command::new(PROGRAM);
+    command.arg("table").args(arguments).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+}
+
+fn messages(output: &Output) -> String {
+    String::from_utf8_lossy(&output.stderr).into_owned()
+}
+
+impl Saved {
+    fn new() -> Self {
+        let folder = TempDir::new().unwrap();
+        Saved { path: folder.path().join("table.ckpt"), _folder: folder }
+    }
+
+    fn start(&self, arguments: &[&str]) -> Child {
+        table(arguments).arg("--checkpoint").arg(&self.path).spawn().unwrap()
+    }
+
+    fn run(&self, arguments: &[&str]) -> Output {
+        self.start(arguments).wait_with_output().unwrap()
+    }
+
+    fn bytes(&self) -> Vec<u8> {
+        fs::read(&self.path).unwrap_or_default()
+    }
+
+    /// Starts a run that never ends, and waits until it has saved.
+    fn start_endless(&self) -> Child {
+        let before = self.bytes().len();
+        let mut child = self.start(&[&ENDLESS[..], &["--save-every", "0.005", "--time-limit", "60"]].concat());
+        while self.bytes().len() < before + 200 {
+            assert_eq!(child.try_wait().unwrap(), None);
+            sleep(Duration::from_millis(2));
+        }
+        child
+    }
+
+    /// Checks the answer against a run with no checkpoint, and says how many heaps the file supplied.
+    fn agrees(&self, arguments: &[&str]) -> usize {
+        let (with, without) = (self.run(arguments), table(arguments).output().unwrap());
+        assert!(with.status.success() && without.status.success(), "{}", messages(&with));
+        assert!(with.stdout == without.stdout, "{arguments:?}");
+        messages(&with)
+            .split_once("resuming with ")
+            .map_or(0, |(_, rest)| rest.split(' ').next().unwrap().parse().unwrap())
+    }
+
+    /// Checks every value that the file holds and some more, and says how many it held.
+    fn is_sound(&self) -> usize {
+        let held = self.agrees(&["0.6", "--to", "0"]);
+        self.agrees(&["0.6", "--to", &(held + 1000).to_string(), "--format", "json"]);
+        held
+    }
+
+    fn refuses(&self, arguments: &[&str], cause: &str) {
+        let (before, output) = (self.bytes(), self.run(arguments));
+        assert_eq!(output.status.code(), Some(2), "{arguments:?}");
+        assert!(messages(&output).contains(cause), "{}", messages(&output));
+        assert!(output.stdout.is_empty() && self.bytes() == before);
+    }
+
+    /// A file of three saves.
+    fn filled() -> Self {
+        let saved = Saved::new();
+        for to in ["100", "200", "300"] {
+            saved.agrees(&["0.6", "--to", to]);
+        }
+        saved
+    }
+}
+
+#[test]
+fn the_same_command_resumes_and_a_longer_one_extends() {
+    let (squares, irregular) = ("n -> n - k * k for k in 1..n", "n -> n - k for k in {2, 501, 2997}; n -> 0 if n == 1");
+    for game in [
+        &["grundy"][..],
+        &["0.007"],
+        &[irregular],
+        &[squares, "--outcomes"],
+        &["n -> n - p for p in primes(n)", "--misere"],
+    ] {
+        let saved = Saved::new();
+        let to = |last| [game, &["--to", last]].concat();
+        assert_eq!(saved.agrees(&to("1003")), 0);
+        assert!(saved.agrees(&to("500")) >= 1000);
+        assert!(saved.agrees(&to("3000")) >= 1000);
+        let before = saved.bytes();
+        assert!(saved.agrees(&to("3000")) >= 3000);
+        assert_eq!(saved.bytes(), before);
+    }
+}
+
+#[test]
+fn a_proved_period_ends_the_run_early() {
+    let saved = Saved::new();
+    assert_eq!(saved.agrees(&["kayles", "--to", "1e15", "--summary"]), 0);
+    assert!((1..10_000).contains(&saved.agrees(&["kayles", "--to", "1e15", "--summary"])));
+}
+
+#[test]
+fn a_file_belongs_to_a_structure_however_it_is_phrased() {
+    let saved = Saved::new();
+    saved.agrees(&["0.77", "--to", "50"]);
+    assert!(saved.agrees(&["n -> split(i, n - k - i) for k in 1..2 for i in 0..n - k", "--to", "60"]) > 50);
+    saved.refuses(&["0.777", "--to", "60"], "another game");
+
+    let saved = Saved::new();
+    saved.agrees(&["sub:2,5,11", "--to", "50", "--outcomes"]);
+    saved.refuses(&["sub:2,5,11", "--to", "50"], "another game");
+    saved.refuses(&["sub:2,5,11", "--to", "50", "--misere"], "another game");
+    saved.refuses(&["n -> n - k for k in {2, 5, 11}; n -> 0 if n == 1", "--to", "50", "--outcomes"], "another game");
+}
+
+#[test]
+fn what_cannot_be_saved_is_refused_before_a_file_is_made() {
+    let saved = Saved::new();
+    saved.refuses(&["wythoff", "--to", "9"], "cannot be checkpointed");
+    saved.refuses(&["kayles", "--to", "9", "--misere"], "misere");
+    saved.refuses(&["kayles", "--to", "9", "--method", "brute"], "default method");
+    assert!(!saved.path.exists());
+    fs::create_dir(&saved.path).unwrap();
+    saved.refuses(&["kayles", "--to", "9"], "regular file");
+}
+
+#[test]
+fn a_kill_at_any_moment_loses_nothing_that_was_saved() {
+    let (saved, mut rng, mut held) = (Saved::new(), fastrand::Rng::with_seed(4), 0);
+    for round in 0..8 {
+        let eager = [&ENDLESS[..], &["--save-every", "0.001"]].concat();
+        let mut child = if round % 4 == 3 { saved.start_endless() } else { saved.start(&eager) };
+        sleep(Duration::from_micros(rng.u64(..30_000)));
+        child.kill().unwrap();
+        child.wait().unwrap();
+        let now = saved.agrees(&["0.6", "--to", "0"]);
+        assert!(now >= held, "{now} heaps after {held}");
+        held = now;
+    }
+    assert!(saved.is_sound() > 100);
+}
+
+#[test]
+fn ctrl_c_and_the_time_limit_save_and_a_second_run_is_kept_out() {
+    let saved = Saved::new();
+    let child = saved.start_endless();
+    let second = saved.run(&["0.6", "--to", "99"]);
+    assert!(Command::new("sh").args(["-c", "kill -INT $0", &child.id().to_string()]).status().unwrap().success());
+    let first = child.wait_with_output().unwrap();
+    assert_eq!((first.status.code(), second.status.code()), (Some(130), Some(2)));
+    assert!(messages(&second).contains("another run"));
+    assert!(messages(&first).contains(&format!("holds {} heaps", saved.is_sound())), "{}", messages(&first));
+
+    let limited = saved.run(&[&ENDLESS[..], &["--time-limit", "0.2"]].concat());
+    assert_eq!(limited.status.code(), Some(3));
+    assert!(saved.is_sound() > 1000);
+}
+
+#[test]
+fn a_file_that_is_cut_short_keeps_its_whole_saves() {
+    let saved = Saved::filled();
+    let (whole, mut kept) = (saved.bytes(), Vec::new());
+    for len in (0..whole.len()).step_by(17) {
+        fs::write(&saved.path, &whole[..len]).unwrap();
+        kept.push(saved.agrees(&["0.6", "--to", "350"]));
+    }
+    kept.dedup();
+    assert!(kept.is_sorted() && kept.len() == 3, "{kept:?}");
+}
+
+#[test]
+fn a_damaged_or_foreign_file_is_refused_and_left_untouched() {
+    let (saved, mut rng) = (Saved::filled(), fastrand::Rng::with_seed(5));
+    let whole = saved.bytes();
+    for at in (0..whole.len()).step_by(7) {
+        let mut damaged = whole.clone();
+        damaged[at] ^= 1 << rng.u8(..8);
+        fs::write(&saved.path, damaged).unwrap();
+        saved.refuses(&["0.6", "--to", "350"], "cannot use");
+    }
+    fs::write(&saved.path, "my notes on Officers\n").unwrap();
+    saved.refuses(&["0.6", "--to", "350"], "not a checkpoint");
+}
+
+#[test]
+fn a_full_disk_is_an_error_that_leaves_the_file_usable() {
+    let saved = Saved::filled();
+    let mut limited = Command::new("sh");
+    limited.args(["-c", "ulimit -f 4 && exec \"$@\"", "sh", PROGRAM, "table", "0.6", "--to", "9000", "--checkpoint"]);
+    let output = limited.arg(&saved.path).output().unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    assert!(messages(&output).contains("cannot save the checkpoint"), "{}", messages(&output));
+    assert!(saved.is_sound() > 300);
+}
