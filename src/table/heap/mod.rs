@@ -81,7 +81,7 @@ impl HeapTable {
                 *next_look = values.len() + values.len() / 2;
                 if tuning.copy_periods
                     && !matches!(kernel, Kernel::Periodic(_))
-                    && let Some(period) = period::proved(game, values)
+                    && let Some(period) = period::proved(game, values, pace)?
                 {
                     // The prefix need not follow the rules, so a whole period must lie past it.
                     match *given + period {

@@ -1,6 +1,7 @@
 //! Continues a table by copying, once its values prove a period.
 
 use super::pace::Pace;
+use super::recurrence;
 use super::values::{Cell, Values, with_cells};
 use crate::budget::Stop;
 use crate::game::{IntExt, TakeBreak};
@@ -10,8 +11,11 @@ use crate::game::{IntExt, TakeBreak};
 /// Suppose the values from heap `m` on equal those `p` heaps earlier, and every move from a new heap `n` leaves a
 /// part of at least `m`. Taking `p` from the largest part then matches the options of `n` with those of `n - p`.
 /// This is the theorem of Guy and Smith.
-pub fn proved(game: &TakeBreak, values: &Values) -> Option<usize> {
-    let most_taken = game.most_taken()?.to_usize()?;
+pub fn proved(game: &TakeBreak, values: &Values, pace: &mut Pace) -> Result<Option<usize>, Stop> {
+    let len = values.len();
+    let Some(least_total) = game.most_taken().and_then(|most| len.checked_sub(most.to_usize()?)) else {
+        return Ok(None);
+    };
     let parts = match &game.leaving {
         // If taking `p` makes two parts equal, `p` must also move from one to the other, which needs more room.
         _ if game.unequal && game.splits() => 4,
@@ -19,10 +23,10 @@ pub fn proved(game: &TakeBreak, values: &Values) -> Option<usize> {
         [.., two, _] if !two.is_empty() => 2,
         _ => 1,
     };
-    let len = values.len();
-    let repeating_from = len.checked_sub(most_taken)? / parts;
-    let period = values.recurrence_of_last(len - repeating_from)?;
-    (period < repeating_from).then_some(period)
+    let (repeating_from, spend) = (least_total / parts, |cycles| pace.spend(cycles, len));
+    let period =
+        with_cells!(values, cells => recurrence::of_last_paced(cells.as_slice(), len - repeating_from, spend))?;
+    Ok(period.filter(|&period| period < repeating_from))
 }
 
 /// Extends `values` to `len` heaps with the given period.

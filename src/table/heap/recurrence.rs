@@ -1,7 +1,9 @@
 //! Finds where the end of a sequence occurred before, in linear time and constant memory.
 
+use std::convert::Infallible;
 use std::hash::{BuildHasher, RandomState};
 
+use super::simd::{Portable, Simd, array_at};
 use super::values::Cell;
 
 /// The shifts that one call of [`Symbols::candidates`] covers.
@@ -30,7 +32,6 @@ impl<T: Cell> Symbols for [T] {
 
     #[inline]
     fn candidates(&self, start: usize, at: usize) -> u64 {
-        use super::simd::{Portable, Simd, array_at};
         Portable.equal(array_at(self, start), self[at])
     }
 
@@ -46,10 +47,20 @@ impl<T: Cell> Symbols for [T] {
 
 /// The least `shift >= 1` at which the last `window` symbols occur earlier.
 pub fn of_last<S: Symbols + ?Sized>(symbols: &S, window: usize) -> Option<usize> {
+    let Ok(shift) = of_last_paced(symbols, window, |_| Ok::<(), Infallible>(()));
+    shift
+}
+
+/// Like [`of_last`], but it tells `spend` its cycles of work as it goes, and ends if that fails.
+pub fn of_last_paced<S: Symbols + ?Sized, E>(
+    symbols: &S,
+    window: usize,
+    mut spend: impl FnMut(usize) -> Result<(), E>,
+) -> Result<Option<usize>, E> {
     /// The last symbols that sift the shifts before any is compared in full.
     const PROBES: usize = 24;
     let len = symbols.count();
-    let most = len.checked_sub(window)?;
+    let Some(most) = len.checked_sub(window) else { return Ok(None) };
     // Direct comparison is far quicker than hashing on real tables, but quadratic at worst, so it gets an allowance.
     let mut allowance = len.saturating_mul(4);
     let mut next = 1;
@@ -65,14 +76,16 @@ pub fn of_last<S: Symbols + ?Sized>(symbols: &S, window: usize) -> Option<usize>
             }
         }
         next = last + 1;
+        spend(SHIFTS)?;
         while let Some(bit) = open.checked_ilog2() {
             open ^= 1 << bit;
             let shift = last - bit as usize;
             let agreed = symbols.agreement(shift, window);
             if agreed == window {
-                return Some(shift);
+                return Ok(Some(shift));
             }
-            let Some(left) = allowance.checked_sub(agreed) else { return by_hash(symbols, window, shift + 1) };
+            spend(agreed / 4)?;
+            let Some(left) = allowance.checked_sub(agreed) else { return by_hash(symbols, window, shift + 1, spend) };
             allowance = left;
             // By the theorem of Fine and Wilf, a later shift of at most `agreed` would make this one fit too.
             if agreed >= last {
@@ -81,11 +94,17 @@ pub fn of_last<S: Symbols + ?Sized>(symbols: &S, window: usize) -> Option<usize>
             }
         }
     }
-    None
+    Ok(None)
 }
 
 /// The search of Rabin and Karp from the shift `first` on. The base is random, so no input is slow.
-fn by_hash<S: Symbols + ?Sized>(symbols: &S, window: usize, first: usize) -> Option<usize> {
+fn by_hash<S: Symbols + ?Sized, E>(
+    symbols: &S,
+    window: usize,
+    first: usize,
+    mut spend: impl FnMut(usize) -> Result<(), E>,
+) -> Result<Option<usize>, E> {
+    const CYCLES_PER_SYMBOL: usize = 12;
     let multiply_add = |a: u64, b: u64, c: u64| {
         let wide = u128::from(a) * u128::from(b) + u128::from(c);
         let folded = (wide as u64 & PRIME) + (wide >> 61) as u64;
@@ -93,12 +112,19 @@ fn by_hash<S: Symbols + ?Sized>(symbols: &S, window: usize, first: usize) -> Opt
     };
     let base = RandomState::new().hash_one(window) % PRIME;
     let from_end = |back: usize| u64::from(symbols.symbol(symbols.count() - 1 - back));
-    let (wanted, power) = (0..window)
-        .fold((0, 1), |(hash, power), back| (multiply_add(hash, base, from_end(back)), multiply_add(power, base, 0)));
+    let (mut wanted, mut power) = (0, 1);
+    for back in 0..window {
+        (wanted, power) = (multiply_add(wanted, base, from_end(back)), multiply_add(power, base, 0));
+        spend(CYCLES_PER_SYMBOL)?;
+    }
     let mut hash = wanted;
-    (1..=symbols.count() - window).find(|&shift| {
+    for shift in 1..=symbols.count() - window {
         let change = multiply_add(PRIME - power, from_end(shift - 1), from_end(shift - 1 + window));
         hash = multiply_add(hash, base, change);
-        shift >= first && hash == wanted && symbols.agreement(shift, window) == window
-    })
+        if shift >= first && hash == wanted && symbols.agreement(shift, window) == window {
+            return Ok(Some(shift));
+        }
+        spend(CYCLES_PER_SYMBOL)?;
+    }
+    Ok(None)
 }

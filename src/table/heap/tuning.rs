@@ -21,6 +21,8 @@ pub struct Tuning {
     pub most_words: usize,
     /// A search for a split is remembered if it passed this many.
     pub long_search: usize,
+    /// The most such splits that are remembered for one value.
+    pub remembered: usize,
     /// Threads start only for this many cycles of work.
     pub threaded_cycles: usize,
     /// The least work that is worth handing to another thread.
@@ -43,6 +45,7 @@ impl Default for Tuning {
             encoded_heaps: 1 << 17,
             most_words: 32,
             long_search: 1 << 13,
+            remembered: 1 << 10,
             threaded_cycles: 1 << 22,
             job_cycles: 1 << 11,
             segment: 1 << 18,

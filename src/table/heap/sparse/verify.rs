@@ -25,7 +25,6 @@ const LONGEST_REACH: usize = 8 * (1 << 16) / PLANES - BATCH - 2 * SPAN;
 const WINDOW: usize = (1 << 16) + 4 * LANES;
 const PROBES_PER_ROUND: usize = 16;
 const MOST_ROUNDS: usize = 72;
-const MOST_REMEMBERED: usize = 1024;
 /// The cycles of searching between two looks at the budget.
 const CYCLES_PER_CHECK: usize = 1 << 20;
 
@@ -224,16 +223,18 @@ impl Verifier {
                 continue;
             }
             let Some(split) = find_split(simd, claim.moves, cells, heap, xor, 1) else { return Search::Refuted(heap) };
-            if split.part >= claim.tuning.long_search {
-                if remembered.len() == MOST_REMEMBERED {
-                    remembered.drain(..MOST_REMEMBERED / 2);
+            let long = split.part >= claim.tuning.long_search;
+            if long {
+                if remembered.len() >= claim.tuning.remembered {
+                    remembered.drain(..remembered.len().div_ceil(2));
                     tried = remembered.len();
                 }
                 remembered.push(split);
             }
             let before = self.searching;
             self.searching += 64 + split.part * claim.moves.splits.len() / 16;
-            if before / CYCLES_PER_CHECK != self.searching / CYCLES_PER_CHECK && claim.budget.check().is_err() {
+            if (long || before / CYCLES_PER_CHECK != self.searching / CYCLES_PER_CHECK) && claim.budget.check().is_err()
+            {
                 return Search::Stopped;
             }
         }

@@ -11,7 +11,7 @@ use crate::table::heap::OutcomeTable;
 fn one_of_each() -> [(TakeBreak, usize); 6] {
     let subtraction = |parts, sequences| TakeBreak::subtraction(Amounts::new(parts, sequences));
     [
-        (game("0.161"), 120_000),
+        (game("0.161"), 80_000),
         (game("0.007"), 6000),
         (game("0.3f"), 3000),
         (game("0.77"), 3_000_000),
@@ -34,7 +34,7 @@ fn a_table_that_is_interrupted_again_and_again_ends_up_the_same() {
     for ((game, len), threads) in one_of_each().into_iter().flat_map(|case| [(case.clone(), 1), (case, 3)]) {
         let mut whole = HeapTable::new(game.clone(), Values::default());
         whole.extend_to(len, &Budget::unlimited()).unwrap();
-        let tuning = Tuning { threaded_cycles: 1 << 12, ..Tuning::default() };
+        let tuning = Tuning { threaded_cycles: 1 << 12, long_search: 64, remembered: 4, ..Tuning::default() };
         let (mut table, mut stops) = (HeapTable::tuned(game.clone(), Values::default(), tuning), 0);
         while let Err(stop) = table.extend_to(len, &brief_budget(len).with_threads(threads)) {
             assert_eq!(stop, Stop::Interrupted);

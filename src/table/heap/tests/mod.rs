@@ -55,6 +55,7 @@ fn eager_tuning(rng: &mut Rng, backend: Backend) -> Tuning {
         encoded_heaps: [0, 600, 1 << 17][rng.usize(..3)],
         most_words: [1, 2, 32][rng.usize(..3)],
         long_search: rng.usize(..100),
+        remembered: rng.usize(1..20),
         threaded_cycles: 1 << 12,
         job_cycles: [1, 1, 1 << 11][rng.usize(..3)],
         segment: rng.usize(1..700),

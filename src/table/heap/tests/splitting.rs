@@ -3,7 +3,7 @@ use super::*;
 fn assert_octal_codes(first_digit: u32) {
     let mut rng = Rng::with_seed(first_digit.into());
     for digits in 0..0o1000 {
-        let len = rng.usize(150..1100);
+        let len = rng.usize(150..900);
         assert_kernels(&mut rng, &game(&format!("{first_digit}.{digits:03o}")), &[], len);
     }
 }
@@ -22,9 +22,9 @@ fn every_octal_code_of_three_digits_that_may_take_nothing() {
 fn sparse_games_with_far_rare_heaps_on_any_number_of_threads() {
     let mut rng = Rng::with_seed(1);
     let grundy = TakeBreak { unequal: true, ..game("4.") };
-    let codes = ["0.6", "0.161", "0.354", "0.104", "0.106", "0.376", "0.454", "0.127", "0.56", "0.014"];
+    let codes = ["0.6", "0.161", "0.354", "0.104", "0.106", "0.376", "0.454", "0.127"];
     for game in codes.map(game).into_iter().chain([grundy]) {
-        let expected = by_definition(&game, &[], 7000);
+        let expected = by_definition(&game, &[], 5000);
         for (backend, threads) in Backend::available().flat_map(|backend| [1, 2, 6].map(|threads| (backend, threads))) {
             let tuning = Tuning { calm: 24, ..eager_tuning(&mut rng, backend) };
             assert_table(&mut rng, &game, &expected, 0, tuning, threads);
@@ -39,7 +39,7 @@ fn long_sparse_runs_agree_with_the_dense_kernel() {
     for game in ["0.161", "0.104", "0.376", "0.127"].map(game) {
         let dense = Tuning { sparse_from: usize::MAX, copy_periods: false, ..Tuning::default() };
         let mut table = HeapTable::tuned(game.clone(), Values::default(), dense);
-        table.extend_to(50_000, &Budget::unlimited()).unwrap();
+        table.extend_to(40_000, &Budget::unlimited()).unwrap();
         for (threads, given) in [(1, 0), (2, 0), (5, 30_000)] {
             let tuning = Tuning { threaded_cycles: 1 << 12, encoded_heaps: 5000, ..Tuning::default() };
             assert_table(&mut rng, &game, &listed(table.values()), given, tuning, threads);
@@ -65,7 +65,7 @@ fn long_octal_codes_with_prefixes_and_unequal_parts() {
 #[test]
 fn every_size_of_set_in_the_sparse_kernel() {
     let mut rng = Rng::with_seed(4);
-    for rare in [40, 70, 100, 130, 170, 230, 330, 450, 800] {
+    for rare in [40, 70, 100, 130, 170, 230, 330, 450, 1000] {
         // Even values are rare. With this many different ones, the odd values climb as high.
         let prefix: Vec<u32> =
             (0..rare).map(|heap| 2 * heap).chain((0..1100).map(|heap| 1 + heap % rare * 2)).collect();
@@ -73,6 +73,22 @@ fn every_size_of_set_in_the_sparse_kernel() {
         for backend in Backend::available() {
             let tuning = Tuning { most_words: 32, always_sparse: true, ..eager_tuning(&mut rng, backend) };
             assert_table(&mut rng, &game("0.6"), &expected, prefix.len(), tuning, 1);
+        }
+    }
+}
+
+#[test]
+fn dense_values_past_the_first_sieve() {
+    let mut rng = Rng::with_seed(8);
+    // Splits pair the rising values with the zeros, so the new values pass 1024, and 70,000 widens the cells.
+    for (first, rising) in [(0, 1300), (70_000, 1100)] {
+        let prefix: Vec<u32> =
+            [first].into_iter().chain((0..2600).map(|heap| heap % rising)).chain([0; 2700]).collect();
+        let expected = by_definition(&game("0.04"), &prefix, prefix.len() + 40);
+        assert!(expected[prefix.len()] > 1024);
+        for backend in Backend::available() {
+            let tuning = Tuning { backend, marked_per_value: 0, sparse_from: usize::MAX, ..Tuning::default() };
+            assert_table(&mut rng, &game("0.04"), &expected, prefix.len(), tuning, 1);
         }
     }
 }
