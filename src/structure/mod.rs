@@ -1,6 +1,7 @@
 //! What rules mean as arithmetic, however they were phrased: predicates over natural numbers, and the
 //! families of games that those predicates amount to. Everything here is exact; nothing is sampled.
 
+pub mod automata;
 mod curve;
 mod heaps;
 mod linear;
@@ -13,7 +14,7 @@ mod terms;
 pub use heaps::HeapRules;
 pub use linear::{Linear, Var};
 pub use lines::Line;
-pub use lower::{Obstacle, Relations, lower_formula};
+pub use lower::{Obstacle, Question, Relations, lower_formula};
 pub use predicate::{Atom, Predicate, Statistic};
 pub use system::System;
 

@@ -194,12 +194,39 @@ impl Predicate {
         cases(self).is_some_and(|cases| cases.iter().all(|case| case.is_empty()))
     }
 
+    pub fn children(&self) -> &[Predicate] {
+        match self {
+            Predicate::Atom(_) => &[],
+            Predicate::Not(inner) | Predicate::Exists(_, inner) => std::slice::from_ref(inner),
+            Predicate::All(parts) | Predicate::Any(parts) => parts,
+            Predicate::Let(_, parts) => &**parts,
+        }
+    }
+
     pub fn each_atom(&self, visit: &mut impl FnMut(&Atom)) {
         match self {
             Predicate::Atom(atom) => visit(atom),
-            Predicate::Not(inner) | Predicate::Exists(_, inner) => inner.each_atom(visit),
-            Predicate::All(parts) | Predicate::Any(parts) => parts.iter().for_each(|part| part.each_atom(visit)),
-            Predicate::Let(_, parts) => parts.iter().for_each(|part| part.each_atom(visit)),
+            other => other.children().iter().for_each(|part| part.each_atom(visit)),
+        }
+    }
+
+    /// Whether the atom is one of the things that this predicate plainly requires.
+    pub fn requires(&self, wanted: &Predicate) -> bool {
+        let is_conjunction = matches!(self, Predicate::All(_) | Predicate::Exists(..));
+        let in_every_case = matches!(self, Predicate::Any(_)) && self.children().iter().all(|part| part.requires(wanted));
+        self == wanted || in_every_case || is_conjunction && self.children().iter().any(|part| part.requires(wanted))
+    }
+
+    /// Renames every variable, bound or free. No two may get the same name.
+    pub fn renamed(&self, rename: &impl Fn(Var) -> Var) -> Predicate {
+        let all = |parts: &[Predicate]| parts.iter().map(|part| part.renamed(rename)).collect();
+        match self {
+            Predicate::Atom(atom) => Predicate::atom(atom.map(|form| form.compose(&|var| Linear::var(rename(var))))),
+            Predicate::Not(inner) => inner.renamed(rename).negated(),
+            Predicate::All(parts) => Predicate::All(all(parts)),
+            Predicate::Any(parts) => Predicate::Any(all(parts)),
+            Predicate::Exists(var, inner) => Predicate::exists(rename(*var), inner.renamed(rename)),
+            Predicate::Let(var, parts) => Predicate::Let(rename(*var), Box::new(parts.each_ref().map(|part| part.renamed(rename)))),
         }
     }
 }

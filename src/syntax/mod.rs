@@ -6,6 +6,7 @@ mod expression;
 mod files;
 mod lexer;
 mod numbers;
+mod pddl;
 mod positions;
 mod program;
 mod resolve;

@@ -12,7 +12,7 @@ use super::terms::Terms;
 use super::{Atom, Linear, Predicate, Var};
 use crate::budget::{Budget, Meter};
 use crate::game::{
-    Collection, Definitions, Effect, Expr, Formula, Program, Rule, Sequence, Source, Span, Value, abridged,
+    Collection, Definitions, Effect, Expr, Formula, Int, Program, Rule, Sequence, Source, Span, Value, abridged,
 };
 
 /// Expressions visited before the rules count as too large; unrolled loops and inlined helpers multiply them.
@@ -106,12 +106,41 @@ impl Relations {
         let [illegal, win, end] = [illegal, win, end].map(Predicate::any);
         Ok(Relations { arity, illegal, win, end, moves, unused: lowering.terms.variables() })
     }
+
+    /// Without the moves, which may be out of reach where the positions are not.
+    pub fn of_positions(program: &Program, budget: &Budget) -> Lowered<Relations> {
+        let rules = program.rules.iter().filter(|rule| matches!(rule.effect, Effect::Illegal | Effect::Win));
+        Relations::of(&Program { rules: rules.cloned().collect(), ..program.clone() }, budget)
+    }
+
+    /// Legal, and not won at once.
+    pub fn playable(&self) -> Predicate {
+        Predicate::any([self.illegal.clone(), self.win.clone()]).negated()
+    }
+
+    pub fn predicates(&self) -> Vec<&Predicate> {
+        [&self.illegal, &self.win, &self.end].into_iter().chain(self.moves.iter().map(|(_, predicate)| predicate)).collect()
+    }
 }
 
-/// Where the formula holds, or with `valued`, where it equals variable `arity`.
-pub fn lower_formula(formula: &Formula, arity: usize, valued: bool, budget: &Budget) -> Lowered<Predicate> {
+/// What is asked of a formula over the variables `0..arity`.
+#[derive(Clone, Copy)]
+pub enum Question<'a> {
+    Holds,
+    Equals(&'a Int),
+    /// Where it equals the variable after the coordinates.
+    Graph,
+}
+
+pub fn lower_formula(formula: &Formula, arity: usize, question: Question, budget: &Budget) -> Lowered<Predicate> {
     let mut lowering = Lowering::new(&formula.definitions, &formula.source, arity, 1, budget);
-    if valued { lowering.equals(&formula.body, arity) } else { lowering.condition(&formula.body) }
+    let value = match question {
+        Question::Holds => return lowering.condition(&formula.body),
+        Question::Equals(value) => Linear::constant(value.clone()),
+        Question::Graph => Linear::var(arity),
+    };
+    let difference = lowering.number(&formula.body)? - value;
+    lowering.spell(Atom::Zero(difference), formula.body.span)
 }
 
 impl<'a> Lowering<'a> {
@@ -144,11 +173,6 @@ impl<'a> Lowering<'a> {
 
     fn spell(&mut self, atom: Atom, span: Span) -> Lowered<Predicate> {
         self.terms.spell(atom).map_or_else(|| self.refuse(span, "is too intricate for linear arithmetic"), Ok)
-    }
-
-    fn equals(&mut self, expr: &Expr, var: Var) -> Lowered<Predicate> {
-        let value = self.number(expr)?;
-        self.spell(Atom::Zero(value - Linear::var(var)), expr.span)
     }
 
     /// The option's variables are natural, so a result with a negative coordinate drops out by itself.
