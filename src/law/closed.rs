@@ -72,6 +72,7 @@ impl Closed {
             (Closed::Pair { small, large }, _) if large % (small * 2u8) == *small => {
                 Closed::Run { least: small.clone(), most: Some(small.clone()) }.formula(measure, coordinates)
             }
+            (Closed::Pair { small, large }, Measure::Grundy) if *large <= small * 2u8 => per(&phase, small),
             (Closed::Pair { small, large }, Measure::Grundy) => {
                 format!("if {} % 2 == 1 then 1 else if {phase} < {large} then 0 else 2", per(&phase, small))
             }

@@ -1,17 +1,32 @@
 //! What a law is, and how it is evaluated and said.
 
 mod closed;
+mod counting;
+mod form;
+pub mod guess;
 mod periodic;
 mod phrase;
+mod recurrence;
+mod symbolic;
 
 pub use closed::{Closed, golden_multiple};
+pub use form::Form;
 pub use periodic::{Period, Periodic, least_preperiod};
+pub use recurrence::{Branch, Recurrence};
+pub use symbolic::Symbolic;
 
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use self::phrase::Length;
 use crate::budget::Meter;
 use crate::game::{Halt, Int, Position};
+use crate::structure::Relations;
 
 /// What is asked of a position. As a number, an outcome is 0 for a loss and 1 for a win.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Measure {
     Outcome,
     Grundy,
@@ -46,21 +61,16 @@ impl std::fmt::Display for Evidence {
     }
 }
 
-#[derive(Clone, Debug)]
-pub enum Form {
-    Periodic(Periodic),
-    Closed(Closed),
-}
-
-impl Form {
-    /// The value of a heap, for the forms that give it quickly and without fail.
-    pub fn heap_value(&self, heap: &Int) -> Option<Int> {
-        match self {
-            Form::Periodic(periodic) => Some(periodic.value(heap)),
-            Form::Closed(Closed::Wythoff) => None,
-            Form::Closed(closed) => Some(closed.value(std::slice::from_ref(heap))),
-        }
-    }
+/// What a checker needs, beside the law itself, to prove it again.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum Proof {
+    /// A classical theorem, whose premise is the structure of the rules.
+    Theorem,
+    /// A theorem by which a period that holds on a finite table holds for ever.
+    Table,
+    /// Induction over all positions, decided by automata, with formulas that every move lowers lexicographically.
+    Induction { ranking: Vec<String> },
 }
 
 /// The outcome or Grundy value of every legal position that is not won at once.
@@ -69,22 +79,29 @@ pub struct Law {
     pub measure: Measure,
     pub form: Form,
     pub evidence: Evidence,
+    pub proof: Option<Proof>,
     /// How it was proved, or why it is only a conjecture, in a few sentences.
     pub reasoning: Vec<String>,
     /// For a conjecture: it fits every position with no coordinate above this.
     pub checked_to: Option<u64>,
+    /// Which positions are illegal or won at once, where that can be said in arithmetic.
+    pub positions: Option<Arc<Relations>>,
 }
 
 impl Law {
+    /// By a classical theorem if the form is closed, and otherwise from a table.
     pub fn proved(measure: Measure, form: Form, reasoning: impl Into<String>) -> Self {
-        Law { measure, form, evidence: Evidence::Proved, reasoning: vec![reasoning.into()], checked_to: None }
+        let proof = Some(if matches!(form, Form::Closed(_)) { Proof::Theorem } else { Proof::Table });
+        Law { evidence: Evidence::Proved, proof, reasoning: vec![reasoning.into()], ..Law::guessed(measure, form) }
     }
 
-    pub fn value(&self, position: &Position, _meter: &mut Meter) -> Result<Int, Halt> {
-        Ok(self.measure.of(match &self.form {
-            Form::Periodic(periodic) => periodic.value(&position.numbers()[0]),
-            Form::Closed(closed) => closed.value(position.numbers()),
-        }))
+    pub fn guessed(measure: Measure, form: Form) -> Self {
+        let evidence = Evidence::Conjectured;
+        Law { measure, form, evidence, proof: None, reasoning: Vec::new(), checked_to: None, positions: None }
+    }
+
+    pub fn value(&self, position: &Position, meter: &mut Meter) -> Result<Int, Halt> {
+        Ok(self.measure.of(self.form.value(position, meter)?))
     }
 
     /// The least period and preperiod, if the law has them.
@@ -92,23 +109,38 @@ impl Law {
         match &self.form {
             Form::Periodic(periodic) => Some(periodic.period()),
             Form::Closed(closed) => closed.period(self.measure),
+            _ => None,
         }
     }
 
     pub fn kind(&self) -> &'static str {
-        match self.period() {
-            Some(period) if period.saltus.is_zero() => "periodic",
-            Some(_) => "arithmetic-periodic",
-            None => "formula",
+        match (&self.form, self.period()) {
+            (_, Some(period)) if period.saltus.is_zero() => "periodic",
+            (_, Some(_)) => "arithmetic-periodic",
+            (Form::Automaton(..), _) => "automaton",
+            (Form::Recurrence(_), _) => "recurrence",
+            _ => "formula",
         }
     }
 
     /// In the rule language: the condition for a loss, or the Grundy value. `None` if it would be too long to read.
     pub fn formula(&self, coordinates: &[String]) -> Option<String> {
-        match &self.form {
-            Form::Periodic(periodic) => phrase::periodic(periodic, self.measure, &coordinates[0]),
-            Form::Closed(closed) => Some(closed.formula(self.measure, coordinates)),
-        }
+        let (text, gives) = match &self.form {
+            Form::Periodic(periodic) => {
+                return phrase::periodic(periodic, self.measure, &coordinates[0], Length::Readable);
+            }
+            Form::Closed(closed) => return Some(closed.formula(self.measure, coordinates)),
+            Form::Automaton(..) => return None,
+            Form::Formula(formula, gives) => (formula.source.text.clone(), *gives),
+            Form::Recurrence(recurrence) => (recurrence.formula(&coordinates[0]), Measure::Grundy),
+        };
+        Some(if gives == self.measure { text } else { phrase::is_zero(&text) })
+    }
+
+    /// Whether `text` is this law's own formula for the measure, but for spaces.
+    pub fn is_spelled(&self, text: &str, measure: Measure, coordinates: &[String]) -> bool {
+        let own = self.formula(coordinates).filter(|_| measure == self.measure);
+        own.is_some_and(|own| own.split_whitespace().eq(text.split_whitespace()))
     }
 
     /// The law in one sentence.
@@ -122,8 +154,7 @@ impl Law {
             Form::Periodic(periodic) => Form::Periodic(periodic.zeros()),
             other => other.clone(),
         };
-        let mut reasoning = vec!["A position loses exactly when its Grundy value is 0.".to_owned()];
-        reasoning.extend(self.reasoning.iter().cloned());
-        Law { measure: Measure::Outcome, form, reasoning, ..*self }
+        let reasoning = vec!["A position loses exactly when its Grundy value is 0.".to_owned()];
+        Law { measure: Measure::Outcome, form, reasoning, ..self.clone() }
     }
 }

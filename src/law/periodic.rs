@@ -44,6 +44,13 @@ impl Periodic {
         if self.zeros_only { value.min(1) } else { value }
     }
 
+    /// Whether a table of `len` values follows this law.
+    pub fn fits(&self, value: impl Fn(usize) -> u32, len: usize) -> bool {
+        let settled = (self.preperiod + self.period).min(len);
+        (0..settled).all(|heap| value(heap) == self.early(heap))
+            && (settled..len).all(|heap| value(heap - self.period).checked_add(self.saltus) == Some(value(heap)))
+    }
+
     pub fn value(&self, heap: &Int) -> Int {
         match heap.to_usize() {
             Some(heap) if heap < self.preperiod + self.period => self.early(heap).into(),

@@ -1,10 +1,21 @@
 //! Says a law in the shortest way found.
 
-use super::{Law, Measure, Periodic};
+use super::{Form, Law, Measure, Periodic};
 use crate::game::joined;
 
-/// A periodic law with more numbers than this is given by its period alone.
-const MOST_LISTED: usize = 40;
+/// How long the formula of a periodic law may be.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Length {
+    /// Where the period alone can stand in for it.
+    Readable,
+    /// As a part of a larger formula, for which nothing can.
+    Workable,
+}
+
+pub fn is_zero(formula: &str) -> String {
+    let needs_brackets = !formula.starts_with("def ") && (formula.contains("if ") || formula.contains(" xor "));
+    if needs_brackets { format!("({formula}) == 0") } else { format!("{formula} == 0") }
+}
 
 pub fn sentence(law: &Law, coordinates: &[String]) -> String {
     let position = match coordinates {
@@ -12,9 +23,25 @@ pub fn sentence(law: &Law, coordinates: &[String]) -> String {
         tuple => format!("({})", tuple.join(", ")),
     };
     let function = format!("g({})", coordinates.join(", "));
+    if let Form::Recurrence(recurrence) = &law.form {
+        let lead = if law.measure == Measure::Outcome {
+            format!("{position} loses exactly when {function} = 0, where ")
+        } else {
+            String::new()
+        };
+        return lead + &recurrence.equations(&position);
+    }
     match (law.formula(coordinates), law.measure, law.period()) {
+        (Some(formula), ..) if formula.starts_with("def ") => {
+            let (definitions, body) = formula.rsplit_once("; ").unwrap_or_default();
+            let definitions = definitions.replace("def ", "");
+            match law.measure {
+                Measure::Grundy if body == function => definitions,
+                Measure::Grundy => format!("{function} = {body}, where {definitions}"),
+                Measure::Outcome => format!("{position} loses exactly when {body}, where {definitions}"),
+            }
+        }
         (Some(formula), Measure::Outcome, _) => format!("{position} loses exactly when {formula}"),
-        (Some(formula), Measure::Grundy, _) if formula.starts_with("def ") => formula,
         (Some(formula), Measure::Grundy, _) => format!("{function} = {formula}"),
         (None, Measure::Outcome, Some(period)) => {
             format!(
@@ -26,11 +53,24 @@ pub fn sentence(law: &Law, coordinates: &[String]) -> String {
             let rise = if period.saltus.is_zero() { String::new() } else { format!(" + {}", period.saltus) };
             format!("g({position} + {}) = {function}{rise}, for {position} >= {}", period.period, period.preperiod)
         }
-        (None, _, None) => format!("an automaton reads the digits of {position}"),
+        (None, _, None) => {
+            let machine = match &law.form {
+                Form::Automaton(dfa, _) => {
+                    format!("an automaton of {} states, reading {position} in {},", dfa.states(), dfa.numeration)
+                }
+                _ => String::new(),
+            };
+            if law.measure == Measure::Grundy {
+                format!("{machine} gives {function}")
+            } else {
+                format!("{machine} tells the losses")
+            }
+        }
     }
 }
 
-pub fn periodic(law: &Periodic, measure: Measure, n: &str) -> Option<String> {
+pub fn periodic(law: &Periodic, measure: Measure, n: &str, length: Length) -> Option<String> {
+    let (most_listed, most_cases) = if length == Length::Readable { (40, 4) } else { (2000, 100) };
     let period = law.period;
     let heap_in_phase = |residue: usize| law.preperiod + (residue + period - law.preperiod % period) % period;
     // What the repeating part gives when it is carried back to the first period.
@@ -40,13 +80,13 @@ pub fn periodic(law: &Periodic, measure: Measure, n: &str) -> Option<String> {
     };
     let regular = |heap: usize| base(heap % period) + (heap / period) as i64 * i64::from(law.saltus);
     let exceptions = (0..law.preperiod).filter(|&heap| i64::from(law.early(heap)) != regular(heap));
-    let exceptions = at_most(exceptions, MOST_LISTED)?;
+    let exceptions = at_most(exceptions, most_listed)?;
     if measure == Measure::Outcome {
-        let residues = at_most((0..period).filter(|&residue| base(residue) == 0), MOST_LISTED)?;
+        let residues = at_most((0..period).filter(|&residue| base(residue) == 0), most_listed)?;
         let (extra, missing): (Vec<usize>, Vec<usize>) = exceptions.iter().partition(|&&heap| law.early(heap) == 0);
         return Some(losing_condition(n, period, &residues, &extra, &missing));
     }
-    if period + 2 * exceptions.len() > MOST_LISTED {
+    if period > most_listed.min(200) || exceptions.len() > most_cases {
         return None;
     }
     let cases = exceptions.iter().map(|&heap| format!("if {n} == {heap} then {} else ", law.early(heap)));
@@ -65,6 +105,7 @@ fn losing_condition(n: &str, period: usize, residues: &[usize], extra: &[usize],
     match missing {
         [] => {}
         [only] => regular.push(format!("{n} != {only}")),
+        several if several.len() == several[several.len() - 1] + 1 => regular.push(format!("{n} >= {}", several.len())),
         several => regular.push(format!("{n} not in {}", set(several))),
     }
     let regular =
@@ -81,6 +122,9 @@ pub fn membership(term: &str, members: &[usize], limit: Option<usize>) -> String
         [only] => format!("{term} == {only}"),
         [0, .., last] if is_run => format!("{term} < {}", last + 1),
         [first, .., last] if is_run && limit == Some(last + 1) => format!("{term} >= {first}"),
+        _ if limit == Some(members.len() + 1) => {
+            format!("{term} != {}", (0..).zip(members).take_while(|(at, m)| at == *m).count())
+        }
         _ => format!("{term} in {}", set(members)),
     }
 }
@@ -109,9 +153,18 @@ fn repeating_values(n: &str, values: &[i64], saltus: u32) -> String {
         saltus if counts_up && saltus * width == period => per(n.to_owned()),
         saltus if saltus == period => {
             let offsets: Vec<i64> = values.iter().zip(0..).map(|(value, residue)| value - residue).collect();
-            format!("{n} + {}", listed(&offsets)).replace("+ -", "- ")
+            plus(n.to_owned(), listed(&offsets))
         }
-        1 => format!("{n} / {period} + {}", listed(values)),
-        saltus => format!("{n} / {period} * {saltus} + {}", listed(values)),
+        1 => plus(format!("{n} / {period}"), listed(values)),
+        saltus if period == 1 => plus(format!("{saltus} * {n}"), listed(values)),
+        saltus => plus(format!("{n} / {period} * {saltus}"), listed(values)),
+    }
+}
+
+/// A sum that shows neither `+ 0` nor `+ -1`.
+pub fn plus(first: String, second: impl ToString) -> String {
+    match second.to_string() {
+        zero if zero == "0" => first,
+        second => second.strip_prefix('-').map_or(format!("{first} + {second}"), |size| format!("{first} - {size}")),
     }
 }

@@ -1,7 +1,17 @@
 //! The theorems that turn finite facts into laws. Nothing here trusts a guess.
 
+pub mod certificate;
 mod classical;
+mod induction;
 mod periodicity;
+mod prover;
+mod saltus;
+mod smt;
+mod termination;
 
 pub use classical::{classical_law, misere_target};
+pub use induction::{Machine, smallest};
 pub use periodicity::PeriodTheorem;
+pub use prover::{Induction, Prover, differences};
+pub use saltus::prove_saltus;
+pub use smt::smt_script;

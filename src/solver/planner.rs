@@ -7,18 +7,18 @@ use super::direct::Searcher;
 use super::heap_moves::{HeapValues, heap_moves};
 use super::heap_tables::HeapTables;
 use super::laws::Laws;
-use super::moves::{Moves, moves_by_rules, wythoff_moves};
+use super::moves::{Moves, wythoff_moves};
 use super::{Failure, Method, Options, Undecided, attempt};
 use crate::budget::{Budget, Stop};
 use crate::game::{Game, Halt, Int, IntExt, Position};
 use crate::law::{Closed, Evidence, Form, Law, Measure};
-use crate::proof::classical_law;
+use crate::proof::{Prover, classical_law};
 use crate::structure::{Family, Obstacle, Relations, recognise};
 
 /// How long one position may take when no time limit is given: a search for a law, and half as long again.
 pub const PATIENCE: Duration = Duration::from_secs(15);
 /// For a result that is welcome but not needed.
-const EXTRA_TIME: Duration = Duration::from_secs(1);
+pub const EXTRA_TIME: Duration = Duration::from_secs(1);
 
 /// Where a value came from.
 #[derive(Clone, Debug)]
@@ -48,7 +48,7 @@ pub struct Valued {
 pub struct Planner {
     pub game: Game,
     pub(super) options: Options,
-    pub(super) relations: Option<Result<Relations, Obstacle>>,
+    pub(super) prover: Option<Result<Prover, Obstacle>>,
     pub(super) tables: Option<HeapTables>,
     pub(super) searcher: Searcher,
     pub(super) laws: Laws,
@@ -66,7 +66,9 @@ impl Planner {
         let program = game.program().filter(|_| options.method != Method::Brute);
         let relations = program.map(|program| Relations::of(program, budget));
         let family = relations.as_ref().and_then(|relations| recognise(relations.as_ref().ok()?, game.shape()));
-        let mut laws = Laws::default();
+        let prover =
+            program.zip(relations).map(|(program, relations)| Ok(Prover::new(relations?, program, game.misere)));
+        let mut laws = Laws::new(program.and_then(|program| Relations::of_positions(program, budget).ok()));
         if let Some(law) = family.as_ref().and_then(|family| classical_law(family, game.misere)) {
             laws.learn(law);
         }
@@ -78,7 +80,7 @@ impl Planner {
             searcher: Searcher::new(&game, options.method),
             game,
             options,
-            relations,
+            prover,
             tables,
             laws,
             too_large: [None, None],
@@ -105,7 +107,7 @@ impl Planner {
         let table_is_best =
             self.tables.as_ref().is_some_and(|tables| tables.theorem.is_some() && tables.plan(measure).is_some());
         let mut stop = None;
-        if !(computes && table_is_best && position.size().bits() <= 32) {
+        if !(computes && table_is_best && position.size().bits() <= 27) {
             let share =
                 budget.time_left().map_or(PATIENCE, |left| if computes { left.mul_f32(2.0 / 3.0) } else { left });
             stop = self.search_for_law(measure, &budget.within(share))?;
@@ -215,36 +217,19 @@ impl Planner {
             Basis::Table => tables.column(valued.measure).map(|column| column.values()),
             Basis::Search => None,
         });
-        match (&valued.basis, tables.zip(values)) {
-            (_, Some((tables, values))) => {
-                let nothing = u8::from(self.game.misere).into();
-                heap_moves(&tables.rules, &values, (&position.numbers()[0], target, &nothing), &mut moves, budget)?;
-            }
-            (Basis::Law(law), None) if matches!(law.form, Form::Closed(Closed::Wythoff)) => {
+        if let Some((tables, values)) = tables.zip(values) {
+            let nothing = u8::from(self.game.misere).into();
+            heap_moves(&tables.rules, &values, (&position.numbers()[0], target, &nothing), &mut moves, budget)?;
+            return Ok(moves);
+        }
+        match &valued.basis {
+            Basis::Law(law) if matches!(law.form, Form::Closed(Closed::Wythoff)) => {
                 wythoff_moves(position.numbers(), &mut moves);
             }
-            (Basis::Law(law), None) => self.moves_by_law(law, position, target, &mut moves, budget)?,
-            (_, None) => self.searcher.moves(position, valued.measure, target, &mut moves, budget)?,
+            Basis::Law(law) => self.moves_by_law(law, position, target, &mut moves, budget)?,
+            _ => self.searcher.moves(position, valued.measure, target, &mut moves, budget)?,
         }
         Ok(moves)
-    }
-
-    fn moves_by_law(
-        &self,
-        law: &Law,
-        position: &Position,
-        target: &Int,
-        moves: &mut Moves,
-        budget: &Budget,
-    ) -> Result<(), Halt> {
-        let misere = self.game.misere;
-        let listed =
-            moves_by_rules(&*self.game.rules, position, moves, &budget.within(EXTRA_TIME), &mut |parts, meter| {
-                let nothing = Int::from(misere && parts.is_empty());
-                Ok(parts.iter().try_fold(nothing, |sum, part| law.value(part, meter).map(|value| sum ^ value))?
-                    == *target)
-            });
-        attempt(listed).map(drop)
     }
 
     pub(super) fn undecided(&self, stop: Option<Stop>, measure: Measure) -> Undecided {
@@ -261,6 +246,7 @@ impl Planner {
                 Some(_) => "the only law found is a conjecture, which --strict refuses".to_owned(),
                 None => "no law was found".to_owned(),
             });
+            notes.extend(self.laws.obstacle.as_ref().map(|halt| format!("the search for a law ended: {halt}")));
         }
         Undecided { stop, notes }
     }

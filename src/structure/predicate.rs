@@ -133,6 +133,16 @@ impl Predicate {
         Predicate::atom(Atom::Zero(left - right))
     }
 
+    pub fn in_progression(form: &Linear, part: &Progression) -> Predicate {
+        let since = form.clone().plus(-&part.first);
+        if part.count() == Some(Int::ONE) {
+            return Predicate::atom(Atom::Zero(since));
+        }
+        let until = part.last.as_ref().map(|last| Atom::AtLeastZero((-form.clone()).plus(last.clone())));
+        let atoms = [Atom::AtLeastZero(since.clone()), Atom::Multiple(since, part.step.clone())];
+        Predicate::all(atoms.into_iter().chain(until).map(Predicate::atom))
+    }
+
     pub fn as_truth(&self) -> Option<bool> {
         match self {
             Predicate::All(parts) if parts.is_empty() => Some(true),
@@ -213,7 +223,8 @@ impl Predicate {
     /// Whether the atom is one of the things that this predicate plainly requires.
     pub fn requires(&self, wanted: &Predicate) -> bool {
         let is_conjunction = matches!(self, Predicate::All(_) | Predicate::Exists(..));
-        let in_every_case = matches!(self, Predicate::Any(_)) && self.children().iter().all(|part| part.requires(wanted));
+        let in_every_case =
+            matches!(self, Predicate::Any(_)) && self.children().iter().all(|part| part.requires(wanted));
         self == wanted || in_every_case || is_conjunction && self.children().iter().any(|part| part.requires(wanted))
     }
 
@@ -226,7 +237,9 @@ impl Predicate {
             Predicate::All(parts) => Predicate::All(all(parts)),
             Predicate::Any(parts) => Predicate::Any(all(parts)),
             Predicate::Exists(var, inner) => Predicate::exists(rename(*var), inner.renamed(rename)),
-            Predicate::Let(var, parts) => Predicate::Let(rename(*var), Box::new(parts.each_ref().map(|part| part.renamed(rename)))),
+            Predicate::Let(var, parts) => {
+                Predicate::Let(rename(*var), Box::new(parts.each_ref().map(|part| part.renamed(rename))))
+            }
         }
     }
 }

@@ -14,7 +14,7 @@ mod statement;
 mod text;
 
 pub use codes::{all_but_rules, code_rules, looks_like_code, subtraction_rules};
-pub use files::rules_in_file;
+pub use files::{read_text, rules_in_file};
 pub use numbers::parse_natural;
 pub use positions::{parse_positions, split_words};
 pub use program::{Override, parse_formula, parse_program};

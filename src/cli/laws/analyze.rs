@@ -4,11 +4,16 @@ use std::io::Write;
 
 use clap::Args;
 
+use super::proof_files::ProofFiles;
 use crate::budget::Budget;
 use crate::cli::Exit;
 use crate::cli::options::Shared;
+use crate::game::{Diagnostic, IntExt};
+use crate::law::Measure;
 use crate::render::laws::{analysis_json, analysis_text};
 use crate::solver::Failure;
+use crate::solver::laws::Varied;
+use crate::syntax::{parse_natural, plain_text};
 
 /// The laws of the outcomes and of the Grundy values, with their proofs
 #[derive(Args)]
@@ -17,24 +22,45 @@ use crate::solver::Failure;
     after_help = "\
 Examples:
   sprague analyze 0.16
-  sprague analyze sub:1,4,10"
+  sprague analyze 'n -> n - p for p in powers(2, n)' --certificate proof.json
+  sprague analyze 'param k = 3; n -> n - s for s in {1, 2, k}' --vary k=3..40"
 )]
 pub struct Arguments {
     /// A name, a code, a set, rules, or a file of rules
     game: String,
+    /// Search for the law of the outcomes only
+    #[arg(long)]
+    outcomes: bool,
+    /// Search for one formula that holds across these values of a parameter
+    #[arg(long, value_name = "NAME=FROM..TO", value_parser = varied, conflicts_with_all = ["certificate", "smt"])]
+    vary: Vec<Varied>,
+    #[command(flatten)]
+    files: ProofFiles,
+}
+
+fn varied(text: &str) -> Result<Varied, Diagnostic> {
+    let text = plain_text(text);
+    let parts = text.split_once('=').and_then(|(name, range)| Some((name, range.split_once("..")?)));
+    let (name, (from, to)) = parts.ok_or_else(|| Diagnostic::new("write it as in k=3..40"))?;
+    let end = |text: &str| parse_natural(text.trim()).map(|end| end.to_i64().unwrap_or(i64::MAX));
+    Ok(Varied { name: name.trim().to_owned(), range: end(from)?..=end(to)? })
 }
 
 pub fn run(arguments: &Arguments, shared: &Shared, budget: &Budget, out: &mut dyn Write) -> Result<(), Exit> {
     let json = shared.json()?;
     let mut planner = shared.planner(&arguments.game, budget)?;
-    let analysis = planner.analyze(budget)?;
+    let finest = if arguments.outcomes || planner.game.misere { Measure::Outcome } else { Measure::Grundy };
+    let analysis = match &arguments.vary[..] {
+        [] => planner.analyze_up_to(finest, budget)?,
+        varied => planner.analyze_across(varied, finest, budget)?,
+    };
     match json {
         Some(style) => writeln!(out, "{}", style.line(analysis_json(&analysis, &planner.game)))?,
         None if analysis.outcome_law.is_none() => {}
-        None => write!(out, "{}", analysis_text(&analysis, &planner.game))?,
+        None => write!(out, "{}", analysis_text(&analysis, &planner.game, finest))?,
     }
     match analysis.missing {
         Some(undecided) if analysis.outcome_law.is_none() => Err(Failure::from(undecided).into()),
-        _ => Ok(()),
+        _ => Ok(arguments.files.save(planner.certificate(), analysis.outcome_law.as_deref(), &planner, budget)?),
     }
 }

@@ -1,5 +1,9 @@
 //! Laws and what they rest on.
 
+mod verdicts;
+
+pub use verdicts::{checked_json, checked_text, verdict_json, verdict_text};
+
 use serde_json::{Value, json};
 
 use super::json::integer;
@@ -7,9 +11,11 @@ use super::{coordinates, wrapped};
 use crate::game::{Game, joined};
 use crate::law::{Form, Law, Measure};
 use crate::solver::laws::Analysis;
+use crate::structure::automata::Dfa;
 
 /// A longer period is not spelled out in text.
 const LONGEST_SHOWN_PERIOD: usize = 150;
+const MOST_SHOWN_STEPS: usize = 80;
 
 pub fn law_json(law: &Law, game: &Game) -> Value {
     let (period, coordinates) = (law.period(), coordinates(game));
@@ -21,6 +27,7 @@ pub fn law_json(law: &Law, game: &Game) -> Value {
         "preperiod": period.as_ref().map(|period| integer(&period.preperiod)),
         "period": period.as_ref().map(|period| integer(&period.period)),
         "saltus": period.as_ref().map(|period| integer(&period.saltus)),
+        "automaton": if let Form::Automaton(dfa, _) = &law.form { automaton_json(dfa) } else { Value::Null },
         "checked_to": law.checked_to,
         "reasoning": law.reasoning,
     })
@@ -50,7 +57,36 @@ pub fn law_text(law: &Law, game: &Game) -> String {
         });
         text += &wrapped(&format!("One period, from heap {}: {}", periodic.preperiod, joined(shown, " ")), "  ");
     }
+    if let Form::Automaton(dfa, gives) = &law.form {
+        text += &automaton_text(dfa, *gives);
+    }
     text + &law.reasoning.iter().map(|reason| wrapped(reason, "  ")).collect::<String>()
+}
+
+fn automaton_json(dfa: &Dfa) -> Value {
+    json!({ "numeration": dfa.numeration, "next": dfa.rows().collect::<Vec<_>>(), "output": dfa.output })
+}
+
+/// Each state with where each letter leads, most significant digits first. Steps to a dead end are left out.
+fn automaton_text(dfa: &Dfa, gives: Measure) -> String {
+    let dead = dfa.dead_state();
+    if dfa.next.iter().filter(|&&next| Some(next) != dead).count() > MOST_SHOWN_STEPS {
+        return "  The automaton is too large to show; --format json has it.\n".to_owned();
+    }
+    let otherwise = if gives == Measure::Outcome { "a win" } else { "0" };
+    let missing = dead.map_or(String::new(), |_| format!("; digits with no step give {otherwise}"));
+    let mut text = format!("  From state 0, most significant digits first{missing}:\n");
+    let alphabet = dfa.alphabet();
+    for (state, row) in (0..).zip(dfa.rows()).filter(|(state, _)| Some(*state) != dead) {
+        let steps = alphabet.iter().zip(row).filter(|(_, next)| Some(**next) != dead);
+        let steps = joined(steps.map(|(digits, next)| format!("{} -> {next}", joined(digits, ","))), "   ");
+        let output = match (dfa.output[state as usize], gives) {
+            (value, Measure::Grundy) => format!("value {value}"),
+            (loses, Measure::Outcome) => if loses == 1 { "loss" } else { "win " }.to_owned(),
+        };
+        text += &format!("    {state:>2} ({output}):  {steps}\n");
+    }
+    text
 }
 
 pub fn analysis_json(analysis: &Analysis, game: &Game) -> Value {
@@ -61,7 +97,7 @@ pub fn analysis_json(analysis: &Analysis, game: &Game) -> Value {
     })
 }
 
-pub fn analysis_text(analysis: &Analysis, game: &Game) -> String {
+pub fn analysis_text(analysis: &Analysis, game: &Game, finest: Measure) -> String {
     let section = |title: &str, law: Option<&Law>| match law {
         Some(law) => format!("{title}: {}\n{}", law_headline(law), law_text(law, game)),
         None => {
@@ -69,8 +105,8 @@ pub fn analysis_text(analysis: &Analysis, game: &Game) -> String {
             format!("{title}: undecided\n{}", why.collect::<String>())
         }
     };
-    if game.misere {
-        return section("Misere outcomes", analysis.outcome_law.as_deref());
+    if finest == Measure::Outcome {
+        return section(if game.misere { "Misere outcomes" } else { "Outcomes" }, analysis.outcome_law.as_deref());
     }
     format!(
         "{}\n{}",

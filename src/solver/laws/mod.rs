@@ -1,5 +1,14 @@
 //! Finds the laws of a game, and remembers them.
 
+mod claim;
+mod discovery;
+mod moves;
+mod parameters;
+mod sampling;
+
+pub use claim::{Counterexample, Verdict};
+pub use parameters::Varied;
+
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -8,24 +17,40 @@ use super::{Failure, Method, Undecided, attempt};
 use crate::budget::{Budget, Stop};
 use crate::game::{Diagnostic, Halt};
 use crate::law::{Evidence, Law, Measure};
+use crate::proof::certificate::Certificate;
+use crate::proof::smt_script;
+use crate::structure::Relations;
 
 const LAW_TIME: Duration = Duration::from_secs(10);
 
 #[derive(Default)]
 pub struct Laws {
+    /// Which positions are illegal or won at once, where that can be said in arithmetic.
+    positions: Option<Arc<Relations>>,
+    /// A fault or a cycle that a table ran into. It may lie where the question never leads.
+    pub obstacle: Option<Halt>,
+    winning_moves: moves::Cache,
     known: [Option<Arc<Law>>; 2],
     /// For each measure, how long the last search for its law was allowed, and the limit that it met.
     searched: [Option<(Duration, Option<Stop>)>; 2],
 }
 
 impl Laws {
+    pub fn new(positions: Option<Relations>) -> Self {
+        Laws { positions: positions.map(Arc::new), ..Laws::default() }
+    }
+
     /// Keeps the law, unless a proved one is known.
     pub fn learn(&mut self, law: Law) -> Arc<Law> {
         let slot = &mut self.known[law.measure as usize];
         match slot {
             Some(known) if known.evidence == Evidence::Proved => known.clone(),
-            _ => slot.insert(Arc::new(law)).clone(),
+            _ => slot.insert(Arc::new(Law { positions: self.positions.clone(), ..law })).clone(),
         }
+    }
+
+    fn forget_conjecture(&mut self, measure: Measure) {
+        self.known[measure as usize].take_if(|law| law.evidence == Evidence::Conjectured);
     }
 
     /// The surest law that tells this measure; for outcomes, that may be the law of the Grundy values.
@@ -47,15 +72,30 @@ pub struct Analysis {
 
 impl Planner {
     pub fn analyze(&mut self, budget: &Budget) -> Result<Analysis, Failure> {
+        self.analyze_up_to(Measure::Grundy, budget)
+    }
+
+    /// With [`Measure::Outcome`], it does not search for a law of the Grundy values.
+    pub fn analyze_up_to(&mut self, finest: Measure, budget: &Budget) -> Result<Analysis, Failure> {
         if self.options.method == Method::Brute {
             return Err(Diagnostic::new("--method brute uses no law, so it cannot find one").into());
         }
         let budget = &limited(budget, LAW_TIME);
-        let measures = if self.game.misere { &[Measure::Outcome][..] } else { &[Measure::Outcome, Measure::Grundy] };
+        let measures = if self.game.misere || finest == Measure::Outcome {
+            &[Measure::Outcome][..]
+        } else {
+            &[Measure::Outcome, Measure::Grundy]
+        };
         let (mut laws, mut missing) = ([None, None], None);
         let mut stops = Vec::new();
         for &measure in measures {
-            stops.push(self.search_for_law(measure, budget)?);
+            // Where the outcomes are settled and no kernel applies, a Grundy law is found soon or not at all.
+            let is_extra = self.tables.is_none() && self.laws.get(Measure::Outcome).is_some();
+            let share = budget.time_left().filter(|_| is_extra).map_or(Duration::MAX, |left| left / 10);
+            stops.push(self.search_for_law(measure, &budget.within(share))?);
+        }
+        if let Some(Halt::Fault(fault)) = &self.laws.obstacle {
+            return Err(fault.clone().into());
         }
         for (&measure, stop) in measures.iter().zip(stops) {
             laws[measure as usize] = match self.laws.get(measure) {
@@ -71,6 +111,17 @@ impl Planner {
         Ok(Analysis { outcome_law, grundy_law, missing })
     }
 
+    /// Of the laws proved so far. Outcomes that follow from the Grundy values need no proof of their own.
+    pub fn certificate(&self) -> Option<Certificate> {
+        Certificate::new(self.game.program()?, self.game.misere, self.laws.known.iter().flatten().map(|law| &**law))
+    }
+
+    /// The induction of a law in SMT-LIB, or why it cannot be written.
+    pub fn smt(&self, law: &Law, budget: &Budget) -> Result<String, &'static str> {
+        let prover = self.prover.as_ref().and_then(|prover| prover.as_ref().ok()).ok_or("the rules are not linear")?;
+        smt_script(prover, law, self.game.misere, budget)
+    }
+
     /// Searches until a law is proved, and gives the limit that stopped it otherwise.
     /// A search is not repeated unless there is much more time for it.
     pub(super) fn search_for_law(&mut self, measure: Measure, budget: &Budget) -> Result<Option<Stop>, Halt> {
@@ -80,17 +131,15 @@ impl Planner {
             Some((before, stop)) if stop != Some(Stop::Time) || allowed / 2 <= before => return Ok(stop),
             _ => {}
         }
-        let stop = attempt(self.find_law(measure, budget))?.err();
+        let stop = match self.find_law(measure, budget) {
+            Err(obstacle @ (Halt::Fault(_) | Halt::Stop(Stop::Endless))) => {
+                self.laws.forget_conjecture(measure);
+                self.laws.obstacle = Some(obstacle);
+                None
+            }
+            searched => attempt(searched)?.err(),
+        };
         self.laws.searched[measure as usize] = Some((allowed, stop));
         Ok(stop)
-    }
-
-    fn find_law(&mut self, measure: Measure, budget: &Budget) -> Result<(), Halt> {
-        if let Some(tables) = self.tables.as_mut().filter(|tables| tables.theorem.is_some())
-            && let Some(law) = tables.grow(measure, usize::MAX, true, &mut self.searcher, budget)?
-        {
-            self.laws.learn(law);
-        }
-        Ok(())
     }
 }

@@ -100,10 +100,14 @@ pub fn place_value(var: Var, stride: usize, numeration: Numeration, budget: &Bud
 
 /// From the first on, membership repeats with the second.
 fn cycle_of(parts: &[Progression]) -> Option<(usize, usize)> {
-    let ends = parts.iter().map(|part| part.last.as_ref().map_or(part.first.clone(), |last| last + Int::ONE).max(Int::ZERO).to_usize());
+    let ends = parts
+        .iter()
+        .map(|part| part.last.as_ref().map_or(part.first.clone(), |last| last + Int::ONE).max(Int::ZERO).to_usize());
     let settled = ends.collect::<Option<Vec<usize>>>()?.into_iter().max().unwrap_or(0);
     let mut steps = parts.iter().filter(|part| part.last.is_none()).map(|part| &part.step);
-    let period = steps.try_fold(Int::ONE, |period, step| Some(step / step.common_divisor(&period) * period).filter(|p| p.bits() < 32))?;
+    let period = steps.try_fold(Int::ONE, |period, step| {
+        Some(step / step.common_divisor(&period) * period).filter(|p| p.bits() < 32)
+    })?;
     Some((settled, period.to_usize()?)).filter(|(settled, period)| settled.saturating_add(*period) <= LARGEST_CYCLE)
 }
 
@@ -115,7 +119,9 @@ fn reduced(number: usize, (settled, period): (usize, usize)) -> usize {
 pub fn member(var: Var, set: &Amounts, base: u32, budget: &Budget) -> Result<Option<Dfa>, Stop> {
     let Some(cycle) = cycle_of(set.progressions()) else { return Ok(None) };
     let mut is_member = vec![false; cycle.0 + cycle.1];
-    for part in set.progressions().iter().filter_map(|part| part.clipped(&Int::ZERO, Some(&(cycle.0 + cycle.1 - 1).into()))) {
+    for part in
+        set.progressions().iter().filter_map(|part| part.clipped(&Int::ZERO, Some(&(cycle.0 + cycle.1 - 1).into())))
+    {
         part.members().filter_map(|member| member.to_usize()).for_each(|member| is_member[member] = true);
     }
     let step = |number: &usize, digit: &usize| reduced(number * base as usize + digit, cycle);
@@ -123,7 +129,13 @@ pub fn member(var: Var, set: &Amounts, base: u32, budget: &Budget) -> Result<Opt
 }
 
 /// The numeration must be the statistic's base.
-pub fn count(var: Var, statistic: Statistic, counts: &Progression, numeration: Numeration, budget: &Budget) -> Result<Dfa, Stop> {
+pub fn count(
+    var: Var,
+    statistic: Statistic,
+    counts: &Progression,
+    numeration: Numeration,
+    budget: &Budget,
+) -> Result<Dfa, Stop> {
     let cycle = cycle_of(std::slice::from_ref(counts)).ok_or(Stop::Memory)?;
     let step = |&(started, count): &(bool, usize), &digit: &usize| {
         let started = started || digit > 0;
@@ -147,5 +159,12 @@ pub fn bits(operator: Operator, budget: &Budget) -> Result<Dfa, Stop> {
                 _ => digits[0] ^ digits[1],
             }
     };
-    Dfa::explore((Numeration::BINARY, vec![0, 1, 2]), fits, true, |so_far, fits| *so_far && *fits, |&fits| fits.into(), budget)
+    Dfa::explore(
+        (Numeration::BINARY, vec![0, 1, 2]),
+        fits,
+        true,
+        |so_far, fits| *so_far && *fits,
+        |&fits| fits.into(),
+        budget,
+    )
 }

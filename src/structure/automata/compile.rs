@@ -7,7 +7,7 @@ use dashu_base::Abs;
 use super::atoms::{self, Test, small};
 use super::{Dfa, Numeration};
 use crate::budget::{Budget, Stop};
-use crate::game::{Amounts, Int, IntExt, Progression, Sequence};
+use crate::game::{Amounts, IntExt, Sequence};
 use crate::structure::{Atom, Linear, Predicate, Statistic, Var};
 
 /// A larger constant gets a track of its own, which costs a state for each digit instead of for each unit.
@@ -38,7 +38,10 @@ fn stride(sequence: &Sequence, numeration: Numeration) -> Option<usize> {
 }
 
 /// Those of the `wanted` numerations in which all the predicates can be read.
-pub fn suitable_numerations(predicates: &[&Predicate], wanted: impl IntoIterator<Item = Numeration>) -> Vec<Numeration> {
+pub fn suitable_numerations(
+    predicates: &[&Predicate],
+    wanted: impl IntoIterator<Item = Numeration>,
+) -> Vec<Numeration> {
     let mut suitable: Vec<Numeration> = wanted.into_iter().collect();
     for predicate in predicates {
         predicate.each_atom(&mut |atom| suitable.retain(|&numeration| suits(atom, numeration)));
@@ -105,8 +108,12 @@ impl<'a> Compiler<'a> {
         stacker::maybe_grow(128 << 10, 2 << 20, || match predicate {
             Predicate::Atom(atom) => Predicate::atom(atom.map(|form| form.compose(&replace))),
             Predicate::Not(inner) => self.substituted(inner, replace).negated(),
-            Predicate::All(parts) => Predicate::all(parts.iter().map(|part| self.substituted(part, replace)).collect::<Vec<_>>()),
-            Predicate::Any(parts) => Predicate::any(parts.iter().map(|part| self.substituted(part, replace)).collect::<Vec<_>>()),
+            Predicate::All(parts) => {
+                Predicate::all(parts.iter().map(|part| self.substituted(part, replace)).collect::<Vec<_>>())
+            }
+            Predicate::Any(parts) => {
+                Predicate::any(parts.iter().map(|part| self.substituted(part, replace)).collect::<Vec<_>>())
+            }
             Predicate::Exists(var, _) | Predicate::Let(var, _) => {
                 let fresh = self.fresh();
                 let inner = |other: Var| if other == *var { Linear::var(fresh) } else { replace(other) };
@@ -151,8 +158,12 @@ impl<'a> Compiler<'a> {
         });
         if let Some((var, value)) = solved {
             parts.push(Predicate::Atom(Atom::AtLeastZero(Linear::var(var))));
-            let rest = self.substituted(&Predicate::All(parts), &|other| if other == var { value.clone() } else { Linear::var(other) });
-            return self.predicate(hidden.into_iter().filter(|&other| other != var).fold(rest, |body, var| Predicate::exists(var, body)));
+            let rest = self.substituted(&Predicate::All(parts), &|other| {
+                if other == var { value.clone() } else { Linear::var(other) }
+            });
+            return self.predicate(
+                hidden.into_iter().filter(|&other| other != var).fold(rest, |body, var| Predicate::exists(var, body)),
+            );
         }
         let parts = parts.into_iter().map(|part| self.predicate(part)).collect::<Result<Vec<_>, _>>()?;
         self.join(parts, &hidden)
@@ -170,7 +181,9 @@ impl<'a> Compiler<'a> {
                 atoms::linear(&form, Test::MultipleOf(small(&modulus, LARGEST_MODULUS)?), numeration, budget)
             }
             Atom::Bits(operator, forms) => self.applied(&atoms::bits(operator, budget)?, &*forms),
-            Atom::Count(statistic, form, counts) => self.applied(&atoms::count(0, statistic, &counts, numeration, budget)?, &[form]),
+            Atom::Count(statistic, form, counts) => {
+                self.applied(&atoms::count(0, statistic, &counts, numeration, budget)?, &[form])
+            }
             Atom::Member(form, set) => self.member(form, &set),
         }
     }
@@ -182,7 +195,10 @@ impl<'a> Compiler<'a> {
         }
         let var = self.fresh();
         let general = form.clone().plus(-&form.constant) + Linear::var(var).times(&form.constant.signum());
-        let parts = [atoms::linear(&general, test, self.numeration, self.budget)?, atoms::constant(var, &size, self.numeration, self.budget)?];
+        let parts = [
+            atoms::linear(&general, test, self.numeration, self.budget)?,
+            atoms::constant(var, &size, self.numeration, self.budget)?,
+        ];
         self.join(parts.into(), &[var])
     }
 
@@ -208,26 +224,22 @@ impl<'a> Compiler<'a> {
             let first = sequence.members().next().unwrap_or_default();
             let stride = stride(sequence, self.numeration).ok_or(Stop::Memory)?;
             let scaled = self.comparison(form.clone() - Linear::var(place).times(&first), Test::Zero)?;
-            cases.push(self.join(vec![scaled, atoms::place_value(place, stride, self.numeration, self.budget)?], &[place]));
+            cases.push(
+                self.join(vec![scaled, atoms::place_value(place, stride, self.numeration, self.budget)?], &[place]),
+            );
         }
         let direct = match self.numeration {
-            Numeration::Base(base) if set.least().is_some_and(|least| !least.negative()) => atoms::member(0, set, base, self.budget)?,
+            Numeration::Base(base) if set.least().is_some_and(|least| !least.negative()) => {
+                atoms::member(0, set, base, self.budget)?
+            }
             _ => None,
         };
         cases.push(match direct {
             Some(direct) => self.applied(&direct, &[form]),
-            None => self.predicate(Predicate::any(set.progressions().iter().map(|part| in_progression(&form, part)))),
+            None => self.predicate(Predicate::any(
+                set.progressions().iter().map(|part| Predicate::in_progression(&form, part)),
+            )),
         });
         self.any(cases)
     }
-}
-
-fn in_progression(form: &Linear, part: &Progression) -> Predicate {
-    let since = form.clone().plus(-&part.first);
-    if part.count() == Some(Int::ONE) {
-        return Predicate::atom(Atom::Zero(since));
-    }
-    let until = part.last.as_ref().map(|last| Atom::AtLeastZero((-form.clone()).plus(last.clone())));
-    let atoms = [Atom::AtLeastZero(since.clone()), Atom::Multiple(since, part.step.clone())];
-    Predicate::all(atoms.into_iter().chain(until).map(Predicate::atom))
 }

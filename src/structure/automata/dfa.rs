@@ -53,17 +53,24 @@ impl Dfa {
         budget: &Budget,
     ) -> Result<Dfa, Stop> {
         let mut classes = IndexSet::<C, FxBuildHasher>::default();
-        let class_of: Vec<usize> = letters(numeration, tracks.len())?.map(|digits| classes.insert_full(class(&digits)).0).collect();
+        let class_of: Vec<usize> =
+            letters(numeration, tracks.len())?.map(|digits| classes.insert_full(class(&digits)).0).collect();
         let mut states = IndexSet::<S, FxBuildHasher>::from_iter([start]);
         let mut dfa = Dfa::empty(numeration, tracks);
         while let Some(state) = states.get_index(dfa.states()).cloned() {
-            let targets: Vec<u32> = classes.iter().map(|class| states.insert_full(step(&state, class)).0 as u32).collect();
+            let targets: Vec<u32> =
+                classes.iter().map(|class| states.insert_full(step(&state, class)).0 as u32).collect();
             dfa.add_state(output(&state), class_of.iter().map(|&class| targets[class]), budget)?;
         }
         dfa.minimised(budget)
     }
 
-    pub fn add_state(&mut self, output: u32, row: impl ExactSizeIterator<Item = u32>, budget: &Budget) -> Result<(), Stop> {
+    pub fn add_state(
+        &mut self,
+        output: u32,
+        row: impl ExactSizeIterator<Item = u32>,
+        budget: &Budget,
+    ) -> Result<(), Stop> {
         if self.next.len() + row.len() > MOST_TRANSITIONS {
             return Err(Stop::Memory);
         }
@@ -94,7 +101,8 @@ impl Dfa {
 
     /// The state that rejects whatever follows. A minimal automaton has one at most.
     pub fn dead_state(&self) -> Option<u32> {
-        let is_dead = |(state, row): &(u32, &[u32])| self.output[*state as usize] == 0 && row.iter().all(|next| next == state);
+        let is_dead =
+            |(state, row): &(u32, &[u32])| self.output[*state as usize] == 0 && row.iter().all(|next| next == state);
         (0..).zip(self.rows()).find(is_dead).map(|(state, _)| state)
     }
 

@@ -10,7 +10,10 @@ pub enum Numeration {
     Base(u32),
     /// Places 1, a + 1, ..., each `a` times the last plus `b` times the one before, with `1 <= b <= a`. A digit `a`
     /// is followed by one below `b`. With `b = 1` these are the Ostrowski systems of Wythoff's relatives (Fraenkel).
-    Recurrent { a: u32, b: u32 },
+    Recurrent {
+        a: u32,
+        b: u32,
+    },
 }
 
 impl Numeration {

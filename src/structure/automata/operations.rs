@@ -15,7 +15,8 @@ const DENSE_PAIRS: usize = 1 << 20;
 fn letter_map(numeration: Numeration, from: &[Var], to: &[Var]) -> Result<Vec<usize>, Stop> {
     letter_count(numeration, from.len())?;
     let radix = numeration.radix();
-    let weight = |var: &Var| (0..).zip(to).filter(|(_, other)| *other == var).map(|(at, _)| radix.pow(at)).sum::<usize>();
+    let weight =
+        |var: &Var| (0..).zip(to).filter(|(_, other)| *other == var).map(|(at, _)| radix.pow(at)).sum::<usize>();
     Ok(from.iter().map(weight).fold(vec![0], |lower, weight| {
         (0..radix).flat_map(|digit| lower.iter().map(move |letter| letter + digit * weight)).collect()
     }))
@@ -38,13 +39,34 @@ impl Dfa {
         }
         // A state is the number of digits that each track may show next.
         let step = |allowed: &Option<Vec<usize>>, digits: &Vec<usize>| {
-            let fits = allowed.as_ref().is_some_and(|allowed| digits.iter().zip(allowed).all(|(digit, bound)| digit < bound));
+            let fits =
+                allowed.as_ref().is_some_and(|allowed| digits.iter().zip(allowed).all(|(digit, bound)| digit < bound));
             fits.then(|| digits.iter().map(|&digit| numeration.digits_after(digit)).collect())
         };
         let (_, b) = numeration.factors();
-        let class = |digits: &[usize]| digits.iter().map(|&d| if d + 1 == numeration.radix() { d } else if d < b as usize { 0 } else { b as usize }).collect();
+        let class = |digits: &[usize]| {
+            digits
+                .iter()
+                .map(|&d| {
+                    if d + 1 == numeration.radix() {
+                        d
+                    } else if d < b as usize {
+                        0
+                    } else {
+                        b as usize
+                    }
+                })
+                .collect()
+        };
         let start = Some(vec![numeration.radix(); self.tracks.len()]);
-        let valid = Dfa::explore((numeration, self.tracks.clone()), class, start, step, |state| state.is_some().into(), budget)?;
+        let valid = Dfa::explore(
+            (numeration, self.tracks.clone()),
+            class,
+            start,
+            step,
+            |state| state.is_some().into(),
+            budget,
+        )?;
         self.and(&valid, budget)
     }
 
@@ -82,7 +104,13 @@ impl Dfa {
     }
 
     /// Either of the `fatal` states makes the output 0 for good.
-    fn product(&self, other: &Dfa, fatal: [Option<u32>; 2], output: impl Fn(u32, u32) -> u32, budget: &Budget) -> Result<Dfa, Stop> {
+    fn product(
+        &self,
+        other: &Dfa,
+        fatal: [Option<u32>; 2],
+        output: impl Fn(u32, u32) -> u32,
+        budget: &Budget,
+    ) -> Result<Dfa, Stop> {
         const DEAD: (u32, u32) = (u32::MAX, u32::MAX);
         let tracks = sorted(self.tracks.iter().chain(&other.tracks).copied());
         let left = letter_map(self.numeration, &tracks, &self.tracks)?;
@@ -126,7 +154,8 @@ impl Dfa {
             return Ok(Dfa { tracks, ..self.clone() });
         }
         let map = letter_map(self.numeration, &tracks, &new)?;
-        let (mut renamed, mut states) = (Dfa::empty(self.numeration, tracks), IndexSet::<u32, FxBuildHasher>::from_iter([0]));
+        let (mut renamed, mut states) =
+            (Dfa::empty(self.numeration, tracks), IndexSet::<u32, FxBuildHasher>::from_iter([0]));
         while let Some(&state) = states.get_index(renamed.states()) {
             let from = &self.next[state as usize * self.letters()..];
             let row = map.iter().map(|&letter| states.insert_full(from[letter]).0 as u32);
@@ -145,7 +174,10 @@ impl Dfa {
         let mut successors = |subset: &[u32], letter: usize, found: &mut Vec<u32>| {
             stamp += 1;
             found.clear();
-            for next in subset.iter().flat_map(|&state| (0..radix).map(move |digit| state as usize * width + letter + digit * stride)) {
+            for next in subset
+                .iter()
+                .flat_map(|&state| (0..radix).map(move |digit| state as usize * width + letter + digit * stride))
+            {
                 let next = self.next[next];
                 if Some(next) != dead && std::mem::replace(&mut stamps[next as usize], stamp) != stamp {
                     found.push(next);
@@ -180,7 +212,8 @@ impl Dfa {
     pub fn validated(self, budget: &Budget) -> Result<Option<Dfa>, Stop> {
         let sound = self.numeration.is_valid()
             && self.states() > 0
-            && letter_count(self.numeration, self.tracks.len()).is_ok_and(|letters| self.next.len() == letters * self.states())
+            && letter_count(self.numeration, self.tracks.len())
+                .is_ok_and(|letters| self.next.len() == letters * self.states())
             && self.next.iter().all(|&next| (next as usize) < self.states())
             && self.next[0] == 0;
         let reachable = || self.and(&Dfa::truth(self.numeration, true), budget)?.restricted_to_valid(budget);

@@ -48,10 +48,12 @@ fn condition(rng: &mut Rng, depth: u32) -> String {
 #[test]
 fn automata_agree_with_the_interpreter() {
     let (mut rng, budget, mut compared) = (Rng::with_seed(1), Budget::unlimited(), 0);
-    let wanted = [Numeration::BINARY, Numeration::Base(3), Numeration::ZECKENDORF, Numeration::Recurrent { a: 2, b: 2 }];
+    let wanted =
+        [Numeration::BINARY, Numeration::Base(3), Numeration::ZECKENDORF, Numeration::Recurrent { a: 2, b: 2 }];
     for _ in 0..300 {
         let text = condition(&mut rng, 2);
-        let formula = parse_formula(Source::new("test", &text), &["x".into(), "y".into()], &Definitions::default()).unwrap();
+        let formula =
+            parse_formula(Source::new("test", &text), &["x".into(), "y".into()], &Definitions::default()).unwrap();
         let Ok(predicate) = lower_formula(&formula, 2, Question::Holds, &budget) else { continue };
         let suitable = suitable_numerations(&[&predicate], wanted);
         let Some(&numeration) = rng.choice(&suitable) else { continue };
@@ -79,7 +81,10 @@ fn accepted_tuples_are_counted_and_listed_in_order() {
         let dfa = Compiler::new(numeration, &budget).compile(&predicate).unwrap();
         for x in 0..9 {
             let pairs = (0..50).flat_map(|y| (0..50).map(move |z| (y, z)));
-            let plain: Vec<Vec<Int>> = pairs.filter(|(y, z)| y + z <= 5 * x && (y + 2 * z) % 3 == 1).map(|(y, z)| vec![y.into(), z.into()]).collect();
+            let plain: Vec<Vec<Int>> = pairs
+                .filter(|(y, z)| y + z <= 5 * x && (y + 2 * z) % 3 == 1)
+                .map(|(y, z)| vec![y.into(), z.into()])
+                .collect();
             let words = Words::given(&dfa, &[x.into()]).unwrap();
             assert_eq!(words.count(&budget).unwrap(), plain.len().into());
             assert_eq!(words.first(&[1, 2], 30, &budget).unwrap(), plain[..plain.len().min(30)]);

@@ -19,16 +19,20 @@ pub struct Words<'a> {
 impl<'a> Words<'a> {
     /// All accepted tuples whose first variables are `values`; `None` if there may be endlessly many.
     pub fn given(dfa: &'a Dfa, values: &[Int]) -> Option<Self> {
-        let given: Vec<_> = dfa.tracks.iter().map(|&track| values.get(track).map(|value| dfa.numeration.digits(value))).collect();
+        let given: Vec<_> =
+            dfa.tracks.iter().map(|&track| values.get(track).map(|value| dfa.numeration.digits(value))).collect();
         let longest = given.iter().flatten().map(Vec::len).max().unwrap_or(0);
-        let zeros = Words { dfa, length: 1, given: given.iter().map(|digits| digits.as_ref().map(|_| vec![0])).collect() };
+        let zeros =
+            Words { dfa, length: 1, given: given.iter().map(|digits| digits.as_ref().map(|_| vec![0])).collect() };
         // The other numbers may be longer, by as many digits as the automaton survives without the given ones.
         let (letters, dead) = (zeros.letters_at(0), dfa.dead_state());
         let after = |states: &FxHashSet<u32>, letters: &[usize]| -> FxHashSet<u32> {
             let targets = states.iter().flat_map(|&state| letters.iter().map(move |&letter| dfa.step(state, letter)));
             targets.filter(|&state| Some(state) != dead).collect()
         };
-        let layers = std::iter::successors(Some(after(&FxHashSet::from_iter([0]), &letters[1..])), |states| Some(after(states, &letters)));
+        let layers = std::iter::successors(Some(after(&FxHashSet::from_iter([0]), &letters[1..])), |states| {
+            Some(after(states, &letters))
+        });
         let length = longest + layers.take(dfa.states() + 1).position(|states| states.is_empty())?;
         let padded = |digits: Vec<usize>| [vec![0; length - digits.len()], digits].concat();
         Some(Words { dfa, length, given: given.into_iter().map(|digits| digits.map(padded)).collect() })
@@ -58,13 +62,21 @@ impl<'a> Words<'a> {
     }
 
     /// For each prefix length, how many prefixes reach each state.
-    fn layers<T: Clone + Default>(&self, one: T, add: impl Fn(&mut T, &T), budget: &Budget) -> Result<Vec<FxHashMap<u32, T>>, Stop> {
-        let (mut layers, mut meter, dead) = (vec![FxHashMap::from_iter([(0, one)])], budget.meter(), self.dfa.dead_state());
+    fn layers<T: Clone + Default>(
+        &self,
+        one: T,
+        add: impl Fn(&mut T, &T),
+        budget: &Budget,
+    ) -> Result<Vec<FxHashMap<u32, T>>, Stop> {
+        let (mut layers, mut meter, dead) =
+            (vec![FxHashMap::from_iter([(0, one)])], budget.meter(), self.dfa.dead_state());
         for at in 0..self.length {
             let (mut next, letters) = (FxHashMap::default(), self.letters_at(at));
             for (&state, ways) in &layers[at] {
                 meter.spend(letters.len() as u64)?;
-                for target in letters.iter().map(|&letter| self.dfa.step(state, letter)).filter(|&target| Some(target) != dead) {
+                for target in
+                    letters.iter().map(|&letter| self.dfa.step(state, letter)).filter(|&target| Some(target) != dead)
+                {
                     add(next.entry(target).or_default(), ways);
                 }
             }
@@ -75,7 +87,11 @@ impl<'a> Words<'a> {
 
     pub fn count(&self, budget: &Budget) -> Result<Int, Stop> {
         let layers = self.layers(Int::ONE, |sum, ways| *sum += ways, budget)?;
-        Ok(layers[self.length].iter().filter(|(state, _)| self.dfa.output[**state as usize] != 0).map(|(_, ways)| ways).sum())
+        Ok(layers[self.length]
+            .iter()
+            .filter(|(state, _)| self.dfa.output[**state as usize] != 0)
+            .map(|(_, ways)| ways)
+            .sum())
     }
 
     /// The first tuples of the variables in `order`, lexicographically. A variable with no track is 0.
@@ -84,12 +100,15 @@ impl<'a> Words<'a> {
         alive[self.length].retain(|&state, ()| self.dfa.output[state as usize] != 0);
         for at in (0..self.length).rev() {
             let (letters, (layer, later)) = (self.letters_at(at), alive.split_at_mut(at + 1));
-            layer[at].retain(|&state, ()| letters.iter().any(|&letter| later[0].contains_key(&self.dfa.step(state, letter))));
+            layer[at].retain(|&state, ()| {
+                letters.iter().any(|&letter| later[0].contains_key(&self.dfa.step(state, letter)))
+            });
         }
         let Some((var, rest)) = order.split_first().filter(|_| !alive[0].is_empty()) else {
             return Ok(vec![Vec::new(); alive[0].len().min(limit)]);
         };
-        let prefixed = |value: Int, tails: Vec<Vec<Int>>| tails.into_iter().map(move |tail| [vec![value.clone()], tail].concat());
+        let prefixed =
+            |value: Int, tails: Vec<Vec<Int>>| tails.into_iter().map(move |tail| [vec![value.clone()], tail].concat());
         let Some(track) = self.dfa.tracks.iter().position(|track| track == var) else {
             return Ok(prefixed(Int::ZERO, self.first(rest, limit, budget)?).collect());
         };
@@ -102,7 +121,10 @@ impl<'a> Words<'a> {
             if depth == self.length {
                 let mut narrowed = self.clone();
                 narrowed.given[track] = Some(digits.clone());
-                found.extend(prefixed(self.dfa.numeration.value(&digits), narrowed.first(rest, limit - found.len(), budget)?));
+                found.extend(prefixed(
+                    self.dfa.numeration.value(&digits),
+                    narrowed.first(rest, limit - found.len(), budget)?,
+                ));
                 continue;
             }
             let letters = self.letters_at(depth);

@@ -119,7 +119,10 @@ impl Relations {
     }
 
     pub fn predicates(&self) -> Vec<&Predicate> {
-        [&self.illegal, &self.win, &self.end].into_iter().chain(self.moves.iter().map(|(_, predicate)| predicate)).collect()
+        [&self.illegal, &self.win, &self.end]
+            .into_iter()
+            .chain(self.moves.iter().map(|(_, predicate)| predicate))
+            .collect()
     }
 }
 

@@ -49,12 +49,19 @@ impl Sum {
 impl fmt::Display for Sum {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let term = |(name, coefficient): (&String, &Int)| {
-            (coefficient.negative(), if coefficient.abs().is_one() { name.clone() } else { format!("{}*{name}", coefficient.abs()) })
+            (
+                coefficient.negative(),
+                if coefficient.abs().is_one() { name.clone() } else { format!("{}*{name}", coefficient.abs()) },
+            )
         };
         let mut parts: Vec<(bool, String)> = self.terms.iter().map(term).collect();
-        parts.extend((!self.constant.is_zero() || parts.is_empty()).then(|| (self.constant.negative(), (&self.constant).abs().to_string())));
+        parts.extend(
+            (!self.constant.is_zero() || parts.is_empty())
+                .then(|| (self.constant.negative(), (&self.constant).abs().to_string())),
+        );
         parts.sort_by_key(|(negative, _)| *negative);
-        let text = joined(parts.iter().map(|(negative, part)| format!("{} {part}", if *negative { '-' } else { '+' })), " ");
+        let text =
+            joined(parts.iter().map(|(negative, part)| format!("{} {part}", if *negative { '-' } else { '+' })), " ");
         f.write_str(text.trim_start_matches("+ "))
     }
 }
@@ -69,14 +76,19 @@ enum Bound {
 fn extreme(bounds: Vec<Bound>, least: bool) -> Option<Bound> {
     let numbers = bounds.iter().filter_map(|bound| if let Bound::Number(number) = bound { Some(number) } else { None });
     let number = if least { numbers.min() } else { numbers.max() }.cloned();
-    let mut texts: Vec<String> = bounds.into_iter().filter_map(|bound| if let Bound::Text(text) = bound { Some(text) } else { None }).collect();
+    let mut texts: Vec<String> =
+        bounds.into_iter().filter_map(|bound| if let Bound::Text(text) = bound { Some(text) } else { None }).collect();
     if texts.is_empty() {
         return number.map(Bound::Number);
     }
     texts.sort();
     texts.dedup();
     texts.extend(number.map(|number| number.to_string()));
-    Some(Bound::Text(if let [only] = &texts[..] { only.clone() } else { format!("{}({})", if least { "min" } else { "max" }, texts.join(", ")) }))
+    Some(Bound::Text(if let [only] = &texts[..] {
+        only.clone()
+    } else {
+        format!("{}({})", if least { "min" } else { "max" }, texts.join(", "))
+    }))
 }
 
 /// A bound on `parameter` that does not mention the `later` parameters.
@@ -101,7 +113,9 @@ fn bound(parameter: &str, later: &[String], known: &[Inequality], upper: bool) -
     for inequality in known {
         let Inequality::Either(groups) = inequality else { continue };
         let loosest = groups.iter().map(|group| bound(parameter, later, group, upper)).collect::<Option<Vec<_>>>();
-        bounds.extend(loosest.and_then(|all| extreme(all, !upper)).filter(|bound| needed || matches!(bound, Bound::Number(_))));
+        bounds.extend(
+            loosest.and_then(|all| extreme(all, !upper)).filter(|bound| needed || matches!(bound, Bound::Number(_))),
+        );
     }
     extreme(bounds.into_iter().chain((!upper).then_some(Bound::Number(Int::ZERO))).collect(), upper)
 }

@@ -6,14 +6,15 @@ mod s_expression;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::cursor::Parsed;
 use self::bounds::{Inequality, Sum, loop_range};
 use self::s_expression::{Node, read};
+use super::cursor::Parsed;
 use crate::game::{Diagnostic, Int, Source, abridged, joined};
 
 /// Names that the rule language would not read as variables.
 const RESERVED: [&str; 17] = [
-    "for", "in", "if", "then", "else", "let", "and", "or", "not", "xor", "mod", "inf", "end", "win", "illegal", "def", "param",
+    "for", "in", "if", "then", "else", "let", "and", "or", "not", "xor", "mod", "inf", "end", "win", "illegal", "def",
+    "param",
 ];
 
 /// What an action makes of one object. Where that is linear, it bounds the parameters, since it cannot be negative.
@@ -55,7 +56,9 @@ pub fn pddl_rules(source: &Arc<Source>) -> Parsed<String> {
             }
             _ => {
                 let fault = this.fault(format!("cannot read this `{}` section", abridged(head)), section);
-                return Err(fault.help("the sections are :objects, :constraint and :tercondition with one condition each, and :action"));
+                return Err(fault.help(
+                    "the sections are :objects, :constraint and :tercondition with one condition each, and :action",
+                ));
             }
         };
         rules += &format!("{pattern} -> {rule}\n");
@@ -80,7 +83,9 @@ impl Translator<'_> {
                 [Node::Word(head, _), rest @ ..] => Ok((head, rest)),
                 _ => Err(self.fault("this list must start with an operator", node)),
             },
-            Node::Word(word, _) => Err(self.fault(format!("expected a list in brackets, but found `{}`", abridged(word)), node)),
+            Node::Word(word, _) => {
+                Err(self.fault(format!("expected a list in brackets, but found `{}`", abridged(word)), node))
+            }
         }
     }
 
@@ -95,7 +100,10 @@ impl Translator<'_> {
                 return Err(self.fault(format!("`{word}` is declared twice"), node));
             }
             let mut name: String = word[1..].chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
-            while !name.starts_with(char::is_alphabetic) || RESERVED.contains(&&*name) || self.variables.iter().any(|known| known.1 == name) {
+            while !name.starts_with(char::is_alphabetic)
+                || RESERVED.contains(&&*name)
+                || self.variables.iter().any(|known| known.1 == name)
+            {
                 name.insert(0, 'v');
             }
             self.variables.push((word.clone(), name.clone()));
@@ -108,7 +116,8 @@ impl Translator<'_> {
         let Node::Word(word, _) = node else { return Err(self.fault("expected a variable", node)) };
         let known = self.variables.iter().find(|known| known.0 == *word);
         known.map(|known| known.1.clone()).ok_or_else(|| {
-            self.fault(format!("`{}` is not declared", abridged(word)), node).help("list it under :objects or :parameters")
+            self.fault(format!("`{}` is not declared", abridged(word)), node)
+                .help("list it under :objects or :parameters")
         })
     }
 
@@ -117,8 +126,14 @@ impl Translator<'_> {
         for field in fields.chunks(2) {
             match field {
                 [Node::Word(key, _), value]
-                    if [":parameters", ":precondition", ":effect"].contains(&&**key) && parts.insert(&**key, value).is_none() => {}
-                _ => return Err(self.fault("expected :parameters, :precondition or :effect, each once and with a value", &field[0])),
+                    if [":parameters", ":precondition", ":effect"].contains(&&**key)
+                        && parts.insert(&**key, value).is_none() => {}
+                _ => {
+                    return Err(self.fault(
+                        "expected :parameters, :precondition or :effect, each once and with a value",
+                        &field[0],
+                    ));
+                }
             }
         }
         let parameters = match parts.get(":parameters") {
@@ -152,13 +167,17 @@ impl Translator<'_> {
             (kind @ ("assign" | "increase" | "decrease"), [object, value]) => {
                 let sum = self.sum(value).filter(|_| kind == "assign" && guard.is_none());
                 let (name, value) = (self.variable(object)?, self.number(value)?);
-                let at = objects.iter().position(|other| *other == name).ok_or_else(|| self.fault("only an object can change", object))?;
+                let at = objects
+                    .iter()
+                    .position(|other| *other == name)
+                    .ok_or_else(|| self.fault("only an object can change", object))?;
                 let value = match kind {
                     "increase" => format!("{name} + {value}"),
                     "decrease" => format!("{name} - {value}"),
                     _ => value,
                 };
-                let text = guard.map_or(value.clone(), |guard| format!("(if {guard} then {value} else {})", results[at].text));
+                let text =
+                    guard.map_or(value.clone(), |guard| format!("(if {guard} then {value} else {})", results[at].text));
                 results[at] = NewValue { text, sum };
                 Ok(())
             }
@@ -173,11 +192,17 @@ impl Translator<'_> {
             (word @ ("and" | "or"), parts) => format!("({})", all(parts)?.join(&format!(" {word} "))),
             ("not", [inner]) => format!("(not {})", self.condition(inner)?),
             ("imply", [a, b]) => format!("(not {} or {})", self.condition(a)?, self.condition(b)?),
-            ("%=", [x, modulus, residue]) => format!("{} % {} == {}", self.number(x)?, self.number(modulus)?, self.number(residue)?),
+            ("%=", [x, modulus, residue]) => {
+                format!("{} % {} == {}", self.number(x)?, self.number(modulus)?, self.number(residue)?)
+            }
             (sign @ ("=" | "==" | "!=" | "<" | "<=" | ">" | ">="), [a, b]) => {
                 format!("{} {} {}", self.number(a)?, if sign == "=" { "==" } else { sign }, self.number(b)?)
             }
-            (head, parts) => return Err(self.fault(format!("`{}` with {} operands is no condition", abridged(head), parts.len()), node)),
+            (head, parts) => {
+                return Err(
+                    self.fault(format!("`{}` with {} operands is no condition", abridged(head), parts.len()), node)
+                );
+            }
         })
     }
 
@@ -216,11 +241,17 @@ impl Translator<'_> {
     /// Linear facts that a precondition implies.
     fn inequalities(&self, node: &Node) -> Vec<Inequality> {
         let gap = |larger: &Node, smaller: &Node, least: i8| {
-            Some(Inequality::Natural(self.sum(larger)?.plus(&self.sum(smaller)?, &Int::NEG_ONE).plus(&Sum::constant(least.into()), &Int::NEG_ONE)))
+            Some(Inequality::Natural(
+                self.sum(larger)?
+                    .plus(&self.sum(smaller)?, &Int::NEG_ONE)
+                    .plus(&Sum::constant(least.into()), &Int::NEG_ONE),
+            ))
         };
         let found = match self.form(node) {
             Ok(("and", parts)) => return parts.iter().flat_map(|part| self.inequalities(part)).collect(),
-            Ok(("or", parts)) => [Some(Inequality::Either(parts.iter().map(|part| self.inequalities(part)).collect())), None],
+            Ok(("or", parts)) => {
+                [Some(Inequality::Either(parts.iter().map(|part| self.inequalities(part)).collect())), None]
+            }
             Ok((">=", [a, b]) | ("<=", [b, a])) => [gap(a, b, 0), None],
             Ok((">", [a, b]) | ("<", [b, a])) => [gap(a, b, 1), None],
             Ok(("=" | "==", [a, b])) => [gap(a, b, 0), gap(b, a, 0)],

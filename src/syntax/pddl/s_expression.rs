@@ -32,7 +32,9 @@ pub fn read(source: &Arc<Source>) -> Parsed<Node> {
         match plain(character) {
             ' ' | '\n' => {}
             ';' => while characters.next_if(|(_, c)| plain(*c) != '\n').is_some() {},
-            '(' if open.len() == MAX_DEPTH => return Err(fault(&format!("the nesting here passes the limit of {MAX_DEPTH} levels"), span)),
+            '(' if open.len() == MAX_DEPTH => {
+                return Err(fault(&format!("the nesting here passes the limit of {MAX_DEPTH} levels"), span));
+            }
             '(' => open.push((std::mem::take(&mut items), span)),
             ')' => {
                 let (outer, opener) = open.pop().ok_or_else(|| fault("this bracket closes nothing", span))?;

@@ -1,0 +1,211 @@
+//! Describes a set of points as a short union of conjunctions, or a function as a short chain of cases.
+
+use rustc_hash::FxHashSet;
+
+use super::terms::Term;
+use crate::budget::{Budget, Stop};
+use crate::game::joined;
+
+const BEAM: usize = 8;
+const LONGEST_CONJUNCTION: usize = 4;
+const MOST_CLAUSES: usize = 10;
+const MOST_CASES: usize = 6;
+
+/// One bit for each point.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Set(Vec<u64>);
+
+impl Set {
+    fn of(members: impl Iterator<Item = bool>) -> Self {
+        let members: Vec<bool> = members.collect();
+        Set(members
+            .chunks(64)
+            .map(|chunk| chunk.iter().rfold(0, |word, &member| word << 1 | u64::from(member)))
+            .collect())
+    }
+
+    fn and(&self, other: &Set) -> Set {
+        Set(self.0.iter().zip(&other.0).map(|(a, b)| a & b).collect())
+    }
+
+    fn without(&self, other: &Set) -> Set {
+        Set(self.0.iter().zip(&other.0).map(|(a, b)| a & !b).collect())
+    }
+
+    fn shared(&self, other: &Set) -> u32 {
+        self.0.iter().zip(&other.0).map(|(a, b)| (a & b).count_ones()).sum()
+    }
+
+    fn is_empty(&self) -> bool {
+        self.0.iter().all(|&word| word == 0)
+    }
+}
+
+struct Condition {
+    text: String,
+    cost: usize,
+    holds: Set,
+}
+
+/// The conditions that formulas are built from. Of two that hold at the same points, the first offered is kept.
+#[derive(Default)]
+pub struct Pool {
+    conditions: Vec<Condition>,
+    seen: FxHashSet<Set>,
+}
+
+/// Conditions by their index, with the wanted and the unwanted points at which they all hold.
+#[derive(Clone)]
+struct Clause {
+    conditions: Vec<usize>,
+    wanted: Set,
+    unwanted: Set,
+}
+
+impl Pool {
+    pub fn offer(&mut self, text: impl FnOnce() -> String, cost: usize, holds: impl Iterator<Item = bool>) {
+        let holds = Set::of(holds);
+        if !holds.is_empty() && self.seen.insert(holds.clone()) {
+            self.conditions.push(Condition { text: text(), cost, holds });
+        }
+    }
+
+    /// Offers the comparisons of two terms.
+    pub fn compare(&mut self, left: &Term, right: &Term, signs: &[&str]) {
+        for sign in signs {
+            let holds = left.column.iter().zip(&right.column).map(|(a, b)| match *sign {
+                "==" => a == b,
+                "!=" => a != b,
+                "<" => a < b,
+                _ => a >= b,
+            });
+            self.offer(|| format!("{} {sign} {}", left.side(), right.side()), left.cost + right.cost, holds);
+        }
+    }
+
+    fn text(&self, conditions: &[usize]) -> String {
+        joined(conditions.iter().map(|&at| &self.conditions[at].text), " and ")
+    }
+
+    fn holding(&self, conditions: &[usize], within: &Set) -> Set {
+        conditions.iter().fold(within.clone(), |set, &at| set.and(&self.conditions[at].holds))
+    }
+
+    /// The conjunction that holds at the most wanted points and at no unwanted one: a beam search on information gain.
+    fn best_clause(&self, wanted: &Set, unwanted: &Set, budget: &Budget) -> Result<Option<Clause>, Stop> {
+        let share = |wanted: u32, unwanted: u32| (f64::from(wanted) / f64::from(wanted + unwanted)).ln();
+        let prior = share(wanted.shared(wanted), unwanted.shared(unwanted));
+        let mut beam = vec![Clause { conditions: Vec::new(), wanted: wanted.clone(), unwanted: unwanted.clone() }];
+        let mut best: Option<(f64, Clause)> = None;
+        for _ in 0..LONGEST_CONJUNCTION {
+            let mut steps = Vec::new();
+            for clause in &beam {
+                budget.check()?;
+                let (cost, before) = (
+                    clause.conditions.iter().map(|&at| self.conditions[at].cost).sum::<usize>(),
+                    clause.unwanted.shared(unwanted),
+                );
+                for (at, condition) in self.conditions.iter().enumerate() {
+                    let kept = clause.wanted.shared(&condition.holds);
+                    let worth = f64::from(kept) * (1.0 - 0.004 * (cost + condition.cost) as f64);
+                    if kept == 0 || best.as_ref().is_some_and(|(best, _)| worth <= *best) {
+                        continue;
+                    }
+                    match clause.unwanted.shared(&condition.holds) {
+                        0 => best = Some((worth, self.extended(clause, at))),
+                        left if left < before => steps.push((worth * (share(kept, left) - prior), worth, clause, at)),
+                        _ => {}
+                    }
+                }
+            }
+            steps.retain(|step| best.as_ref().is_none_or(|(best, _)| step.1 > *best));
+            steps.sort_by(|a, b| b.0.total_cmp(&a.0));
+            let mut seen = FxHashSet::default();
+            let clauses = steps.into_iter().map(|(_, _, clause, at)| self.extended(clause, at));
+            beam = clauses
+                .filter(|clause| seen.insert((clause.wanted.clone(), clause.unwanted.clone())))
+                .take(BEAM)
+                .collect();
+        }
+        Ok(best.map(|(_, clause)| clause))
+    }
+
+    fn extended(&self, clause: &Clause, at: usize) -> Clause {
+        let holds = &self.conditions[at].holds;
+        Clause {
+            conditions: [&clause.conditions[..], &[at]].concat(),
+            wanted: clause.wanted.and(holds),
+            unwanted: clause.unwanted.and(holds),
+        }
+    }
+
+    /// A condition that holds exactly where the value is 0.
+    pub fn zeros(&self, values: &[u32], budget: &Budget) -> Result<Option<String>, Stop> {
+        let [zeros, others] = [true, false].map(|zero| Set::of(values.iter().map(|&value| (value == 0) == zero)));
+        let (mut left, mut clauses) = (zeros.clone(), Vec::new());
+        while !left.is_empty() {
+            let Some(clause) = self.best_clause(&left, &others, budget)?.filter(|_| clauses.len() < MOST_CLAUSES)
+            else {
+                return Ok(None);
+            };
+            // At this rate the clauses would run out long before the points do.
+            if clause.wanted.shared(&left) * 2 * (MOST_CLAUSES as u32) < left.shared(&left) {
+                return Ok(None);
+            }
+            left = left.without(&clause.wanted);
+            clauses.push(clause.conditions);
+        }
+        for at in (0..clauses.len()).rev() {
+            let others = clauses[..at].iter().chain(&clauses[at + 1..]);
+            if others.fold(zeros.clone(), |left, clause| left.without(&self.holding(clause, &zeros))).is_empty() {
+                clauses.remove(at);
+            }
+        }
+        let bracketed = |clause: &Vec<usize>| {
+            if clause.len() > 1 && clauses.len() > 1 { format!("({})", self.text(clause)) } else { self.text(clause) }
+        };
+        Ok((!clauses.is_empty()).then(|| joined(clauses.iter().map(bracketed), " or ")))
+    }
+
+    /// A chain of `if ... then ... else` that gives the values, each case by one of the chosen terms.
+    pub fn cases(&self, values: &[u32], chosen: &[&Term], budget: &Budget) -> Result<Option<String>, Stop> {
+        let (mut left, mut text) = (Set::of(values.iter().map(|_| true)), String::new());
+        let fits: Vec<(&Term, Set)> = chosen.iter().map(|term| (*term, agreement(term, values))).collect();
+        for _ in 0..MOST_CASES {
+            if let Some((term, _)) = fits.iter().find(|(_, fits)| left.without(fits).is_empty()) {
+                return Ok(Some(text + &term.text));
+            }
+            let mut found = Vec::new();
+            for (term, fits) in &fits {
+                found.extend(
+                    self.best_clause(&left.and(fits), &left.without(fits), budget)?.map(|clause| (term, clause)),
+                );
+            }
+            let Some((term, clause)) = found.into_iter().max_by_key(|(_, clause)| clause.wanted.shared(&left)) else {
+                break;
+            };
+            text += &format!("if {} then {} else ", self.text(&clause.conditions), term.text);
+            left = left.without(&clause.wanted);
+        }
+        Ok(None)
+    }
+}
+
+fn agreement(term: &Term, values: &[u32]) -> Set {
+    Set::of(term.column.iter().zip(values).map(|(&own, &value)| own == i64::from(value)))
+}
+
+/// A few of the terms, such that one of them gives the value at each point.
+pub fn covering_terms<'a>(terms: &'a [Term], values: &[u32]) -> Option<Vec<&'a Term>> {
+    let fits: Vec<Set> = terms.iter().map(|term| agreement(term, values)).collect();
+    let (mut left, mut chosen) = (Set::of(values.iter().map(|_| true)), Vec::new());
+    while !left.is_empty() {
+        let best = (0..terms.len())
+            .rev()
+            .max_by_key(|&at| fits[at].shared(&left))
+            .filter(|_| chosen.len() + 2 < MOST_CASES)?;
+        left = left.without(&fits[best]);
+        chosen.push(&terms[best]);
+    }
+    Some(chosen)
+}

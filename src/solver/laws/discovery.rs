@@ -1,0 +1,271 @@
+//! The search for a law: guess from a table, try to prove, and let each failure ask for a larger table.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::sampling::{constants, misfits};
+use crate::budget::{Budget, Stop};
+use crate::game::{Halt, Int, IntExt, Source};
+use crate::law::guess::{Guess, Guesser, Sample, sum_of_axes};
+use crate::law::{Evidence, Form, Law, Measure};
+use crate::proof::{Induction, prove_saltus, smallest};
+use crate::solver::{Planner, attempt};
+use crate::syntax::parse_formula;
+
+/// How long to go on testing and guessing once a conjecture stands, where a proof is out of reach and where it is not.
+const TESTING_TIME: [Duration; 2] = [Duration::from_millis(400), Duration::from_millis(1500)];
+/// Guessers other than the one for periods gain nothing from more cells than this.
+const MOST_CELLS_GUESSED: usize = 1 << 20;
+const SPOT_CHECKS: usize = 200;
+
+pub(super) enum Trial {
+    Proved(Law),
+    /// With the largest coordinate of a position at which it goes wrong.
+    Refuted(Int),
+    /// Why it is neither, and whether more time might help.
+    Open(String, bool),
+}
+
+/// A guess that is neither proved nor refuted.
+struct Candidate {
+    form: Form,
+    /// The side of the box that it was fitted to.
+    fitted_to: usize,
+    unproved_because: String,
+    deserves_more_time: bool,
+}
+
+fn part_of(budget: &Budget, share: f32) -> Budget {
+    budget.within(budget.time_left().map_or(Duration::MAX, |left| left.mul_f32(share)))
+}
+
+impl Planner {
+    pub(super) fn find_law(&mut self, measure: Measure, budget: &Budget) -> Result<(), Halt> {
+        if self.law_from_smaller_constants(measure, &part_of(budget, 0.5))? {
+            return Ok(());
+        }
+        let tabled = self.tables.as_ref().filter(|tables| tables.plan(measure).is_some());
+        if tabled.is_some_and(|tables| tables.theorem.is_some() && tables.rules.game.leaving[3].is_empty()) {
+            return self.find_period(measure, budget);
+        }
+        // Where moves split, only Grundy values can be proved, and they give the outcomes.
+        if measure == Measure::Outcome
+            && !self.game.misere
+            && self.game.program().is_some_and(|program| program.splits())
+        {
+            self.search_for_law(Measure::Grundy, &part_of(budget, 0.7))?;
+            if self.laws.get(measure).is_some() {
+                return Ok(());
+            }
+        }
+        self.guess_and_prove(measure, budget)
+    }
+
+    /// For games whose every period is provable, so that there is nothing to do but grow the table.
+    fn find_period(&mut self, measure: Measure, budget: &Budget) -> Result<(), Halt> {
+        let Some(tables) = &mut self.tables else { return Ok(()) };
+        let stop = match attempt(tables.grow(measure, usize::MAX, true, &mut self.searcher, &part_of(budget, 0.95)))? {
+            Ok(law) => return Ok(law.into_iter().for_each(|law| drop(self.laws.learn(law)))),
+            Err(stop) => stop,
+        };
+        // The outcomes of a splitting game may settle, though its Grundy values do not.
+        let Some(column) = tables.column(measure).filter(|column| column.measure() != measure) else {
+            return Err(stop.into());
+        };
+        let (len, outcome) = (column.len(), |heap: usize| column.get(heap).min(1));
+        let values: Vec<u32> = (0..(len / 2).min(MOST_CELLS_GUESSED)).map(outcome).collect();
+        let sample = Sample { names: Vec::new(), sides: vec![values.len()], bounded: vec![false], values, measure };
+        if let Some(Guess::Form(Form::Periodic(law))) = Guesser::Period.guess(&sample, budget)?
+            && law.fits(outcome, len)
+        {
+            let unproved_because =
+                "the outcomes of a game that splits follow only from a period of its Grundy values".to_owned();
+            let candidate = Candidate {
+                form: Form::Periodic(law),
+                fitted_to: sample.sides[0],
+                unproved_because,
+                deserves_more_time: false,
+            };
+            self.conjecture(&candidate, measure, len);
+        }
+        Err(stop.into())
+    }
+
+    fn guess_and_prove(&mut self, measure: Measure, budget: &Budget) -> Result<(), Halt> {
+        let Some((program, arity)) = self.game.program().zip(self.game.shape().arity()) else { return Ok(()) };
+        let hints: Vec<u32> = constants(program).iter().rev().filter_map(|constant| constant.try_into().ok()).collect();
+        let provable = matches!(&self.prover, Some(Ok(prover)) if prover.limitation().is_none());
+        let testing = Budget::unlimited().within(TESTING_TIME[usize::from(provable)]);
+        let (bounds, guessers) = (self.bounds(arity), Guesser::all(&hints));
+        let (mut candidates, mut tried, mut least_side): (Vec<Candidate>, _, _) = (Vec::new(), HashSet::new(), 0);
+        let ladder = self.ladder(&bounds);
+        for (step, &side) in ladder.iter().enumerate() {
+            // A counterexample just beyond the next box makes that box useless.
+            if side * 2 < least_side
+                && ladder.get(step + 1).is_some_and(|&next| next <= 4 * least_side)
+                && candidates.is_empty()
+            {
+                continue;
+            }
+            let (sample, is_sum) = self.sample(side, &bounds, measure, budget)?;
+            if self.laws.proved(measure).is_some() || self.test_candidates(&mut candidates, &sample, side, budget)? {
+                return Ok(());
+            }
+            if !candidates.is_empty() && testing.check().is_err() {
+                break;
+            }
+            let guessers = guessers
+                .iter()
+                .filter(|&&guesser| guesser == Guesser::Period || sample.values.len() <= MOST_CELLS_GUESSED);
+            for guesser in is_sum.then_some(None).into_iter().chain(guessers.map(Some)) {
+                let guess = match guesser {
+                    Some(guesser) => guesser.guess(&sample, budget)?,
+                    None => self.guess_sum_of_axes(&sample, budget)?,
+                };
+                let Some(form) = guess.and_then(|guess| self.form_of(guess)) else { continue };
+                let stride = sample.values.len() / SPOT_CHECKS | 1;
+                let known = !tried.insert(fingerprint(&form));
+                if known || misfits(&form, &sample, stride, budget).next().is_some() {
+                    continue;
+                }
+                match self.trial(&form, measure, &part_of(budget, 0.15))? {
+                    Trial::Proved(law) => return Ok(drop(self.laws.learn(law))),
+                    Trial::Refuted(at) => {
+                        least_side = least_side.max(at.to_usize().filter(|&at| at < 16 * side).unwrap_or(0))
+                    }
+                    Trial::Open(unproved_because, deserves_more_time) => {
+                        candidates.push(Candidate { form, fitted_to: side, unproved_because, deserves_more_time });
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Tests the candidates on a box that they were not fitted to. The first that passes becomes the conjecture, and
+    /// gets another try at a proof if it is due one. Says whether that succeeded.
+    fn test_candidates(
+        &mut self,
+        candidates: &mut Vec<Candidate>,
+        sample: &Sample,
+        side: usize,
+        budget: &Budget,
+    ) -> Result<bool, Halt> {
+        let (measure, mut at) = (sample.measure, 0);
+        while let Some(candidate) = candidates.get_mut(at) {
+            let mut stands = match misfits(&candidate.form, sample, 1, budget).next() {
+                Some(Err(Halt::Stop(stop))) if stop != Stop::Digits => return Err(stop.into()),
+                misfit => misfit.is_none(),
+            };
+            if stands && at == 0 {
+                self.conjecture(candidate, measure, side);
+            }
+            // A longer table may now meet a theorem's conditions.
+            let tabled = matches!(candidate.form, Form::Periodic(_)) && self.tables.is_some();
+            if stands && (candidate.deserves_more_time || tabled) {
+                let share = if std::mem::take(&mut candidate.deserves_more_time) && !tabled { 0.9 } else { 0.1 };
+                match self.trial(&candidate.form, measure, &part_of(budget, share))? {
+                    Trial::Proved(law) => return Ok(self.laws.learn(law).evidence == Evidence::Proved),
+                    trial => stands = matches!(trial, Trial::Open(..)),
+                }
+            }
+            if !stands && at == 0 {
+                self.laws.forget_conjecture(measure);
+            }
+            if stands { at += 1 } else { drop(candidates.remove(at)) }
+        }
+        Ok(false)
+    }
+
+    fn conjecture(&mut self, candidate: &Candidate, measure: Measure, side: usize) {
+        let (fitted, checked) = (candidate.fitted_to - 1, side - 1);
+        let mut reasoning = vec![
+            format!("It was fitted to the positions up to {fitted}, and holds for all up to {checked}."),
+            format!("It is not proved: {}.", candidate.unproved_because),
+        ];
+        reasoning.extend(self.doubt_beyond(checked));
+        self.laws.learn(Law {
+            reasoning,
+            checked_to: Some(checked as u64),
+            ..Law::guessed(measure, candidate.form.clone())
+        });
+    }
+
+    pub(super) fn doubt_beyond(&self, checked: usize) -> Option<String> {
+        let largest = constants(self.game.program()?).pop().filter(|largest| *largest > checked.into())?;
+        Some(format!("There is reason to doubt it: the rules mention {largest}, which lies beyond the table."))
+    }
+
+    pub(super) fn trial(&mut self, form: &Form, measure: Measure, budget: &Budget) -> Result<Trial, Halt> {
+        let tried = attempt(self.try_to_prove(form, measure, budget).map_err(Halt::from))?;
+        Ok(tried.unwrap_or_else(|stop| match stop {
+            Stop::Time => Trial::Open("its automata were still growing at the time limit".to_owned(), true),
+            _ => Trial::Open("its automata grew too large".to_owned(), false),
+        }))
+    }
+
+    fn try_to_prove(&mut self, form: &Form, measure: Measure, budget: &Budget) -> Result<Trial, Stop> {
+        if let (Form::Periodic(law), Some(tables), Measure::Grundy) = (form, &self.tables, measure)
+            && let Some(column) = tables.column(measure)
+            && let Some(proof) = prove_saltus(&tables.rules, law, |heap| column.get(heap), column.len(), budget)?
+        {
+            return Ok(Trial::Proved(Law::proved(measure, form.clone(), proof)));
+        }
+        let prover = match &mut self.prover {
+            Some(Ok(prover)) => prover,
+            Some(Err(obstacle)) => return Ok(Trial::Open(obstacle.to_string(), false)),
+            None => return Ok(Trial::Open("the game has no written rules".to_owned(), false)),
+        };
+        Ok(match prover.induction(form, measure, budget)? {
+            Induction::OutOfReach(reason) => Trial::Open(reason, false),
+            Induction::Fails(failures) => {
+                let position = smallest(&failures, prover.relations.arity, budget).ok().flatten();
+                Trial::Refuted(position.into_iter().flatten().max().unwrap_or_default())
+            }
+            Induction::Holds(numeration) => match prover.conclude(numeration, measure, budget)? {
+                Some((proof, reasoning)) => Trial::Proved(Law {
+                    evidence: Evidence::Proved,
+                    proof: Some(proof),
+                    reasoning,
+                    ..Law::guessed(measure, form.clone())
+                }),
+                None => Trial::Open(
+                    "the induction holds, but no ranking was found to show that play always ends".to_owned(),
+                    false,
+                ),
+            },
+        })
+    }
+
+    fn guess_sum_of_axes(&mut self, sample: &Sample, budget: &Budget) -> Result<Option<Guess>, Halt> {
+        let mut axes = Vec::new();
+        for axis in 0..sample.arity() {
+            let length = if sample.bounded[axis] { sample.sides[axis] } else { 16 * sample.sides[axis] };
+            let sides: Vec<usize> = (0..sample.arity()).map(|other| if other == axis { length } else { 1 }).collect();
+            axes.push(self.searcher.grid(&sides, budget)?);
+        }
+        Ok(sum_of_axes(&sample.names, &axes, budget)?.map(|text| Guess::Text(text, Measure::Grundy)))
+    }
+
+    /// `None` for a text past the limits of the language.
+    pub(super) fn form_of(&self, guess: Guess) -> Option<Form> {
+        let program = self.game.program()?;
+        match guess {
+            Guess::Form(form) => Some(form),
+            Guess::Text(text, gives) => {
+                let formula =
+                    parse_formula(Source::new("the law", text), &program.coordinates, &program.definitions).ok()?;
+                Some(Form::Formula(Arc::new(formula), gives))
+            }
+        }
+    }
+}
+
+/// The same for two guesses only if they are the same law.
+fn fingerprint(form: &Form) -> String {
+    match form {
+        Form::Formula(formula, _) => formula.source.text.clone(),
+        other => format!("{other:?}"),
+    }
+}
