@@ -6,13 +6,20 @@ use crate::budget::{Budget, Progress, Stop};
 use crate::game::{Game, Halt, Int, Position, Program, Status};
 use crate::law::Measure;
 use crate::search::{Forms, Grundy, Memo, MisereOutcome};
+use crate::structure::{Family, Line, Relations, recognise};
 use crate::table::compiled::{Bail, Engine, advance, volume, words};
 pub use crate::table::compiled::{ILLEGAL, WON};
+use crate::table::lines::LineTable;
+
+/// A smaller box is done sooner than its rules are recognised.
+const SMALLEST_LINE_TABLE: usize = 1 << 12;
 
 pub struct Searcher {
     game: Game,
     /// The quick way, until it meets something that only the plain search can judge.
     engine: Option<Engine>,
+    /// Once they have been looked for, the lines that all moves follow.
+    lines: Option<Option<Vec<Line>>>,
     memo: Memo,
     /// For misere games that may split, where one heap already leads to sums.
     forms: Option<Forms>,
@@ -22,7 +29,7 @@ impl Searcher {
     pub fn new(game: &Game, method: Method) -> Self {
         let forms = (game.misere && game.program().is_none_or(Program::splits)).then(Forms::default);
         let engine = if method == Method::Brute { None } else { Engine::new(game) };
-        Searcher { game: game.clone(), engine, memo: Memo::default(), forms }
+        Searcher { game: game.clone(), engine, lines: None, memo: Memo::default(), forms }
     }
 
     pub fn positions_known(&self) -> usize {
@@ -70,13 +77,25 @@ impl Searcher {
     /// The values of all positions whose coordinate `i` is below `sides[i]`, the last coordinate running fastest.
     /// [`ILLEGAL`] and [`WON`] stand for the positions that have none.
     pub fn grid(&mut self, sides: &[usize], budget: &Budget) -> Result<Vec<u32>, Halt> {
-        if let Some(values) = self.compiled(|engine| engine.grid(sides, budget))? {
+        self.grid_from(0, sides, budget)
+    }
+
+    /// Like [`Searcher::grid`], with `from` added to every coordinate.
+    pub fn grid_from(&mut self, from: u32, sides: &[usize], budget: &Budget) -> Result<Vec<u32>, Halt> {
+        let total = volume(sides).ok_or(Stop::Memory)?;
+        if from == 0
+            && total >= SMALLEST_LINE_TABLE
+            && let Some(table) = self.line_table(sides, budget)
+        {
+            return Ok(table.values(budget)?);
+        }
+        if let Some(values) = self.compiled(|engine| engine.grid(from, sides, budget))? {
             return Ok(values);
         }
-        let total = volume(sides).ok_or(Stop::Memory)?;
         let (mut values, mut meter) = (Vec::new(), budget.meter());
         budget.reserve(&mut values, total)?;
-        let mut point = vec![0; sides.len()];
+        let ends: Vec<usize> = sides.iter().map(|side| side.saturating_add(from as usize)).collect();
+        let mut point = vec![i64::from(from); sides.len()];
         for done in 0..total as u64 {
             meter.spend(4)?;
             let position = Position::at(point.iter().copied());
@@ -85,12 +104,22 @@ impl Searcher {
                 Status::Win => WON,
                 Status::End | Status::Open => self.value(&[position], budget)?,
             });
-            advance(&mut point, sides);
+            advance(&mut point, from.into(), &ends);
             if done % 256 == 0 {
                 budget.report(Progress { done, total: Some(total as u64) });
             }
         }
         Ok(values)
+    }
+
+    fn line_table(&mut self, sides: &[usize], budget: &Budget) -> Option<LineTable> {
+        let program = self.game.program().filter(|_| sides.len() > 1 && self.engine.is_some())?;
+        let lines =
+            self.lines.get_or_insert_with(|| match recognise(&Relations::of(program, budget).ok()?, program.shape)? {
+                Family::Lines(lines) => Some(lines),
+                _ => None,
+            });
+        LineTable::new(lines.as_ref()?, sides, self.game.misere)
     }
 
     pub fn moves(

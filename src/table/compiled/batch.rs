@@ -158,6 +158,12 @@ impl Batch {
                 let address = |lane: usize| Some(inside(a[lane], height)? * width + inside(b[lane], width)?);
                 lanes.find(|&lane| a[lane] | b[lane] >= 0 && !settle(at(address(lane))))
             }
+            (&[a, b, c], &[depth, height, width]) => {
+                let (a, b, c) = (&columns[a], &columns[b], &columns[c]);
+                let row = |lane: usize| Some(inside(a[lane], depth)? * height + inside(b[lane], height)?);
+                let address = |lane: usize| Some(row(lane)? * width + inside(c[lane], width)?);
+                lanes.find(|&lane| a[lane] | b[lane] | c[lane] >= 0 && !settle(at(address(lane))))
+            }
             (results, _) => lanes.find(|&lane| {
                 let (mut sum, mut playable, mut rest) = (0, true, results);
                 while let Some((part, others)) = rest.split_at_checked(sides.len()) {
@@ -178,10 +184,12 @@ impl Batch {
 }
 
 fn keep(columns: &mut [Column], lanes: usize, condition: usize, kept: &[usize]) -> usize {
-    let mut left = 0;
+    // The lanes before the first that fails stay where they are.
+    let Some(first) = columns[condition][..lanes].iter().position(|&holds| holds == 0) else { return lanes };
+    let mut left = first;
     for &column in kept {
-        left = 0;
-        for lane in 0..lanes.min(LANES) {
+        left = first;
+        for lane in first + 1..lanes.min(LANES) {
             let holds = columns[condition][lane] != 0;
             columns[column][left % LANES] = columns[column][lane];
             left += usize::from(holds);

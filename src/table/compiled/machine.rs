@@ -149,8 +149,13 @@ impl Machine {
         result
     }
 
+    #[inline(always)]
     pub fn exists(&mut self, steps: &[Step]) -> Option<bool> {
-        self.walk(steps, steps.len(), &[], &mut |_| Some(true))
+        match steps {
+            [] => Some(true),
+            [Step::If(condition)] => self.number(condition).map(|holds| holds != 0),
+            _ => self.walk(steps, steps.len(), &[], &mut |_| Some(true)),
+        }
     }
 
     /// Runs `body` for each way through the first `depth` steps, and says whether it ended the walk.
@@ -264,7 +269,7 @@ impl Machine {
             Listing::Digits | Listing::Powers if base < 2 => return None,
             Listing::Squares if number > LONGEST_COLLECTION * LONGEST_COLLECTION => return None,
             Listing::Divisors => self.sieve.divisors(number, list, &self.budget),
-            Listing::PrimeFactors => list.extend(self.sieve.prime_factors(number, &self.budget)),
+            Listing::PrimeFactors => self.sieve.each_prime_factor(number, &self.budget, |prime| list.push(prime)),
             Listing::Digits => {
                 let start = list.len();
                 let prefixes = successors(Some(number), |&rest| (rest >= base).then(|| rest / base));

@@ -13,12 +13,14 @@ mod moves;
 mod op;
 mod options;
 mod rules;
+mod runs;
 mod sieve;
 mod store;
 mod strided;
 #[cfg(test)]
 mod tests;
 mod windows;
+mod word;
 
 use std::sync::Arc;
 
@@ -91,15 +93,18 @@ impl Engine {
 
     /// The value of a position, or [`ILLEGAL`] or [`WON`].
     pub fn value(&mut self, point: &[i64], budget: &Budget) -> Result<u32, Bail> {
-        if self.options.store.get(point) == UNKNOWN {
-            self.machine.start(budget);
-            self.solve(point, budget)?;
+        match self.options.store.get(point) {
+            UNKNOWN => {
+                self.machine.start(budget);
+                self.solve(point, budget)
+            }
+            cell => Ok(cell),
         }
-        Ok(self.options.store.get(point))
     }
 
     /// What [`Engine::value`] gives for every position of a box, the last coordinate running fastest.
-    pub fn grid(&mut self, sides: &[usize], budget: &Budget) -> Result<Vec<u32>, Bail> {
+    /// Coordinate `i` takes the `sides[i]` values from `from` on.
+    pub fn grid(&mut self, from: u32, sides: &[usize], budget: &Budget) -> Result<Vec<u32>, Bail> {
         let (total, mut values) = (volume(sides).ok_or(Stop::Memory)?, Vec::new());
         if total == 0 {
             return Ok(values);
@@ -107,15 +112,19 @@ impl Engine {
         budget.check()?;
         budget.admit((total as u64).saturating_mul(8))?;
         budget.reserve(&mut values, total)?;
-        self.options.store.cover(sides, budget)?;
+        let ends: Vec<usize> = sides.iter().map(|side| side.saturating_add(from as usize)).collect();
+        // Far from the origin, the box is left to grow only if it fills.
+        if volume(&ends).is_some_and(|cells| cells / 4 <= total) {
+            self.options.store.cover(&ends, budget)?;
+        }
         self.machine.start(budget);
-        let mut point = vec![0; sides.len()];
+        let mut point = vec![i64::from(from); sides.len()];
         for done in 0..total {
-            if self.options.store.get(&point) == UNKNOWN {
-                self.solve(&point, budget)?;
-            }
-            values.push(self.options.store.get(&point));
-            advance(&mut point, sides);
+            values.push(match self.options.store.get(&point) {
+                UNKNOWN => self.solve(&point, budget)?,
+                cell => cell,
+            });
+            advance(&mut point, from.into(), &ends);
             if done % POSITIONS_PER_REPORT == 0 {
                 budget.report(Progress { done: done as u64, total: Some(total as u64) });
             }
@@ -123,41 +132,43 @@ impl Engine {
         Ok(values)
     }
 
-    fn solve(&mut self, root: &[i64], budget: &Budget) -> Result<(), Bail> {
-        self.stack.extend(root.iter().copied());
-        let searched = self.search(budget);
-        if searched.is_err() {
-            for point in std::mem::take(&mut self.stack).chunks_exact(root.len()) {
-                if self.options.store.get(point) == ON_PATH {
-                    self.options.store.set(point, UNKNOWN, budget)?;
-                }
-            }
+    #[inline(always)]
+    fn solve(&mut self, root: &[i64], budget: &Budget) -> Result<u32, Bail> {
+        match self.expand(root, budget) {
+            // In a table, most positions find all their options done.
+            Ok(Some(cell)) if !self.options.store.needs_review() => Ok(cell),
+            expanded => expanded.and_then(|_| self.search(root, budget)).inspect_err(|_| {
+                self.options.store.leave_path(root, &std::mem::take(&mut self.stack));
+            }),
         }
-        searched
     }
 
-    fn search(&mut self, budget: &Budget) -> Result<(), Bail> {
-        let arity = self.options.arity;
-        let mut point = SmallVec::<[i64; 8]>::from_elem(0, arity);
-        while let Some(below) = self.stack.len().checked_sub(arity) {
-            point.iter_mut().zip(&self.stack[below..]).for_each(|(to, from)| *to = *from);
-            if !is_open(self.options.store.get(&point)) || self.expand(&point, budget)? {
-                self.stack.truncate(below);
-            }
+    /// Settles what is on the stack, and then the root.
+    #[inline(never)]
+    fn search(&mut self, root: &[i64], budget: &Budget) -> Result<u32, Bail> {
+        let mut point = SmallVec::<[i64; 8]>::from_slice(root);
+        loop {
             if self.options.store.needs_review() {
-                self.options.store.review(self.stack.len() / arity, budget);
+                self.options.store.review(self.stack.len() / root.len(), budget);
+            }
+            let below = self.stack.len().checked_sub(root.len());
+            point.iter_mut().zip(below.map_or(root, |below| &self.stack[below..])).for_each(|(to, from)| *to = *from);
+            let cell = self.options.store.get(&point);
+            match (if is_open(cell) { self.expand(&point, budget)? } else { Some(cell) }, below) {
+                (Some(cell), None) => return Ok(cell),
+                (Some(_), Some(below)) => self.stack.truncate(below),
+                (None, _) => {}
             }
         }
-        Ok(())
     }
 
-    /// Settles the position and says so, or else stacks the components that it waits for.
-    #[inline]
-    fn expand(&mut self, point: &[i64], budget: &Budget) -> Result<bool, Bail> {
+    /// Settles the position, or else stacks the components that it waits for.
+    fn expand(&mut self, point: &[i64], budget: &Budget) -> Result<Option<u32>, Bail> {
         self.machine.spend(64);
         self.options.seen.clear();
         match self.status(point, budget)? {
-            Status::Illegal | Status::Win => return Ok(true),
+            Status::Illegal => return Ok(Some(ILLEGAL)),
+            Status::Win => return Ok(Some(WON)),
             Status::End => {}
             Status::Open => {
                 self.options.pending.clear();
@@ -165,7 +176,7 @@ impl Engine {
                     self.add_plain_options(point, budget)?;
                 }
                 if !self.options.pending.is_empty() && self.stack_pending(point, budget)? {
-                    return Ok(false);
+                    return Ok(None);
                 }
             }
         }
@@ -173,7 +184,7 @@ impl Engine {
         self.options.seen.allow(value);
         self.options.store.set(point, value, budget)?;
         self.solved += 1;
-        Ok(true)
+        Ok(Some(value))
     }
 
     #[inline]
@@ -182,17 +193,13 @@ impl Engine {
     }
 
     /// Loads the position into the registers, and stores it if no move may lead there.
-    #[inline]
+    #[inline(always)]
     fn status(&mut self, point: &[i64], budget: &Budget) -> Result<Status, Bail> {
         self.within_limits()?;
         self.machine.registers.iter_mut().zip(point).for_each(|(register, at)| *register = *at);
         let status = match self.mover.status(&mut self.machine) {
             Some(status) => status,
-            None => {
-                self.within_limits()?;
-                budget.check()?;
-                self.plain.status(&Position::at(point.iter().copied()), &mut budget.meter())?
-            }
+            None => self.plain_status(point, budget)?,
         };
         match status {
             Status::Illegal => self.options.store.set(point, ILLEGAL, budget)?,
@@ -200,6 +207,13 @@ impl Engine {
             Status::End | Status::Open => {}
         }
         Ok(status)
+    }
+
+    #[cold]
+    fn plain_status(&mut self, point: &[i64], budget: &Budget) -> Result<Status, Bail> {
+        self.within_limits()?;
+        budget.check()?;
+        Ok(self.plain.status(&Position::at(point.iter().copied()), &mut budget.meter())?)
     }
 
     #[cold]
@@ -219,6 +233,7 @@ impl Engine {
     }
 
     /// Whether any pending option turned out to be a move.
+    #[inline(never)]
     fn stack_pending(&mut self, point: &[i64], budget: &Budget) -> Result<bool, Bail> {
         let (pending, height) = (std::mem::take(&mut self.options.pending), self.stack.len());
         self.options.store.set(point, ON_PATH, budget)?;

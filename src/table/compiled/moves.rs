@@ -1,11 +1,13 @@
 //! Runs the compiled rules at one position.
 
 use super::batch::{Column, LANES};
-use super::code::{Listing, Node, Source};
+use super::code::{Listing, Step};
 use super::machine::Machine;
 use super::options::Options;
 use super::rules::{Finish, Loop, MoveRule, Rules};
+use super::strided::Strided;
 use super::windows::Windows;
+use super::word::Word;
 use crate::game::Status;
 
 /// A loop may be spent long before its end, so batches start small.
@@ -37,12 +39,15 @@ impl Mover {
     }
 
     /// Adds the options of the position in the first registers. Those added before a `None` are true options.
+    #[inline]
     pub fn add_options(&mut self, options: &mut Options, machine: &mut Machine) -> Option<()> {
         for (rule, windows) in self.rules.moves.iter().zip(&mut self.windows) {
             windows.next_position();
             let mut runner = Runner { rule, windows, columns: &mut self.columns, options };
-            if rule.walked == 0 {
-                runner.finish(machine)?;
+            if let [] | [Step::If(_)] = &rule.steps[..rule.walked] {
+                if machine.exists(&rule.steps[..rule.walked])? {
+                    runner.finish(machine)?;
+                }
             } else {
                 let body = &mut |machine: &mut Machine| runner.finish(machine).map(|()| false);
                 machine.walk(&rule.steps, rule.walked, &rule.results, body)?;
@@ -59,34 +64,46 @@ struct Runner<'a> {
     options: &'a mut Options,
 }
 
-fn append(nodes: &[Node], numbers: &mut Vec<i64>, machine: &mut Machine) -> Option<()> {
-    machine.reserve(numbers, nodes.len())?;
-    nodes.iter().try_for_each(|node| machine.number(node).map(|number| numbers.push(number)))
+fn append(words: &[Word], numbers: &mut Vec<i64>, machine: &mut Machine) -> Option<()> {
+    machine.reserve(numbers, words.len())?;
+    words.iter().try_for_each(|word| word.get(machine).map(|number| numbers.push(number)))
 }
 
 impl Runner<'_> {
-    #[inline]
+    #[inline(always)]
     fn finish(&mut self, machine: &mut Machine) -> Option<()> {
         match &self.rule.finish {
-            Finish::Single => machine.with_list(|machine, numbers| {
-                append(&self.rule.results, numbers, machine)?;
+            Finish::Single(results) if results.len() == self.options.arity && results.len() <= 4 => {
+                let point = &mut [0; 4][..results.len()];
+                for (at, result) in point.iter_mut().zip(results) {
+                    *at = result.get(machine)?;
+                }
+                if self.options.add_if_settled(point) { Some(()) } else { self.options.add(point, machine) }
+            }
+            Finish::Loop(inner) if let Some([first, last]) = &inner.ends => {
+                let (first, last) = (first.get(machine)?, last.get(machine)?);
+                let run = |strided: &Strided| strided.run((first, last), self.windows, self.options, machine);
+                let done = first > last || inner.strided.as_ref().and_then(run).is_some();
+                if done { Some(()) } else { self.over_range(inner, first, last, machine) }
+            }
+            _ => self.finish_through_a_list(machine),
+        }
+    }
+
+    #[inline(never)]
+    fn finish_through_a_list(&mut self, machine: &mut Machine) -> Option<()> {
+        match &self.rule.finish {
+            Finish::Single(results) => machine.with_list(|machine, numbers| {
+                append(results, numbers, machine)?;
                 self.options.add(numbers, machine)
             }),
             Finish::Components(steps, item) => machine.with_list(|machine, numbers| {
                 machine.walk(steps, steps.len(), &[], &mut |machine| append(item, numbers, machine).map(|()| false))?;
                 self.options.add(numbers, machine)
             }),
-            Finish::Loop(inner) => match &inner.source {
-                Source::Range(first, last) => {
-                    let (first, last) = (machine.number(first)?, machine.number(last)?);
-                    let done = first > last
-                        || inner.strided.as_ref().is_some_and(|strided| {
-                            strided.run((first, last), self.windows, self.options, machine).is_some()
-                        });
-                    if done { Some(()) } else { self.over_range(inner, first, last, machine) }
-                }
-                source => machine.with_members(source, |machine, members| self.over_members(inner, members, machine)),
-            },
+            Finish::Loop(inner) => {
+                machine.with_members(&inner.source, |machine, members| self.over_members(inner, members, machine))
+            }
         }
     }
 

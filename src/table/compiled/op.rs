@@ -90,10 +90,12 @@ fn floor_div_mod(a: i64, b: i64) -> Option<(i64, i64)> {
     }
 }
 
+#[inline(never)]
 fn gcd(a: i64, b: i64) -> Option<i64> {
     if a == 0 && b == 0 { Some(0) } else { a.unsigned_abs().gcd(b.unsigned_abs()).try_into().ok() }
 }
 
+#[inline(never)]
 fn root(number: i64, degree: i64) -> Option<i64> {
     match degree {
         _ if number < 0 || degree < 1 => None,
@@ -107,6 +109,7 @@ fn root(number: i64, degree: i64) -> Option<i64> {
     }
 }
 
+#[inline(never)]
 fn trailing_zeros(mut number: i64, base: i64) -> Option<i64> {
     if number < 0 || base < 2 {
         return None;

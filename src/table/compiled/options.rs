@@ -73,8 +73,14 @@ impl Options {
         Options { store: Store::new(arity), seen, pending: Vec::new(), arity, misere }
     }
 
+    /// Takes the option of one component if it is a value or no move, and says whether it was.
+    #[inline(always)]
+    pub fn add_if_settled(&mut self, point: &[i64]) -> bool {
+        let cell = if point.iter().any(|&at| at < 0) { WON } else { self.store.get(point) };
+        self.seen.marks.get_mut(cell as usize).map(|mark| *mark = self.seen.stamp).is_some() || cell >= WON
+    }
+
     /// Takes any option, given as the coordinates of its components one after another.
-    #[inline]
     pub fn add(&mut self, numbers: &[i64], machine: &mut Machine) -> Option<()> {
         if numbers.iter().any(|&number| number < 0) {
             return Some(());

@@ -6,12 +6,15 @@ use super::lower::Lowering;
 use super::machine::Machine;
 use super::op::Op;
 use super::strided::Strided;
+use super::word::Word;
 use crate::game::{Clause, Effect, Expr, Program, Status};
 
 /// A longer list of numbers is quicker as a batch.
 const LONGEST_UNROLLED: usize = 4;
 /// Moving guards takes quadratic time.
 const MOST_STEPS: usize = 512;
+/// Each doubles the pieces of a rule.
+const MOST_CORNERS: usize = 2;
 
 pub struct Rules {
     /// In the order of their precedence. A status holds if there is a way through the steps.
@@ -29,9 +32,9 @@ pub struct MoveRule {
 }
 
 pub enum Finish {
-    Single,
+    Single(Vec<Word>),
     /// One component for each way through the steps.
-    Components(Vec<Step>, Vec<Node>),
+    Components(Vec<Step>, Vec<Word>),
     Loop(Box<Loop>),
 }
 
@@ -39,6 +42,8 @@ pub enum Finish {
 pub struct Loop {
     pub variable: Register,
     pub source: Source,
+    /// The ends of the source, if it is a range.
+    pub ends: Option<[Word; 2]>,
     pub strided: Option<Strided>,
     /// A number that the variable must divide.
     pub multiple: Option<Node>,
@@ -106,26 +111,56 @@ impl Compiler<'_> {
             1 => Some(vec![lowering.number(expr)?]),
             _ => lowering.tuple(expr).filter(|coordinates| coordinates.len() == arity),
         };
-        let (results, walked, finish) = match effect {
+        match effect {
             Effect::Move(parts) => {
                 let results = parts.iter().map(|part| component(lowering, part)).collect::<Option<Vec<_>>>()?.concat();
-                let innermost = steps.iter().rposition(|step| matches!(step, Step::For(..)));
-                let finish = innermost.and_then(|at| Loop::new(&steps[at..], &results, arity));
-                (
-                    results,
-                    innermost.unwrap_or(steps.len()),
-                    finish.map_or(Finish::Single, |inner| Finish::Loop(Box::new(inner))),
-                )
+                match affine_pieces(&steps, &results, arity, MOST_CORNERS) {
+                    Some(pieces) => self.moves.extend(pieces),
+                    None => self.moves.push(MoveRule::new(steps, results, arity)),
+                }
             }
             Effect::MoveToEach(each) => {
                 let (inner, item) = lowering.scoped(&each.clauses, |lowering| component(lowering, &each.item))?;
-                (Vec::new(), steps.len(), Finish::Components(inner, item))
+                let finish = Finish::Components(inner, item.iter().map(Word::new).collect());
+                self.moves.push(MoveRule { walked: steps.len(), steps, results: Vec::new(), finish });
             }
             Effect::End | Effect::Win | Effect::Illegal => return None,
-        };
-        self.moves.push(MoveRule { steps, results, walked, finish });
+        }
         Some(())
     }
+}
+
+impl MoveRule {
+    fn new(steps: Vec<Step>, results: Vec<Node>, arity: usize) -> Self {
+        let walked = steps.iter().rposition(|step| matches!(step, Step::For(..))).unwrap_or(steps.len());
+        let finish = match Loop::new(&steps[walked..], &results, arity) {
+            Some(inner) => Finish::Loop(Box::new(inner)),
+            None => Finish::Single(results.iter().map(Word::new).collect()),
+        };
+        MoveRule { steps, results, walked, finish }
+    }
+}
+
+/// The rule as strided loops, cut in two where a coordinate is the lesser or the greater of two numbers.
+fn affine_pieces(steps: &[Step], results: &[Node], arity: usize, corners: usize) -> Option<Vec<MoveRule>> {
+    let whole = MoveRule::new(steps.to_vec(), results.to_vec(), arity);
+    let Finish::Loop(inner) = &whole.finish else { return None };
+    inner.ends.as_ref()?;
+    if inner.strided.is_some() {
+        return Some(vec![whole]);
+    }
+    let (at, op, [a, b]) = results.iter().enumerate().find_map(|(at, result)| match result {
+        Node::Binary(op @ (Op::Min | Op::Max), pair) => Some((at, *op, &**pair)),
+        _ => None,
+    })?;
+    let mut pieces = Vec::new();
+    for (comparison, lesser, greater) in [(Op::AtMost, a, b), (Op::Less, b, a)] {
+        let steps = [steps, &[Step::If(Node::binary(comparison, lesser.clone(), greater.clone()))]].concat();
+        let mut results = results.to_vec();
+        results[at] = if op == Op::Min { lesser } else { greater }.clone();
+        pieces.extend(affine_pieces(&steps, &results, arity, corners.checked_sub(1)?)?);
+    }
+    Some(pieces)
 }
 
 /// Tests each guard as early as its variables allow, where that can neither hide a fault nor make one.
@@ -150,6 +185,7 @@ impl Loop {
         Some(Loop {
             variable,
             source: source.clone(),
+            ends: if let Source::Range(first, last) = source { Some([first, last].map(Word::new)) } else { None },
             strided: Strided::new(variable, rest, results, arity),
             multiple: multiple_of(variable, rest),
             batch: Batch::new(variable, rest, results),

@@ -1,7 +1,6 @@
 //! Primes and factors from a sieve that grows once it would pay for itself.
 
 use num_prime::nt_funcs::{factorize64, is_prime64};
-use smallvec::SmallVec;
 
 use crate::budget::Budget;
 
@@ -64,25 +63,25 @@ impl Sieve {
             }
     }
 
-    /// Ascending, with repeats; none for 0.
-    pub fn prime_factors(&mut self, number: i64, budget: &Budget) -> SmallVec<[i64; 32]> {
-        let mut found = SmallVec::new();
+    /// In ascending order, with repeats; 0 has none.
+    #[inline]
+    pub fn each_prime_factor(&mut self, number: i64, budget: &Budget, mut visit: impl FnMut(i64)) {
         if number > 1 && self.covers(number, 1, budget) {
             let twos = number.trailing_zeros();
             let mut rest = number as u32 >> twos;
-            (0..twos).for_each(|_| found.push(2));
+            (0..twos).for_each(|_| visit(2));
             while let factor @ 1.. = self.factors[rest as usize] {
-                found.push(factor.into());
+                visit(factor.into());
                 rest /= u32::from(factor);
             }
             if rest > 1 {
-                found.push(rest.into());
+                visit(rest.into());
             }
         } else if number > 1 {
-            let factors = factorize64(number as u64).into_iter();
-            found.extend(factors.flat_map(|(prime, times)| std::iter::repeat_n(prime as i64, times)));
+            for (prime, times) in factorize64(number as u64) {
+                (0..times).for_each(|_| visit(prime as i64));
+            }
         }
-        found
     }
 
     /// Appends the divisors, in no particular order; 0 has none.
@@ -90,14 +89,14 @@ impl Sieve {
         let start = found.len();
         found.extend((number > 0).then_some(1));
         let (mut previous, mut block) = (0, 0);
-        for &prime in &self.prime_factors(number, budget) {
+        self.each_prime_factor(number, budget, |prime| {
             if prime != previous {
                 (previous, block) = (prime, found.len() - start);
             }
             for at in found.len() - block..found.len() {
                 found.push(found[at] * prime);
             }
-        }
+        });
     }
 
     /// `None` if they are too many to sieve.

@@ -27,7 +27,6 @@ pub fn is_open(cell: u32) -> bool {
 
 pub struct Store {
     pub sides: Vec<usize>,
-    pub strides: Vec<usize>,
     pub cells: Vec<u32>,
     outside: FxHashMap<Point, u32>,
     /// How many positions are not [`UNKNOWN`].
@@ -37,13 +36,14 @@ pub struct Store {
 }
 
 /// Moves to the next point of a box, the last coordinate first; `false` after the last one.
-pub fn advance(point: &mut [i64], sides: &[usize]) -> bool {
-    for (coordinate, &side) in point.iter_mut().zip(sides).rev() {
+#[inline]
+pub fn advance(point: &mut [i64], from: i64, ends: &[usize]) -> bool {
+    for (coordinate, &end) in point.iter_mut().zip(ends).rev() {
         *coordinate += 1;
-        if (*coordinate as usize) < side {
+        if (*coordinate as usize) < end {
             return true;
         }
-        *coordinate = 0;
+        *coordinate = from;
     }
     false
 }
@@ -54,44 +54,53 @@ pub fn volume(sides: &[usize]) -> Option<usize> {
 
 impl Store {
     pub fn new(arity: usize) -> Self {
-        let (sides, strides) = (vec![0; arity], vec![0; arity]);
-        Store { sides, strides, cells: Vec::new(), outside: FxHashMap::default(), met: 0, next_review: 1 }
+        Store { sides: vec![0; arity], cells: Vec::new(), outside: FxHashMap::default(), met: 0, next_review: 1 }
     }
 
-    #[inline]
+    #[inline(always)]
     fn address(&self, point: &[i64]) -> Option<usize> {
         let mut axes = point.iter().zip(&self.sides);
         axes.try_fold(0, |address, (&at, &side)| ((at as u64) < side as u64).then(|| address * side + at as usize))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, point: &[i64]) -> u32 {
-        match self.address(point) {
-            Some(address) => self.cells[address],
-            None => self.outside.get(point).copied().unwrap_or(UNKNOWN),
-        }
+        self.address(point).map_or_else(|| self.get_outside(point), |address| self.cells[address])
     }
 
-    #[inline]
+    #[inline(never)]
+    fn get_outside(&self, point: &[i64]) -> u32 {
+        self.outside.get(point).copied().unwrap_or(UNKNOWN)
+    }
+
+    #[inline(always)]
     pub fn set(&mut self, point: &[i64], cell: u32, budget: &Budget) -> Result<(), Stop> {
-        let slot = match self.address(point) {
-            Some(address) => &mut self.cells[address],
-            None => self.slot_outside(point, budget)?,
+        let before = match self.address(point) {
+            Some(address) => std::mem::replace(&mut self.cells[address], cell),
+            None => self.set_outside(point, cell, budget)?,
         };
-        let before = std::mem::replace(slot, cell);
-        self.met = self.met + usize::from(before == UNKNOWN) - usize::from(cell == UNKNOWN);
+        self.met += usize::from(before == UNKNOWN);
         Ok(())
     }
 
-    fn slot_outside(&mut self, point: &[i64], budget: &Budget) -> Result<&mut u32, Stop> {
-        if self.outside.len() == self.outside.capacity() && !self.outside.contains_key(point) {
+    #[inline(never)]
+    fn set_outside(&mut self, point: &[i64], cell: u32, budget: &Budget) -> Result<u32, Stop> {
+        if self.outside.len() == self.outside.capacity() {
             budget.admit(self.outside.len() as u64 * 3 * size_of::<(Point, u32)>() as u64)?;
             self.outside.try_reserve(1).map_err(|_| Stop::Memory)?;
         }
-        if !self.outside.contains_key(point) {
-            self.outside.insert(point.into(), UNKNOWN);
+        Ok(self.outside.insert(Point::from_slice(point), cell).unwrap_or(UNKNOWN))
+    }
+
+    /// Forgets a search that was stopped with these positions on its stack.
+    pub fn leave_path(&mut self, root: &[i64], stack: &[i64]) {
+        for point in stack.chunks_exact(root.len()).chain([root]) {
+            if let Some(address) = self.address(point).filter(|&address| self.cells[address] == ON_PATH) {
+                (self.cells[address], self.met) = (UNKNOWN, self.met - 1);
+            }
         }
-        self.outside.get_mut(point).ok_or(Stop::Memory)
+        self.met -= self.outside.extract_if(|_, cell| *cell == ON_PATH).count();
+        self.next_review = 2 * self.outside.len() + 1;
     }
 
     #[inline]
@@ -136,22 +145,16 @@ impl Store {
         let (old_cells, old_sides) =
             (std::mem::replace(&mut self.cells, cells), std::mem::replace(&mut self.sides, sides));
         let last = old_sides.len() - 1;
-        self.strides = (0..=last).map(|axis| self.sides[axis + 1..].iter().product()).collect();
-        let mut row_start = vec![0; last];
+        let mut row_start = vec![0; last + 1];
         for row in old_cells.chunks(old_sides[last].max(1)) {
-            let address = self.row_address(&row_start);
+            let address = self.address(&row_start).unwrap_or(0);
             self.cells[address..][..row.len()].copy_from_slice(row);
-            advance(&mut row_start, &old_sides);
+            advance(&mut row_start[..last], 0, &old_sides);
         }
         let mut outside = std::mem::take(&mut self.outside);
         outside.retain(|point, cell| self.address(point).map(|address| self.cells[address] = *cell).is_none());
         outside.shrink_to_fit();
         self.outside = outside;
         Ok(())
-    }
-
-    /// Where the row with these leading coordinates starts.
-    pub fn row_address(&self, leading: &[i64]) -> usize {
-        leading.iter().zip(&self.strides).map(|(&at, stride)| at as usize * stride).sum()
     }
 }

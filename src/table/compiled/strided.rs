@@ -6,9 +6,10 @@ use smallvec::SmallVec;
 use super::code::{Node, Register, Step};
 use super::machine::Machine;
 use super::op::Op;
-use super::options::{Options, Seen};
-use super::store::is_open;
-use super::windows::{Run, Windows};
+use super::options::Options;
+use super::runs::{Track, mark_run, mark_sums};
+use super::windows::Windows;
+use super::word::Word;
 
 /// A congruence is solved by trying each residue.
 const LARGEST_MODULUS: i64 = 64;
@@ -16,8 +17,8 @@ const LARGEST_SLOPE: usize = 64;
 
 /// A number that grows by `slope` with each turn of the loop.
 struct Affine {
-    value: Node,
-    slope: Node,
+    value: Word,
+    slope: Word,
 }
 
 /// What a guard asks of an affine number.
@@ -30,11 +31,15 @@ enum Demand {
 
 pub struct Strided {
     variable: Register,
-    lets: Vec<(Register, Node)>,
+    lets: Vec<(Register, Word)>,
     guards: Vec<(Affine, Demand)>,
     /// The coordinates of one or two components.
     results: Vec<Affine>,
+    runner: Runner,
 }
+
+/// [`Strided::run_sized`] for one number of coordinates.
+type Runner = fn(&Strided, (i64, i64), &mut Windows, &mut Options, &mut Machine) -> Option<()>;
 
 /// The turns `first`, `first + step` and so on, as far as `last`; turn 0 has the loop's first member.
 #[derive(Clone, Copy)]
@@ -49,20 +54,29 @@ impl Turns {
     #[inline(always)]
     fn require(&mut self, start: i64, slope: i64) -> Option<()> {
         match slope {
-            0.. if start >= 0 => {}
-            0 => self.last = -1,
+            _ if start | slope >= 0 => {}
             -1 => self.last = self.last.min(start),
+            _ => self.require_by_division(start, slope)?,
+        }
+        Some(())
+    }
+
+    #[inline(never)]
+    fn require_by_division(&mut self, start: i64, slope: i64) -> Option<()> {
+        match slope {
+            0 => self.last = -1,
             1.. => self.first = self.first.max(Op::Divide.apply(!start, slope)?.checked_add(1)?),
             _ => self.last = self.last.min(Op::Divide.apply(start, slope.checked_neg()?)?),
         }
         Some(())
     }
 
+    #[inline(always)]
     fn count(self) -> Option<i64> {
-        if self.first > self.last {
-            Some(0)
-        } else {
-            Op::Divide.apply(self.last - self.first, self.step)?.checked_add(1)
+        match self.step {
+            _ if self.first > self.last => Some(0),
+            1 => (self.last - self.first).checked_add(1),
+            step => Op::Divide.apply(self.last - self.first, step)?.checked_add(1),
         }
     }
 }
@@ -90,7 +104,7 @@ impl Slopes {
     }
 
     fn affine(&self, value: Node) -> Option<Affine> {
-        Some(Affine { slope: self.of(&value)?, value })
+        Some(Affine { slope: Word::new(&self.of(&value)?), value: Word::new(&value) })
     }
 
     fn guard(&self, condition: &Node) -> Option<(Affine, Demand)> {
@@ -127,7 +141,16 @@ impl Slopes {
 
 impl Strided {
     pub fn new(variable: Register, steps: &[Step], results: &[Node], arity: usize) -> Option<Self> {
-        (results.len() == arity || results.len() == 2 * arity).then_some(())?;
+        let runner: Runner = match (arity, results.len()) {
+            (1, 1) => Self::run_sized::<1, 1>,
+            (2, 2) => Self::run_sized::<2, 2>,
+            (3, 3) => Self::run_sized::<3, 3>,
+            (4, 4) => Self::run_sized::<4, 4>,
+            (1, 2) => Self::run_sized::<1, 2>,
+            (2, 4) => Self::run_sized::<2, 4>,
+            (3, 6) => Self::run_sized::<3, 6>,
+            _ => return None,
+        };
         let (mut slopes, mut lets, mut guards) = (Slopes(vec![(variable, Node::Constant(1))]), vec![], vec![]);
         for step in steps {
             match step {
@@ -135,18 +158,30 @@ impl Strided {
                 Step::Let(register, value) => {
                     let slope = slopes.of(value)?;
                     slopes.0.extend((slope.constant() != Some(0)).then_some((*register, slope)));
-                    lets.push((*register, value.clone()));
+                    lets.push((*register, Word::new(value)));
                 }
                 Step::For(..) => return None,
             }
         }
         let results = results.iter().map(|result| slopes.affine(result.clone())).collect::<Option<_>>()?;
-        Some(Strided { variable, lets, guards, results })
+        Some(Strided { variable, lets, guards, results, runner })
     }
 
     /// Adds the options for the members from `first` up to `last`. It evaluates every step, even behind a guard that
     /// fails, so `None` need not mean that the rules have a fault.
+    #[inline]
     pub fn run(
+        &self,
+        ends: (i64, i64),
+        windows: &mut Windows,
+        options: &mut Options,
+        machine: &mut Machine,
+    ) -> Option<()> {
+        (self.runner)(self, ends, windows, options, machine)
+    }
+
+    /// Setting a loop up costs as much as dozens of moves, so it is unrolled for each size.
+    fn run_sized<const ARITY: usize, const NUMBERS: usize>(
         &self,
         (first, last): (i64, i64),
         windows: &mut Windows,
@@ -155,34 +190,41 @@ impl Strided {
     ) -> Option<()> {
         machine.registers[self.variable] = first;
         for (register, value) in &self.lets {
-            machine.registers[*register] = machine.number(value)?;
+            machine.registers[*register] = value.get(machine)?;
         }
         let mut turns = Turns { first: 0, last: last.checked_sub(first)?, step: 1 };
-        let mut lines = SmallVec::<[(i64, i64); 8]>::new();
-        for Affine { value, slope } in &self.results {
-            let (start, slope) = (machine.number(value)?, machine.number(slope)?);
-            turns.require(start, slope)?;
-            lines.push((start, slope));
+        let mut lines = [(0, 0); NUMBERS];
+        for (line, Affine { value, slope }) in lines.iter_mut().zip(&self.results[..NUMBERS]) {
+            *line = (value.get(machine)?, slope.get(machine)?);
+            turns.require(line.0, line.1)?;
         }
-        if self.guards.is_empty() {
-            return add_turns(&lines, turns, windows, options, machine);
-        }
-        for hole in self.apply_guards(&mut turns, machine)? {
-            if (turns.first..=turns.last).contains(&hole) && (hole - turns.first) % turns.step == 0 {
-                add_turns(&lines, Turns { last: hole - 1, ..turns }, windows, options, machine)?;
-                turns.first = hole.checked_add(turns.step)?;
+        let mut only_bounds = true;
+        for (Affine { value, slope }, demand) in &self.guards {
+            match demand {
+                Demand::AtLeast(least) => {
+                    turns.require(value.get(machine)?.checked_sub(*least)?, slope.get(machine)?)?
+                }
+                _ => only_bounds = false,
             }
         }
-        add_turns(&lines, turns, windows, options, machine)
+        let mut holes = if only_bounds { Vec::new() } else { self.apply_other_guards(&mut turns, machine)? };
+        loop {
+            let hole = holes.pop();
+            let last = hole.map_or(turns.last, |hole| hole - 1);
+            add_turns::<ARITY, NUMBERS>(&lines, Turns { last, ..turns }, windows, options, machine)?;
+            let Some(hole) = hole else { return Some(()) };
+            turns.first = hole.checked_add(turns.step)?;
+        }
     }
 
-    /// Narrows the turns, and gives the single turns that are still to be left out, in ascending order.
-    fn apply_guards(&self, turns: &mut Turns, machine: &mut Machine) -> Option<SmallVec<[i64; 2]>> {
-        let (mut holes, mut congruence) = (SmallVec::<[i64; 2]>::new(), None);
+    /// Narrows the turns, and gives the single turns that are still to be left out, in descending order.
+    #[inline(never)]
+    fn apply_other_guards(&self, turns: &mut Turns, machine: &mut Machine) -> Option<Vec<i64>> {
+        let (mut holes, mut congruence) = (Vec::new(), None);
         for (Affine { value, slope }, demand) in &self.guards {
-            let (start, slope) = (machine.number(value)?, machine.number(slope)?);
+            let (start, slope) = (value.get(machine)?, slope.get(machine)?);
             match *demand {
-                Demand::AtLeast(least) => turns.require(start.checked_sub(least)?, slope)?,
+                Demand::AtLeast(_) => {}
                 Demand::Zero => {
                     turns.require(start, slope)?;
                     turns.require(start.checked_neg()?, slope.checked_neg()?)?;
@@ -205,18 +247,30 @@ impl Strided {
                 None => turns.last = -1,
             }
         }
-        holes.sort_unstable();
+        holes.retain(|hole| (turns.first..=turns.last).contains(hole) && (hole - turns.first) % turns.step == 0);
+        holes.sort_unstable_by(|a, b| b.cmp(a));
         Some(holes)
     }
 }
 
-/// The cells of one component: where they start, and how far apart they are.
-type Track = (usize, isize);
+/// `None` if the component leaves the box.
+#[inline(always)]
+fn track<const ARITY: usize>(lines: &[(i64, i64)], turns: Turns, count: i64, sides: &[usize]) -> Option<Track> {
+    let (mut address, mut stride) = (0, 0);
+    for (&(start, slope), &side) in lines[..ARITY].iter().zip(&sides[..ARITY]) {
+        let first = start.checked_add(slope.checked_mul(turns.first)?)?;
+        let slope = if count == 1 { 0 } else { slope.checked_mul(turns.step)? };
+        let last = first.checked_add(slope.checked_mul(count - 1)?)?;
+        ((first.max(last) as u64) < side as u64).then_some(())?;
+        (address, stride) = (address * side + first as usize, stride * side as isize + slope as isize);
+    }
+    Some((address, stride))
+}
 
 /// Each line is the start and the slope of a coordinate, and none is negative at these turns.
 #[inline(always)]
-fn add_turns(
-    lines: &[(i64, i64)],
+fn add_turns<const ARITY: usize, const NUMBERS: usize>(
+    lines: &[(i64, i64); NUMBERS],
     turns: Turns,
     windows: &mut Windows,
     options: &mut Options,
@@ -226,24 +280,12 @@ fn add_turns(
     if count == 0 {
         return Some(());
     }
-    let (store, arity) = (&options.store, options.arity);
-    let track = |lines: &[(i64, i64)]| {
-        let (mut address, mut stride) = (0, 0);
-        for ((&(start, slope), &side), &apart) in lines.iter().zip(&store.sides).zip(&store.strides) {
-            let first = start.checked_add(slope.checked_mul(turns.first)?)?;
-            let slope = if count == 1 { 0 } else { slope.checked_mul(turns.step)? };
-            let last = first.checked_add(slope.checked_mul(count - 1)?)?;
-            ((first.max(last) as u64) < side as u64).then_some(())?;
-            (address, stride) = (address + first as usize * apart, stride + slope as isize * apart as isize);
-        }
-        Some((address, stride))
-    };
+    let store = &options.store;
     // Inside the box, more turns than cells can only repeat one option.
     let len = usize::try_from(count).ok().filter(|&len| len <= store.cells.len());
-    let (first, second) = lines.split_at(arity);
-    let settled = match (len, track(first)) {
-        (Some(len), Some(only)) if second.is_empty() => mark_run(only, len, &store.cells, windows, &mut options.seen),
-        (Some(len), Some(first)) if let Some(second) = track(second) => {
+    let settled = match (len, track::<ARITY>(lines, turns, count, &store.sides)) {
+        (Some(len), Some(only)) if NUMBERS == ARITY => mark_run(only, len, &store.cells, windows, &mut options.seen),
+        (Some(len), Some(first)) if let Some(second) = track::<ARITY>(&lines[ARITY..], turns, count, &store.sides) => {
             mark_sums(first, second, len, &store.cells, &mut options.seen)
         }
         _ => None,
@@ -265,58 +307,4 @@ fn add_one_by_one(lines: &[(i64, i64)], turns: Turns, options: &mut Options, mac
         options.add(&numbers, machine)?;
     }
     Some(())
-}
-
-/// Says how much work it was, or gives `None` if a cell is open.
-#[inline(always)]
-fn mark_run(
-    (start, stride): Track,
-    count: usize,
-    cells: &[u32],
-    windows: &mut Windows,
-    seen: &mut Seen,
-) -> Option<usize> {
-    let span = stride.unsigned_abs() * (count - 1);
-    let run = Run { first: if stride < 0 { start - span } else { start }, stride: stride.unsigned_abs(), count };
-    if let Some(bits) = windows.values(run, cells) {
-        seen.add_bits(bits);
-        return Some(bits.len() + count / 16);
-    }
-    mark_cells(&cells[run.first..=run.first + span], run.stride.max(1), &mut seen.marks, seen.stamp).then_some(count)
-}
-
-#[inline(never)]
-fn mark_cells(cells: &[u32], stride: usize, marks: &mut [u8], stamp: u8) -> bool {
-    let mut mark = |cell: u32| marks.get_mut(cell as usize).map(|mark| *mark = stamp).is_some() || !is_open(cell);
-    if stride == 1 {
-        let (fours, rest) = cells.as_chunks::<4>();
-        return fours.iter().all(|four| four.iter().all(|&cell| mark(cell))) && rest.iter().all(|&cell| mark(cell));
-    }
-    let mut at = 0;
-    while let Some(&cell) = cells.get(at) {
-        if !mark(cell) {
-            return false;
-        }
-        at += stride;
-    }
-    true
-}
-
-/// Like [`mark_run`], for moves that leave two components.
-#[inline(never)]
-fn mark_sums(first: Track, second: Track, count: usize, cells: &[u32], seen: &mut Seen) -> Option<usize> {
-    let ((mut a, a_stride), (mut b, b_stride)) = (first, second);
-    let mirrored = a_stride == -b_stride && a.wrapping_add_signed(a_stride * (count as isize - 1)) == b;
-    let count = if mirrored { count.div_ceil(2) } else { count };
-    let (marks, stamp) = (&mut seen.marks[..], seen.stamp);
-    for _ in 0..count {
-        let (left, right) = (cells[a], cells[b]);
-        if ((left | right) as usize) < marks.len() {
-            marks[(left ^ right) as usize] = stamp;
-        } else if is_open(left) || is_open(right) {
-            return None;
-        }
-        (a, b) = (a.wrapping_add_signed(a_stride), b.wrapping_add_signed(b_stride));
-    }
-    Some(count)
 }

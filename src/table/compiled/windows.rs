@@ -8,9 +8,9 @@ use rustc_hash::FxHashMap;
 use super::store::{WON, is_open};
 
 /// Shorter runs are quicker to read.
-const SHORTEST_RUN: usize = 24;
+const SHORTEST_RUN: usize = 80;
 /// Costs are counted in plain reads of a cell.
-const COST_PER_USE: usize = 20;
+const COST_PER_USE: usize = 64;
 const COST_PER_CHANGE: usize = 3;
 /// The windows may hold this much, beyond the size of the table.
 const FREE_BYTES: usize = 16 << 20;
@@ -32,13 +32,18 @@ struct Window {
     counts: Option<Vec<u32>>,
 }
 
+fn value_in(cell: u32) -> Option<usize> {
+    (cell < WON).then_some(cell as usize)
+}
+
 impl Window {
     fn bytes(&self) -> usize {
         8 * self.bits.capacity() + self.counts.as_ref().map_or(0, |counts| 4 * counts.capacity())
     }
 
     #[inline]
-    fn add(&mut self, value: usize) {
+    fn add(&mut self, cell: u32) {
+        let Some(value) = value_in(cell) else { return };
         if value / 64 >= self.bits.len() {
             self.bits.resize(value / 64 + 1, 0);
         }
@@ -49,8 +54,8 @@ impl Window {
         }
     }
 
-    fn remove(&mut self, value: usize) {
-        if let Some(counts) = &mut self.counts {
+    fn remove(&mut self, cell: u32) {
+        if let (Some(counts), Some(value)) = (&mut self.counts, value_in(cell)) {
             counts[value] -= 1;
             self.bits[value / 64] &= !(u64::from(counts[value] == 0) << (value % 64));
         }
@@ -67,18 +72,15 @@ impl Window {
             (self.steps, self.counts) = (old.clone(), overlaps.then(Vec::new));
             self.bits.clear();
         }
-        let (joining, leaving) =
-            ([steps.start..old.start, old.end..steps.end], [old.start..steps.start, steps.end..old.end]);
-        let changes = joining.iter().chain(&leaving).map(Range::len).sum();
-        if joining.iter().any(|steps| steps.clone().any(|step| is_open(cell(step)))) {
+        let changes = old.start.abs_diff(steps.start) + old.end.abs_diff(steps.end);
+        let (below, above) = (steps.start..old.start, old.end..steps.end);
+        if below.clone().any(|step| is_open(cell(step))) || above.clone().any(|step| is_open(cell(step))) {
             return Err(changes);
         }
-        for steps in joining {
-            steps.map(&cell).filter(|&cell| cell < WON).for_each(|value| self.add(value as usize));
-        }
-        for steps in leaving {
-            steps.map(&cell).filter(|&cell| cell < WON).for_each(|value| self.remove(value as usize));
-        }
+        below.for_each(|step| self.add(cell(step)));
+        above.for_each(|step| self.add(cell(step)));
+        (old.start..steps.start).for_each(|step| self.remove(cell(step)));
+        (steps.end..old.end).for_each(|step| self.remove(cell(step)));
         self.steps = steps;
         Ok(changes)
     }
@@ -103,10 +105,14 @@ impl Windows {
     }
 
     /// The set of the run's values, unless a cell is open or reading them all is the better way.
-    #[inline]
+    #[inline(always)]
     pub fn values(&mut self, run: Run, cells: &[u32]) -> Option<&[u64]> {
         self.turn = self.turn.wrapping_add(1);
-        if run.count < SHORTEST_RUN || run.stride == 0 || u32::try_from(cells.len()).is_err() {
+        if run.count < SHORTEST_RUN { None } else { self.values_of_long(run, cells) }
+    }
+
+    fn values_of_long(&mut self, run: Run, cells: &[u32]) -> Option<&[u64]> {
+        if run.stride == 0 || u32::try_from(cells.len()).is_err() {
             return None;
         }
         let allowance = 4096 + 2 * cells.len();

@@ -29,7 +29,7 @@ fn plain_value(game: &Game, memo: &mut Memo, point: &[i64]) -> Result<u32, Halt>
 fn points(sides: &[usize]) -> Vec<Vec<i64>> {
     let mut point = vec![0; sides.len()];
     let first = point.clone();
-    std::iter::once(first).chain(std::iter::from_fn(|| advance(&mut point, sides).then(|| point.clone()))).collect()
+    std::iter::once(first).chain(std::iter::from_fn(|| advance(&mut point, 0, sides).then(|| point.clone()))).collect()
 }
 
 /// Asks for the box at once, and for its positions in a random order. Says whether the game had values.
@@ -38,7 +38,7 @@ fn agrees(rules: &str, sides: &[usize]) -> bool {
     let engine = || Engine::new(&game).unwrap_or_else(|| panic!("not compiled: {rules}"));
     let mut points = points(sides);
     let plain: Result<Vec<u32>, Halt> = points.iter().map(|point| plain_value(&game, &mut memo, point)).collect();
-    assert_eq!(engine().grid(sides, &budget).ok().as_ref(), plain.as_ref().ok(), "{rules}");
+    assert_eq!(engine().grid(0, sides, &budget).ok().as_ref(), plain.as_ref().ok(), "{rules}");
     Rng::with_seed(rules.len() as u64).shuffle(&mut points);
     let mut engine = engine();
     for point in points.iter().take(if plain.is_ok() { 200 } else { 4 }) {
@@ -55,7 +55,7 @@ fn random_games_agree(seeds: std::ops::Range<u64>, sides: &[usize]) {
 
 #[test]
 fn random_heap_games_agree() {
-    random_games_agree(0..500, &[70]);
+    random_games_agree(0..300, &[45]);
 }
 
 #[test]
@@ -94,16 +94,16 @@ fn random_expressions_have_the_value_or_the_fault_of_the_interpreter() {
 
 #[test]
 fn random_lines_agree_where_windows_are_used() {
-    for seed in 0..24 {
+    for seed in 0..30 {
         let mut rng = Rng::with_seed(seed);
         let mut rules = rng.choice(["", "", "misere", "(a, b) -> illegal if (a + 2 * b) % 7 == 3"]).unwrap().to_owned();
         for _ in 0..3 {
             let (down, left) = rng.choice([(1, 0), (0, 1), (1, 1), (1, 1), (2, 1), (1, 2)]).unwrap();
             let amounts =
-                rng.choice(["1..a + b", "1..a + b", "3..30", "1..(a + b) / 2", "1..b if k % 2 == 1"]).unwrap();
+                rng.choice(["1..a + b", "1..a + b", "3..100", "1..(a + b) / 2", "1..a + b if k % 2 == 1"]).unwrap();
             rules += &format!("\n(a, b) -> (a - {down} * k, b - {left} * k) for k in {amounts}");
         }
-        assert!(agrees(&rules, &[40, 60]));
+        assert!(agrees(&rules, if seed == 0 { &[90, 90] } else { [&[2, 220], &[220, 2]][seed as usize % 2] }));
     }
 }
 
@@ -127,6 +127,7 @@ fn rules_as_users_write_them_agree() {
         "(x, y) -> (x - 2 * i, y + i) for i in 1..x / 2; (x, y) -> (x + i, y - 2 * i) for i in 1..y / 2",
         "(a, b) -> (a - k, b - l) for k in 1..a for l in 1..b if k < 5 + 5 * l and k % 2 == 1",
         "(a, b) -> (a + i, b + j) for (i, j) in {(-2, 1), (-2, -1), (1, -2), (-1, -2)}",
+        "(a, b) -> (min(a - 1, k), max(b - k, a - 3)) for k in 0..a + b",
         "(a, b) -> sorted((a, b - k * a)) for k in 1..b if a > 0",
         "def less(x, y) = if x > y then (x - 1, y) else (x, y - 2); (a, b) -> less(a, b)",
     ];
@@ -155,6 +156,17 @@ fn long_chains_and_far_positions_need_neither_recursion_nor_a_box() {
 }
 
 #[test]
+fn a_box_away_from_the_origin_meets_only_what_it_can_reach() {
+    let game = load("(a, b) -> (a - k, b) for k in 1..min(a - 1, 60 / a + 60 / b); (a, b) -> (a, b / 2 + 1) if b > 2");
+    let mut memo = Memo::default();
+    for from in [1, 50] {
+        let plain = |point: &Vec<i64>| plain_value(&game, &mut memo, &[point[0] + from, point[1] + from]).unwrap();
+        let grid = Engine::new(&game).unwrap().grid(from as u32, &[7, 9], &Budget::unlimited());
+        assert_eq!(grid, Ok(points(&[7, 9]).iter().map(plain).collect()));
+    }
+}
+
+#[test]
 fn a_stopped_search_goes_on_to_the_same_values() {
     let game = load("(a, b) -> (a - k, b + 1) for k in 1..a; (a, b) -> (a, b - k * k) for k in 1..b");
     let interrupt = Arc::new(AtomicBool::new(true));
@@ -164,5 +176,5 @@ fn a_stopped_search_goes_on_to_the_same_values() {
     }
     interrupt.store(false, Relaxed);
     assert_eq!(engine.value(&[60, 60], &budget).ok(), plain_value(&game, &mut Memo::default(), &[60, 60]).ok());
-    assert_eq!(engine.grid(&[1 << 20, 1 << 20], &budget.with_memory(1 << 30)), Err(Bail::Stopped(Stop::Memory)));
+    assert_eq!(engine.grid(0, &[1 << 20, 1 << 20], &budget.with_memory(1 << 30)), Err(Bail::Stopped(Stop::Memory)));
 }

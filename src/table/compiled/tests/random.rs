@@ -82,7 +82,7 @@ impl Writer {
             *item = match (axis == lowered, depth) {
                 (true, 0) => self.pick("@ - $k; @ - $k; @ - $k; @ - $d * $k; @ - $k - $v; $k - 1; @ - $k * $k", 0),
                 (true, _) => self.pick("@ - 1 - abs($n); @ - 1 - $n; min(@ - 1, $n); @ - $k", depth),
-                (false, _) => self.pick("@; @; @; @ - $k; @ - $k; $k; @ + 1; @ / 2", 0),
+                (false, _) => self.pick("@; @; @; @ - $k; @ - $k; $k; @ + 1; @ / 2; min(@, $k); max($v - $k, 0)", 0),
             }
             .replace('@', item);
         }

@@ -1,25 +1,26 @@
 //! The budget of one call: its limits, Ctrl-C and the progress bar.
 
+mod bar;
+
 use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
 use signal_hook::consts::SIGINT;
 use signal_hook::flag;
 
+pub use self::bar::clear_progress;
 use super::options::Shared;
-use crate::budget::{Budget, Progress};
+use crate::budget::Budget;
 
 pub const INTERRUPTED: u8 = 130;
 const DEFAULT_MEMORY: u64 = 4 << 30;
 /// Shorter work shows no bar.
 const BAR_DELAY: Duration = Duration::from_millis(700);
 
-// A process has one terminal and one set of signal handlers.
-static BAR: Mutex<Option<ProgressBar>> = Mutex::new(None);
 /// Whether Ctrl-C ends the program at once, instead of stopping the work through the budget.
+/// Like the signal handlers that read it, it belongs to the whole process.
 static EXITS_ON_INTERRUPT: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(AtomicBool::new(true)));
 
 pub struct Limits {
@@ -40,7 +41,7 @@ impl Limits {
             let started = Instant::now();
             budget = budget.with_progress(move |progress| {
                 if started.elapsed() >= BAR_DELAY {
-                    show(&mut BAR.lock().unwrap_or_else(PoisonError::into_inner), progress);
+                    bar::show(progress);
                 }
             });
         }
@@ -69,29 +70,6 @@ pub fn deferring_interrupt<T>(work: impl FnOnce() -> T) -> T {
     let result = work();
     EXITS_ON_INTERRUPT.store(true, Relaxed);
     result
-}
-
-pub fn clear_progress() {
-    if let Some(bar) = BAR.lock().unwrap_or_else(PoisonError::into_inner).take() {
-        bar.finish_and_clear();
-    }
-}
-
-fn show(bar: &mut Option<ProgressBar>, progress: Progress) {
-    if bar.as_ref().is_some_and(|bar| bar.length() != progress.total || bar.position() > progress.done) {
-        bar.take().inspect(ProgressBar::finish_and_clear);
-    }
-    let bar = bar.get_or_insert_with(|| {
-        let (bar, template) = match progress.total {
-            Some(total) => (ProgressBar::new(total), "{wide_bar} {human_pos} of {human_len}, {per_sec:0}, {eta} left"),
-            None => (ProgressBar::no_length(), "{spinner} {human_pos} positions, {per_sec:0}"),
-        };
-        let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
-        let bar = bar.with_style(style).with_position(progress.done);
-        bar.reset_eta();
-        bar
-    });
-    bar.set_position(progress.done);
 }
 
 /// Known on Linux only.
