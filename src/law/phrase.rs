@@ -41,7 +41,10 @@ pub fn sentence(law: &Law, coordinates: &[String]) -> String {
                 Measure::Outcome => format!("{position} loses exactly when {body}, where {definitions}"),
             }
         }
-        (Some(formula), Measure::Outcome, _) => format!("{position} loses exactly when {formula}"),
+        (Some(formula), Measure::Outcome, _) => match in_words(&formula, &position) {
+            Some(words) => format!("{position} loses exactly when it {words}: {formula}"),
+            None => format!("{position} loses exactly when {formula}"),
+        },
         (Some(formula), Measure::Grundy, _) => format!("{function} = {formula}"),
         (None, Measure::Outcome, Some(period)) => {
             format!(
@@ -67,6 +70,21 @@ pub fn sentence(law: &Law, coordinates: &[String]) -> String {
             }
         }
     }
+}
+
+/// Conditions on binary digits are easier to take in as words.
+fn in_words(formula: &str, n: &str) -> Option<&'static str> {
+    let known = [
+        ("trailing_zeros(n) % 2 == 1 or n == 0", "is 0 or has an odd number of trailing zero bits"),
+        ("trailing_zeros(n) % 2 == 1", "has an odd number of trailing zero bits"),
+        ("trailing_zeros(n) % 2 == 0", "is 0 or has an even number of trailing zero bits"),
+        ("popcount(n) % 2 == 1", "has an odd number of 1 bits"),
+        ("popcount(n) % 2 == 0", "has an even number of 1 bits"),
+        ("popcount(n) < 2", "is 0 or a power of 2"),
+        ("popcount(n + 1) < 2", "is one less than a power of 2"),
+    ];
+    let general = formula.replace(&format!("({n}"), "(n").replace(&format!("or {n} "), "or n ");
+    known.into_iter().find(|(known, _)| *known == general).map(|(_, words)| words)
 }
 
 pub fn periodic(law: &Periodic, measure: Measure, n: &str, length: Length) -> Option<String> {

@@ -101,7 +101,7 @@ impl Recurrence {
     /// As people write it.
     pub fn equations(&self, n: &str) -> String {
         let times = if n.chars().count() == 1 { "" } else { "*" };
-        let heap = |digit: usize| plus(scaled(self.branches.len() as i64, n, times), digit);
+        let heap = |digit: usize| plus(scaled(self.branches.len() as i64, n, times), digit).replace(' ', "");
         let branches = self
             .branches
             .iter()

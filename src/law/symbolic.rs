@@ -82,7 +82,7 @@ impl Form {
                 let value = target.map_or(Linear::var(1), |target| Linear::constant(target.clone()));
                 Ok(Symbolic::Predicate(periodic_predicate(periodic, &value)))
             }
-            Form::Recurrence(recurrence) => Err(obstacle(&recurrence.equations("n"), "recurses on the position")),
+            Form::Recurrence(_) => Err(obstacle("g", "is a recurrence, which the prover's automata cannot follow")),
             Form::Closed(closed) => {
                 let names = ["a", "b"].map(String::from);
                 let source = Source::new("the law", closed.formula(measure, &names));

@@ -15,7 +15,8 @@ enum Definition {
     Free,
     Quotient(Linear, Int),
     Remainder(Linear, Int),
-    Least(Linear, Linear),
+    /// The lesser of the two with the sign 1, and the greater with -1.
+    Extreme(Int, Linear, Linear),
     Choice(Predicate, Linear, Linear),
     /// 0 unless both operands are natural.
     Bits(Operator, Linear, Linear),
@@ -72,11 +73,12 @@ impl Terms {
 
     pub fn least(&mut self, a: Linear, b: Linear) -> Linear {
         let natural = self.is_natural(&a) && self.is_natural(&b);
-        self.define(Definition::Least(a, b), natural)
+        self.define(Definition::Extreme(Int::ONE, a, b), natural)
     }
 
     pub fn greatest(&mut self, a: Linear, b: Linear) -> Linear {
-        -self.least(-a, -b)
+        let natural = self.is_natural(&a) || self.is_natural(&b) || a == -b.clone();
+        self.define(Definition::Extreme(Int::NEG_ONE, a, b), natural)
     }
 
     pub fn choice(&mut self, condition: Predicate, then: Linear, otherwise: Linear) -> Linear {
@@ -145,15 +147,16 @@ impl Terms {
         let (slope, rest) = (atom.forms()[0].coefficient(term), atom.forms()[0].without(term));
         let is_unit = (&slope).abs().is_one();
         Some(match (self.definitions[term].0.clone(), &atom) {
-            (Definition::Least(a, b), Atom::AtLeastZero(_)) => {
+            (Definition::Extreme(sign, a, b), Atom::AtLeastZero(_)) => {
                 let both = [self.spell_below(with(&a), term)?, self.spell_below(with(&b), term)?];
-                if slope.positive() { Predicate::all(both) } else { Predicate::any(both) }
+                if (slope * sign).positive() { Predicate::all(both) } else { Predicate::any(both) }
             }
-            (Definition::Least(a, b), _) => {
+            (Definition::Extreme(sign, a, b), _) => {
                 // The two cases overlap where a equals b, which keeps each of them a whole range.
-                let mut case = |least: &Linear, other: &Linear| {
-                    let is_least = self.spell_below(Atom::AtLeastZero(other.clone() - least.clone()), term)?;
-                    Some(Predicate::all([is_least, self.spell_below(with(least), term)?]))
+                let mut case = |chosen: &Linear, other: &Linear| {
+                    let is_chosen =
+                        self.spell_below(Atom::AtLeastZero((other.clone() - chosen.clone()).times(&sign)), term)?;
+                    Some(Predicate::all([is_chosen, self.spell_below(with(chosen), term)?]))
                 };
                 Predicate::any([case(&a, &b)?, case(&b, &a)?])
             }

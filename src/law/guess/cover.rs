@@ -139,6 +139,31 @@ impl Pool {
         }
     }
 
+    pub fn len(&self) -> usize {
+        self.conditions.len()
+    }
+
+    /// A condition that holds exactly where the value is 0, in one clause on each side of one of the first `tests`
+    /// conditions. This finds laws with two unrelated cases, which a greedy cover mixes up.
+    pub fn zeros_in_two_cases(&self, values: &[u32], tests: usize, budget: &Budget) -> Result<Option<String>, Stop> {
+        let [zeros, others] = [true, false].map(|zero| Set::of(values.iter().map(|&value| (value == 0) == zero)));
+        let exact = |zeros: Set, others: Set| -> Result<Option<String>, Stop> {
+            let clause = self.best_clause(&zeros, &others, budget)?.filter(|clause| clause.wanted == zeros);
+            Ok(clause.map(|clause| self.text(&clause.conditions)))
+        };
+        if let Some(one_case) = exact(zeros.clone(), others.clone())? {
+            return Ok(Some(one_case));
+        }
+        for Condition { text, holds, .. } in &self.conditions[..tests] {
+            if let Some(then) = exact(zeros.and(holds), others.and(holds))?
+                && let Some(otherwise) = exact(zeros.without(holds), others.without(holds))?
+            {
+                return Ok(Some(format!("if {text} then {then} else {otherwise}")));
+            }
+        }
+        Ok(None)
+    }
+
     /// A condition that holds exactly where the value is 0.
     pub fn zeros(&self, values: &[u32], budget: &Budget) -> Result<Option<String>, Stop> {
         let [zeros, others] = [true, false].map(|zero| Set::of(values.iter().map(|&value| (value == 0) == zero)));
@@ -169,25 +194,41 @@ impl Pool {
 
     /// A chain of `if ... then ... else` that gives the values, each case by one of the chosen terms.
     pub fn cases(&self, values: &[u32], chosen: &[&Term], budget: &Budget) -> Result<Option<String>, Stop> {
-        let (mut left, mut text) = (Set::of(values.iter().map(|_| true)), String::new());
-        let fits: Vec<(&Term, Set)> = chosen.iter().map(|term| (*term, agreement(term, values))).collect();
-        for _ in 0..MOST_CASES {
-            if let Some((term, _)) = fits.iter().find(|(_, fits)| left.without(fits).is_empty()) {
-                return Ok(Some(text + &term.text));
+        let all = Set::of(values.iter().map(|_| true));
+        let fits: Vec<Set> = chosen.iter().map(|term| agreement(term, values)).collect();
+        let (mut left, mut cases): (_, Vec<(usize, Vec<usize>)>) = (all.clone(), Vec::new());
+        let last = loop {
+            if let Some(last) = fits.iter().position(|fits| left.without(fits).is_empty()) {
+                break last;
             }
             let mut found = Vec::new();
-            for (term, fits) in &fits {
+            for (term, fits) in fits.iter().enumerate().filter(|_| cases.len() < MOST_CASES) {
                 found.extend(
                     self.best_clause(&left.and(fits), &left.without(fits), budget)?.map(|clause| (term, clause)),
                 );
             }
             let Some((term, clause)) = found.into_iter().max_by_key(|(_, clause)| clause.wanted.shared(&left)) else {
-                break;
+                return Ok(None);
             };
-            text += &format!("if {} then {} else ", self.text(&clause.conditions), term.text);
             left = left.without(&clause.wanted);
+            cases.push((term, clause.conditions));
+        };
+        let is_exact = |cases: &[(usize, Vec<usize>)]| {
+            let rest = cases.iter().try_fold(all.clone(), |left, (term, conditions)| {
+                let taken = self.holding(conditions, &left);
+                taken.without(&fits[*term]).is_empty().then(|| left.without(&taken))
+            });
+            rest.is_some_and(|rest| rest.without(&fits[last]).is_empty())
+        };
+        for at in (0..cases.len()).rev() {
+            if is_exact(&[&cases[..at], &cases[at + 1..]].concat()) {
+                cases.remove(at);
+            }
         }
-        Ok(None)
+        let cases = cases
+            .iter()
+            .map(|(term, conditions)| format!("if {} then {} else ", self.text(conditions), chosen[*term].text));
+        Ok(Some(cases.collect::<String>() + &chosen[last].text))
     }
 }
 

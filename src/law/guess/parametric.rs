@@ -53,6 +53,7 @@ pub fn across_parameters(
             .iter()
             .for_each(|residue| pool.compare(&parameter.with("%", &numbers[modulus]), residue, &["==", "!="]));
     }
+    let on_parameters = pool.len();
     for term in &terms[..compared] {
         budget.check()?;
         numbers[..3].iter().chain(&scales).for_each(|bound| pool.compare(term, bound, &ALL_SIGNS));
@@ -64,7 +65,8 @@ pub fn across_parameters(
         numbers[..3].iter().for_each(|number| pool.compare(term, number, &["==", "!="]));
     }
     if measure == Measure::Outcome {
-        return pool.zeros(&points.values, budget);
+        let in_two_cases = pool.zeros_in_two_cases(&points.values, on_parameters, budget)?;
+        return in_two_cases.map_or_else(|| pool.zeros(&points.values, budget), |text| Ok(Some(text)));
     }
     let results = [numbers, terms].concat();
     covering_terms(&results, &points.values).map_or(Ok(None), |chosen| pool.cases(&points.values, &chosen, budget))
