@@ -6,6 +6,7 @@ mod digits;
 mod intervals;
 mod parametric;
 mod periods;
+mod rays;
 mod recurrences;
 mod sample;
 mod slices;
@@ -35,6 +36,8 @@ pub enum Guesser {
     Slices,
     /// Linear and modular regions.
     Regions,
+    /// Losses along straight lines.
+    Rays,
     Recurrence,
     Intervals,
     /// Pairs whose digits are the same but for a shift, as in Wythoff's game.
@@ -48,7 +51,7 @@ impl Guesser {
         use Guesser::*;
         let bases = hints.iter().copied().filter(|base| (2..=20).contains(base)).chain([2, 3]).map(Numeration::Base);
         let relatives = [(1, 1), (2, 1), (3, 1), (2, 2)].map(|(a, b)| Numeration::Recurrent { a, b });
-        let mut guessers = vec![Period, OneTerm, Slices, Regions, Recurrence, Intervals, ShiftedPairs];
+        let mut guessers = vec![Period, OneTerm, Slices, Regions, Rays, Recurrence, Intervals, ShiftedPairs];
         for guesser in bases.chain(relatives).map(Automaton) {
             guessers.extend((!guessers.contains(&guesser)).then_some(guesser));
         }
@@ -71,6 +74,7 @@ impl Guesser {
             (Guesser::Intervals, Some(heaps)) => {
                 intervals::fit(heaps, &sample.names[0], sample.measure).map(|text| Guess::Text(text, Measure::Grundy))
             }
+            (Guesser::Rays, None) => text(rays::fit(sample, budget)?),
             (Guesser::ShiftedPairs, None) => automaton(digits::shifted_pairs(sample, budget)?),
             (Guesser::Automaton(numeration), _) => automaton(digits::learn(sample, numeration, budget)?),
             _ => None,

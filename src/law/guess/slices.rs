@@ -1,7 +1,7 @@
 //! Laws that are put together from laws with fewer coordinates.
 
 use super::sample::all_points;
-use super::{ABSENT, Sample, conditions, periods, terms};
+use super::{ABSENT, Sample, conditions, periods, rays, terms};
 use crate::budget::{Budget, Stop};
 use crate::game::joined;
 use crate::law::Measure;
@@ -40,8 +40,10 @@ fn slice_law(slice: &Sample, budget: &Budget) -> Result<Option<String>, Stop> {
         }
         (_, Some(&least), Some(&most)) if least == most => Ok(Some((least == 0).to_string())),
         ([name], ..) => line(name, &slice.values, slice.measure, budget),
-        _ => terms::function_of_one_term(slice, budget)?
-            .map_or_else(|| conditions::regions(slice, budget), |text| Ok(Some(text))),
+        _ => {
+            let guessers = [terms::function_of_one_term, conditions::regions, rays::fit];
+            guessers.iter().find_map(|guesser| guesser(slice, budget).transpose()).transpose()
+        }
     }
 }
 

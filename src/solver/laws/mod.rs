@@ -5,6 +5,8 @@ mod discovery;
 mod moves;
 mod parameters;
 mod sampling;
+#[cfg(test)]
+mod tests;
 
 pub use claim::{Counterexample, Verdict};
 pub use parameters::Varied;

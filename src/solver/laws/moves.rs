@@ -40,10 +40,7 @@ impl Planner {
         }
         let mut found = Moves::up_to(moves.limit);
         let share = budget.within(budget.time_left().unwrap_or(PATIENCE) / 2);
-        let listed = match &law.form {
-            Form::Recurrence(_) => self.moves_by_recurrence(law, position, target, &mut found, &share),
-            _ => self.moves_by_automata(law, position, target, &mut found, &share),
-        };
+        let listed = self.moves_without_listing(law, position, target, &mut found, &share);
         if attempt(listed.map_err(Halt::from))? == Ok(true) {
             *moves = found;
             return Ok(());
@@ -52,6 +49,21 @@ impl Planner {
             self.try_each_move(law, position, target, moves, &budget.within(2 * EXTRA_TIME))?;
         }
         Ok(())
+    }
+
+    /// Says whether the law and the rules allow that.
+    pub(super) fn moves_without_listing(
+        &mut self,
+        law: &Arc<Law>,
+        position: &Position,
+        target: &Int,
+        moves: &mut Moves,
+        budget: &Budget,
+    ) -> Result<bool, Stop> {
+        match &law.form {
+            Form::Recurrence(_) => self.moves_by_recurrence(law, position, target, moves, budget),
+            _ => self.moves_by_automata(law, position, target, moves, budget),
+        }
     }
 
     /// Says whether it came to the end of the moves.

@@ -1,0 +1,117 @@
+//! Certificates, whole and tampered with, and the induction as z3 sees it.
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+
+use super::*;
+use crate::law::guess::Guess;
+use crate::proof::certificate::{Certificate, check};
+
+const GAMES: [(&str, bool); 9] = [
+    ("sub:2,7", false),
+    ("sub:1,4,10", true),
+    ("0.137", false),
+    ("0.B8", false),
+    ("allbut:2,3", false),
+    ("param m = 3; n -> n - k for k in 1..m; n -> illegal if n == 5", false),
+    ("n -> n - 1; n -> n / 2 if n > 0", false),
+    ("(n, q) -> (n - k, 2*k) for k in 1..min(n, q)", false),
+    ("(a, b) -> (a - k, b) for k in 1..a; (a, b) -> (a, b - k) for k in 1..b", true),
+];
+
+fn certificate(spec: &str, misere: bool) -> String {
+    let mut planner = planner(spec, misere);
+    let finest = if planner.game.shape().arity() == Some(1) { Measure::Grundy } else { Measure::Outcome };
+    planner.analyze_up_to(finest, &within(20_000)).unwrap();
+    planner.certificate().unwrap().to_text()
+}
+
+/// Whether the certificate is accepted; if it is, everything that it proves must be true.
+fn is_accepted(text: &str, budget: &Budget) -> bool {
+    let checked = Certificate::from_text(text).ok().and_then(|certificate| check(&certificate, &|_| (), budget).ok());
+    let Some((Ok(laws), game)) = checked.map(|checked| (checked.verdict, checked.game)) else { return false };
+    let side = match game.shape().arity() {
+        Some(1) if game.program().unwrap().splits() => 60,
+        Some(1) => 200,
+        _ => 25,
+    };
+    laws.iter().for_each(|law| assert_law_holds(law, &game, side));
+    true
+}
+
+/// Every certificate that differs from this one in one number, flag, word or digit of a text.
+fn tampered(value: &Value) -> Vec<Value> {
+    match value {
+        Value::Number(number) => [number.as_i64().unwrap() + 1, number.as_i64().unwrap() - 1].map(Value::from).into(),
+        Value::Bool(flag) => vec![(!flag).into()],
+        Value::String(text) if ["grundy", "outcome"].contains(&text.as_str()) => {
+            vec![if text == "grundy" { "outcome" } else { "grundy" }.into()]
+        }
+        Value::String(text) => {
+            let digits = text.char_indices().filter_map(|(at, c)| Some((at, c.to_digit(10)?)));
+            digits
+                .map(|(at, digit)| format!("{}{}{}", &text[..at], digit + 1, &text[at + 1..]).into())
+                .chain(["0".into()])
+                .collect()
+        }
+        Value::Null => Vec::new(),
+        Value::Array(items) => (0..items.len()).flat_map(|at| changed_at(value, at)).collect(),
+        Value::Object(fields) => fields.keys().flat_map(|key| changed_at(value, key)).collect(),
+    }
+}
+
+fn changed_at(whole: &Value, place: impl serde_json::value::Index + Copy) -> Vec<Value> {
+    let with = |part: Value| {
+        let mut changed = whole.clone();
+        changed[place] = part;
+        changed
+    };
+    tampered(&whole[place]).into_iter().map(with).collect()
+}
+
+#[test]
+fn a_changed_certificate_is_rejected_or_still_true() {
+    for (spec, misere) in GAMES {
+        let text = certificate(spec, misere);
+        assert!(is_accepted(&text, &Budget::unlimited()), "{text}");
+        let variants = tampered(&serde_json::from_str(&text).unwrap());
+        let accepted = variants.iter().filter(|variant| is_accepted(&variant.to_string(), &within(300))).count();
+        assert!(accepted < variants.len() * 3 / 4, "{spec}: {accepted} of {} were accepted", variants.len());
+    }
+}
+
+/// `None` without z3, which only CI insists on.
+fn z3_answers(script: &str) -> Option<Vec<String>> {
+    let spawned = Command::new("z3").args(["-in", "-T:60"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
+    assert!(
+        spawned.is_ok() || std::env::var_os("SPRAGUE_REQUIRE_Z3").is_none(),
+        "z3 is required, but is not on the PATH"
+    );
+    let mut z3 = spawned.ok()?;
+    z3.stdin.take().unwrap().write_all(script.as_bytes()).unwrap();
+    Some(String::from_utf8(z3.wait_with_output().unwrap().stdout).unwrap().lines().map(str::to_owned).collect())
+}
+
+#[test]
+fn z3_confirms_true_inductions_and_no_false_one() {
+    let pile_shift = "(x, y) -> (x - 2*i, y + i) for i in 1..x/2; (x, y) -> (x + i, y - 2*i) for i in 1..y/2";
+    for (rules, misere, measure, true_law, false_law) in [
+        ("sub:3,5", false, Measure::Outcome, "n % 8 < 3", "n % 8 < 3 or n == 1000004"),
+        ("sub:1..3", true, Measure::Outcome, "n % 4 == 1", "n % 4 == 0"),
+        ("sub:1..3", false, Measure::Grundy, "n % 4", "n % 5"),
+        (pile_shift, false, Measure::Outcome, "abs(x - y) <= 1", "x == y"),
+    ] {
+        let planner = planner(rules, misere);
+        for (text, is_true) in [(true_law, true), (false_law, false)] {
+            let law = Law::guessed(measure, planner.form_of(Guess::Text(text.to_owned(), measure)).unwrap());
+            let Some(answers) = z3_answers(&planner.smt(&law, &Budget::unlimited()).unwrap()) else { return };
+            assert!(
+                answers.len() >= 3 && answers.iter().all(|answer| answer == "sat" || answer == "unsat"),
+                "{text}: {answers:?}"
+            );
+            assert_eq!(answers.iter().all(|answer| answer == "unsat"), is_true, "{text}: {answers:?}");
+        }
+    }
+}
