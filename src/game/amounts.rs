@@ -118,9 +118,11 @@ pub struct Amounts {
 impl Amounts {
     /// Sorts the parts and joins the runs of consecutive amounts.
     pub fn new(mut parts: Vec<Progression>, mut sequences: Vec<Sequence>) -> Self {
-        for part in parts.iter_mut().filter(|part| part.last.as_ref() == Some(&part.first)) {
-            part.step = Int::ONE;
-        }
+        // A short progression is listed, so that equal small sets look equal.
+        let is_short =
+            |part: &mut Progression| !part.step.is_one() && part.count().is_some_and(|count| count <= 64.into());
+        let short: Vec<Progression> = parts.extract_if(.., is_short).collect();
+        parts.extend(short.iter().flat_map(Progression::members).map(Progression::single));
         parts.sort();
         parts.dedup();
         let (runs, strided): (Vec<_>, Vec<_>) = parts.into_iter().partition(|part| part.step.is_one());

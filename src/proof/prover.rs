@@ -85,7 +85,7 @@ impl Prover {
     }
 
     pub(super) fn termination<'a>(&'a self, budget: &'a Budget) -> Termination<'a> {
-        Termination { relations: &self.relations, coordinates: &self.coordinates, budget }
+        Termination::new(&self.relations, &self.coordinates, budget)
     }
 
     pub fn every_move_lowers_the_sum(&self, budget: &Budget) -> Result<bool, Stop> {

@@ -8,6 +8,9 @@ use crate::game::{Int, IntExt, Progression, joined};
 use crate::law::{Law, Measure, Symbolic};
 use crate::structure::{Atom, Linear, Predicate, Var};
 
+/// z3's default strategy often fails on `mod` under a quantifier, so its complete ones run side by side.
+const CHECK: &str = "(check-sat-using (par-or (then simplify qe smt) qsat smt))";
+
 fn integer(number: &Int) -> String {
     if number.negative() { format!("(- {})", number.abs()) } else { number.to_string() }
 }
@@ -84,9 +87,9 @@ pub fn smt_script(prover: &Prover, law: &Law, misere: bool, budget: &Budget) -> 
         |count: usize| Predicate::any(relations.moves.iter().filter(|rule| rule.0 == count).map(|rule| rule.1.clone()));
     let open = relations.end.clone().negated();
     let (p, t, value) = (names(0..arity), names(arity..2 * arity), 2 * arity);
-    let mut script =
-        "; Every check below must answer unsat. The variables x0, x1, ... are the coordinates.\n(set-logic LIA)\n"
-            .to_owned();
+    let mut script = "; Every check below must answer unsat. The variables x0, x1, ... are the coordinates.\n\
+        ; For a solver other than z3, write each check-sat-using as (check-sat).\n(set-logic LIA)\n"
+        .to_owned();
     script += &define("playable", arity, &relations.playable())?;
     script += &define("move", 2 * arity, &Predicate::all([open.clone(), leaving(1)]))?;
     script += &define("vanishes", arity, &Predicate::all([open, leaving(0)]))?;
@@ -126,10 +129,10 @@ pub fn smt_script(prover: &Prover, law: &Law, misere: bool, budget: &Budget) -> 
             ]
         }
     };
-    let endless = formula(&Predicate::any(violations)).ok_or(NOT_LINEAR)?;
+    let endless = formula(&violations).ok_or(NOT_LINEAR)?;
     for (failure, conditions) in checks.into_iter().chain([("a move does not lower the ranking", endless)]) {
         script += &format!(
-            "; Could it be that {failure}?\n(push 1)\n(assert (and (playable {p}) {conditions}))\n(check-sat)\n(pop 1)\n"
+            "; Could it be that {failure}?\n(push 1)\n(assert (and (playable {p}) {conditions}))\n{CHECK}\n(pop 1)\n"
         );
     }
     Ok(script)

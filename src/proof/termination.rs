@@ -3,22 +3,43 @@
 //! A move lowers the ranking if it lowers one formula from a value of 0 or more, and raises no earlier one.
 //! Where a move splits a position, each part must rank below the whole.
 
+use std::cell::OnceCell;
+
 use dashu_base::Abs;
 
 use crate::budget::{Budget, Stop};
 use crate::game::{Definitions, Int, Source, joined};
 use crate::law::Symbolic;
-use crate::structure::automata::Compiler;
+use crate::structure::automata::{Compiler, Dfa, suitable_numerations};
 use crate::structure::{Predicate, Question, Relations, Var, lower_formula};
 use crate::syntax::parse_formula;
 
 pub struct Termination<'a> {
-    pub relations: &'a Relations,
-    pub coordinates: &'a [String],
-    pub budget: &'a Budget,
+    relations: &'a Relations,
+    coordinates: &'a [String],
+    budget: &'a Budget,
+    /// For each rule and each component that it leaves: that component's number, and the legal moves.
+    steps: Vec<(usize, Predicate, OnceCell<Dfa>)>,
 }
 
-impl Termination<'_> {
+impl<'a> Termination<'a> {
+    pub fn new(relations: &'a Relations, coordinates: &'a [String], budget: &'a Budget) -> Self {
+        let Relations { arity, unused, .. } = *relations;
+        let step = |predicate: &Predicate, part: usize| {
+            // Bound variables move out of each other's way.
+            let arrives =
+                relations.playable().renamed(&|var| if var < arity { part * arity + var } else { var + unused });
+            (
+                part,
+                Predicate::all([predicate.clone(), relations.playable(), relations.end.clone().negated(), arrives]),
+                OnceCell::new(),
+            )
+        };
+        let steps =
+            relations.moves.iter().flat_map(|(parts, predicate)| (1..=*parts).map(move |part| step(predicate, part)));
+        Termination { relations, coordinates, budget, steps: steps.collect() }
+    }
+
     /// Holds between a position and one component of an option when the ranking is lowered; `None` for a faulty
     /// ranking. With `or_keeps_last`, it is enough that the last formula is not raised.
     pub fn lowered(&self, ranking: &[String], or_keeps_last: bool) -> Option<Predicate> {
@@ -40,46 +61,44 @@ impl Termination<'_> {
         lower_formula(&formula, 2 * arity, Question::Holds, self.budget).ok()
     }
 
-    /// For each rule and each component that it leaves: the moves that do not satisfy `lowered`.
-    pub fn violations(&self, lowered: &Predicate) -> Vec<Predicate> {
+    fn not_lowered(&self, lowered: &Predicate, part: usize) -> Predicate {
         let Relations { arity, unused, .. } = *self.relations;
-        let mut violations = Vec::new();
-        for (parts, predicate) in &self.relations.moves {
-            for part in 1..=*parts {
-                // Bound variables move out of each other's way.
-                let at_part = |var: Var| if var < arity { part * arity + var } else { var + unused };
-                let between = |var: Var| {
-                    if var < arity {
-                        var
-                    } else if var < 2 * arity {
-                        (part - 1) * arity + var
-                    } else {
-                        var + 2 * unused
-                    }
-                };
-                violations.push(Predicate::all([
-                    lowered.renamed(&between).negated(),
-                    predicate.clone(),
-                    self.relations.playable(),
-                    self.relations.end.clone().negated(),
-                    self.relations.playable().renamed(&at_part),
-                ]));
-            }
-        }
-        violations
+        let between = |var: Var| match var / arity {
+            0 => var,
+            1 => (part - 1) * arity + var,
+            _ => var + 2 * unused,
+        };
+        lowered.renamed(&between).negated()
+    }
+
+    /// The moves that do not satisfy `lowered`.
+    pub fn violations(&self, lowered: &Predicate) -> Predicate {
+        Predicate::any(
+            self.steps.iter().map(|(part, step, _)| Predicate::all([self.not_lowered(lowered, *part), step.clone()])),
+        )
     }
 
     fn holds(&self, ranking: &[String], or_keeps_last: bool) -> Result<bool, Stop> {
         let Some(lowered) = self.lowered(ranking, or_keeps_last) else { return Ok(false) };
-        for violation in self.violations(&lowered) {
+        for (part, step, automaton) in &self.steps {
+            self.budget.check()?;
+            let not_lowered = self.not_lowered(&lowered, *part);
             // Most rules lower the ranking by their own arithmetic, wherever they are played.
-            let plain =
-                Predicate::all(violation.children().iter().filter(|part| !matches!(part, Predicate::Any(_))).cloned());
-            if matches!(violation, Predicate::All(_)) && plain.is_never() || violation.is_never() {
+            if Predicate::all([not_lowered.clone(), step.without_choices()]).is_never() {
                 continue;
             }
-            let Some(numeration) = Symbolic::Predicate(violation.clone()).numeration(&[]) else { return Ok(false) };
-            if !Compiler::new(numeration, self.budget).compile(&violation)?.is_empty() {
+            let numeration = Symbolic::Predicate(step.clone()).numeration(&[]);
+            let Some(numeration) =
+                numeration.filter(|&numeration| !suitable_numerations(&[&lowered], [numeration]).is_empty())
+            else {
+                return Ok(false);
+            };
+            let compiler = &mut Compiler::new(numeration, self.budget);
+            let step = match automaton.get() {
+                Some(compiled) => compiled,
+                None => compiler.compile(step).map(|compiled| automaton.get_or_init(|| compiled))?,
+            };
+            if !step.and(&compiler.compile(&not_lowered)?, self.budget)?.is_empty() {
                 return Ok(false);
             }
         }
@@ -121,7 +140,13 @@ impl Termination<'_> {
         let mut candidates = vec![self.sum_of_coordinates()];
         if names.len() > 1 {
             let weighted = |weights: &mut dyn Iterator<Item = usize>| {
-                joined(names.iter().zip(weights).map(|(name, weight)| format!("{weight}*{name}")), " + ")
+                joined(
+                    names
+                        .iter()
+                        .zip(weights)
+                        .map(|(name, weight)| if weight == 1 { name.clone() } else { format!("{weight}*{name}") }),
+                    " + ",
+                )
             };
             let spread =
                 names.iter().enumerate().flat_map(|(at, a)| names[..at].iter().map(move |b| format!("abs({a} - {b})")));

@@ -220,6 +220,17 @@ impl Predicate {
         }
     }
 
+    /// A weaker predicate, with only the atoms that this one plainly requires.
+    pub fn without_choices(&self) -> Predicate {
+        match self {
+            Predicate::Atom(_) => self.clone(),
+            Predicate::All(_) | Predicate::Exists(..) | Predicate::Let(..) => {
+                Predicate::all(self.children().iter().map(Predicate::without_choices))
+            }
+            Predicate::Not(_) | Predicate::Any(_) => Predicate::truth(self.as_truth() != Some(false)),
+        }
+    }
+
     /// Whether the atom is one of the things that this predicate plainly requires.
     pub fn requires(&self, wanted: &Predicate) -> bool {
         let is_conjunction = matches!(self, Predicate::All(_) | Predicate::Exists(..));

@@ -21,9 +21,10 @@ impl Points {
         Points { columns: vec![Vec::new(); names.len()], names, values: Vec::new() }
     }
 
-    /// The corner of the sample at the origin.
+    /// The corner of the sample at the origin. The rest is left as a test, since terms can be made to fit much.
     pub fn of(sample: &Sample) -> Self {
         let mut sides = sample.sides.clone();
+        sample.free_axes().for_each(|axis| sides[axis] -= (sides[axis] - 1) / 4);
         while sides.iter().product::<usize>() > MOST_POINTS {
             let longest = sides.iter().max().copied().unwrap_or_default();
             sides.iter_mut().for_each(|side| *side = (*side).min(longest - 1 - longest / 64));
@@ -202,7 +203,7 @@ pub fn whole_law_terms(points: &Points) -> Vec<Term> {
 }
 
 pub fn function_of_one_term(sample: &Sample, budget: &Budget) -> Result<Option<String>, Stop> {
-    const FEWEST_VALUES: usize = 6;
+    const FEWEST_VALUES: usize = 4;
     let points = Points::of(sample);
     for term in whole_law_terms(&points).iter().filter(|term| sample.arity() > 1 || term.cost > 1) {
         let mut by_term = Vec::new();

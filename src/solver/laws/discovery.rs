@@ -17,7 +17,7 @@ use crate::syntax::parse_formula;
 const TESTING_TIME: [Duration; 2] = [Duration::from_millis(400), Duration::from_millis(1500)];
 /// Guessers other than the one for periods gain nothing from more cells than this.
 const MOST_CELLS_GUESSED: usize = 1 << 20;
-const SPOT_CHECKS: usize = 200;
+const SPOT_CHECKS: usize = 2000;
 
 pub(super) enum Trial {
     Proved(Law),
@@ -124,7 +124,7 @@ impl Planner {
                     None => self.guess_sum_of_axes(&sample, budget)?,
                 };
                 let Some(form) = guess.and_then(|guess| self.form_of(guess)) else { continue };
-                let stride = sample.values.len() / SPOT_CHECKS | 1;
+                let stride = (sample.values.len() / SPOT_CHECKS) | 1;
                 let known = !tried.insert(fingerprint(&form));
                 if known || misfits(&form, &sample, stride, budget).next().is_some() {
                     continue;
@@ -238,14 +238,22 @@ impl Planner {
         })
     }
 
+    /// Axes are cheap to extend, unless moves lead far away from them.
     fn guess_sum_of_axes(&mut self, sample: &Sample, budget: &Budget) -> Result<Option<Guess>, Halt> {
-        let mut axes = Vec::new();
-        for axis in 0..sample.arity() {
-            let length = if sample.bounded[axis] { sample.sides[axis] } else { 16 * sample.sides[axis] };
-            let sides: Vec<usize> = (0..sample.arity()).map(|other| if other == axis { length } else { 1 }).collect();
-            axes.push(self.searcher.grid(&sides, budget)?);
+        let brief = &part_of(budget, 0.1);
+        for stretch in [1, 4, 16] {
+            let axis = |axis: usize| {
+                let length = sample.sides[axis] * if sample.bounded[axis] { 1 } else { stretch };
+                let sides: Vec<usize> =
+                    (0..sample.arity()).map(|other| if other == axis { length } else { 1 }).collect();
+                self.searcher.grid(&sides, brief)
+            };
+            let Ok(axes) = attempt((0..sample.arity()).map(axis).collect::<Result<Vec<_>, _>>())? else { break };
+            if let Some(text) = sum_of_axes(&sample.names, &axes, budget)? {
+                return Ok(Some(Guess::Text(text, Measure::Grundy)));
+            }
         }
-        Ok(sum_of_axes(&sample.names, &axes, budget)?.map(|text| Guess::Text(text, Measure::Grundy)))
+        Ok(None)
     }
 
     /// `None` for a text past the limits of the language.

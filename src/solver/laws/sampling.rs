@@ -71,8 +71,8 @@ impl Planner {
             1 if bounds.len() == 1 && !(self.game.misere && self.tables.is_some()) => (64, 4),
             1 => (32, 2),
             2 => (16, 2),
-            3 | 4 => (8, 2),
-            5 | 6 => (4, 2),
+            3 => (8, 2),
+            4..=6 => (4, 2),
             _ => (2, 2),
         };
         let fits =
@@ -124,15 +124,20 @@ impl Planner {
     }
 }
 
-/// The cells, of every `stride`-th, at which the form gives another value than the sample.
+/// The cells at which the form gives another value than the sample, the far ones first, since guesses fail there.
+/// It looks at every `stride`-th cell, and at the losses, which may be too sparse for that to meet them.
 pub fn misfits<'a>(
     form: &'a Form,
     sample: &'a Sample,
     stride: usize,
     budget: &'a Budget,
 ) -> impl Iterator<Item = Result<usize, Halt>> + 'a {
-    let mut meter = budget.meter();
-    let present = (0..sample.values.len()).step_by(stride).filter(|&cell| sample.values[cell] != ABSENT);
+    let losses = sample.values.iter().filter(|&&value| value == 0).count();
+    let (mut meter, loss_stride) = (budget.meter(), (losses * stride / sample.values.len().max(1)) | 1);
+    let present = (0..sample.values.len()).rev().filter(move |&cell| match sample.values[cell] {
+        ABSENT => false,
+        value => cell % stride == 0 || value == 0 && cell % loss_stride == 0,
+    });
     present.filter_map(move |cell| {
         let value = meter
             .spend(16)

@@ -96,12 +96,12 @@ fn z3_answers(script: &str) -> Option<Vec<String>> {
 
 #[test]
 fn z3_confirms_true_inductions_and_no_false_one() {
-    let pile_shift = "(x, y) -> (x - 2*i, y + i) for i in 1..x/2; (x, y) -> (x + i, y - 2*i) for i in 1..y/2";
+    let two_heaps = "(x, y) -> (x - k, y) for k in 1..x; (x, y) -> (x, y - k) for k in 1..y";
     for (rules, misere, measure, true_law, false_law) in [
         ("sub:3,5", false, Measure::Outcome, "n % 8 < 3", "n % 8 < 3 or n == 1000004"),
         ("sub:1..3", true, Measure::Outcome, "n % 4 == 1", "n % 4 == 0"),
         ("sub:1..3", false, Measure::Grundy, "n % 4", "n % 5"),
-        (pile_shift, false, Measure::Outcome, "abs(x - y) <= 1", "x == y"),
+        (two_heaps, false, Measure::Outcome, "x == y", "abs(x - y) <= 1"),
     ] {
         let planner = planner(rules, misere);
         for (text, is_true) in [(true_law, true), (false_law, false)] {
