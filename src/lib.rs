@@ -1,5 +1,6 @@
 //! A solver for impartial games.
 
+mod board;
 mod budget;
 mod catalog;
 #[cfg(feature = "cli")]
@@ -7,6 +8,7 @@ mod catalog;
 pub mod cli;
 mod eval;
 mod game;
+mod graph;
 mod judge;
 mod law;
 mod proof;
@@ -16,3 +18,4 @@ mod solver;
 mod structure;
 mod syntax;
 mod table;
+mod theorem;

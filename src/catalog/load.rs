@@ -5,14 +5,19 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{CATALOG, find_entry};
+use crate::board::Cram;
 use crate::budget::Budget;
-use crate::game::{Diagnostic, Effect, Game, Halt, Source, abridged};
+use crate::game::{Diagnostic, Effect, Game, Halt, Ruleset, Source, abridged};
+use crate::graph::{GRAPH_GAMES, Header, graph_game};
 use crate::syntax::{
     Override, all_but_rules, closest, code_rules, decode, looks_like_code, parse_program, plain_text, rules_in_file,
     subtraction_rules,
 };
 
 const LARGEST_RULE_FILE: u64 = 4 << 20;
+const LARGEST_GRAPH_FILE: u64 = 2 << 30;
+/// The one parameter of a game on a graph.
+const HEADER: &str = "header";
 
 #[derive(Clone, Debug, Default)]
 pub struct LoadOptions {
@@ -21,6 +26,9 @@ pub struct LoadOptions {
 }
 
 pub fn load_game(spec: &str, options: &LoadOptions, budget: &Budget) -> Result<Game, Halt> {
+    if let Some(rules) = built_in_rules(spec, options, budget)? {
+        return Ok(Game { name: spec.trim().to_owned(), rules, misere: options.misere });
+    }
     let program = parse_program(rules_of(spec)?, &options.params, budget)?;
     let misere = options.misere || program.misere;
     if let Some(rule) = program.rules.iter().find(|rule| misere && matches!(rule.effect, Effect::Win)) {
@@ -30,10 +38,36 @@ pub fn load_game(spec: &str, options: &LoadOptions, budget: &Budget) -> Result<G
     Ok(Game { name: spec.trim().to_owned(), rules: Arc::new(program), misere })
 }
 
+/// The games that are not written in the rule language.
+fn built_in_rules(spec: &str, options: &LoadOptions, budget: &Budget) -> Result<Option<Arc<dyn Ruleset>>, Halt> {
+    if find_entry(plain_text(spec).trim()).is_some_and(|entry| entry.definition.is_empty()) {
+        return Ok(Some(Arc::new(Cram)));
+    }
+    let Some((kind, path)) = graph_spec(spec) else { return Ok(None) };
+    let given = options.params.iter().rfind(|(name, _)| name == HEADER).map(|(_, value)| value.to_lowercase());
+    let header = match given.as_deref() {
+        None | Some("auto") => Header::Guess,
+        Some("yes" | "true" | "1") => Header::Present,
+        Some("no" | "false" | "0") => Header::Absent,
+        Some(other) => return Err(Diagnostic::new(format!("`{HEADER}` is yes, no or auto, not `{other}`")).into()),
+    };
+    let size = std::fs::metadata(path).map_or(0, |file| file.len());
+    budget.admit(2 * size.min(LARGEST_GRAPH_FILE))?;
+    Ok(Some(graph_game(kind, path, read_text(path, LARGEST_GRAPH_FILE)?, header, budget)?))
+}
+
+/// The kind of game and the file, as in `hackenbush:tree.txt`.
+fn graph_spec(spec: &str) -> Option<(&'static str, &str)> {
+    let (prefix, path) = spec.split_once([':', '：']).filter(|(_, path)| !path.contains("->"))?;
+    let letters = |name: &str| plain_text(name).replace(['-', '_', ' '], "").to_lowercase();
+    Some((GRAPH_GAMES.into_iter().find(|kind| letters(kind) == letters(prefix))?, path.trim()))
+}
+
 /// Refuses a value for a parameter that none of the games has.
 pub fn check_overrides(games: &[Game], options: &LoadOptions) -> Result<(), Diagnostic> {
     let params = games.iter().filter_map(Game::program).flat_map(|program| &program.definitions.params);
-    let names: Vec<&str> = params.map(|param| param.name.as_str()).collect();
+    let header = games.iter().any(|game| graph_spec(&game.name).is_some()).then_some(HEADER);
+    let names: Vec<&str> = params.map(|param| param.name.as_str()).chain(header).collect();
     let Some((unknown, _)) = options.params.iter().find(|(name, _)| !names.contains(&name.as_str())) else {
         return Ok(());
     };
@@ -67,8 +101,12 @@ fn rules_of(spec: &str) -> Result<Arc<Source>, Diagnostic> {
 pub fn unknown_game(spec: &str, prefix: Option<&str>) -> Diagnostic {
     let names = CATALOG.iter().map(|entry| entry.name);
     let similar = prefix.map_or_else(
-        || closest(spec, names).map(str::to_owned),
-        |prefix| closest(prefix, ["sub", "allbut"]).map(|known| format!("{known}:")),
+        || {
+            closest(spec, names)
+                .map(str::to_owned)
+                .or_else(|| closest(spec, GRAPH_GAMES).map(|kind| format!("{kind}:FILE")))
+        },
+        |prefix| closest(prefix, ["sub", "allbut"].into_iter().chain(GRAPH_GAMES)).map(|known| format!("{known}:")),
     );
     Diagnostic::new(format!("unknown game `{}`", abridged(spec))).help(match similar {
         Some(similar) => format!("did you mean `{similar}`?"),

@@ -1,5 +1,6 @@
 //! The program: one file for each command, and the only place with terminals, signals and files.
 
+mod count;
 mod games;
 mod input;
 mod judge;
@@ -15,7 +16,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::budget::Stop;
-use crate::game::{Diagnostic, Halt};
+use crate::game::{Diagnostic, Game, Halt};
 use crate::render::diagnostic_text;
 use crate::solver::{Failure, Undecided};
 
@@ -32,7 +33,8 @@ struct Cli {
 }
 
 const AFTER_HELP: &str = "\
-A GAME is a name (nim), a code (0.77), a set (sub:3,5), rules ('n -> n - k for k in 1..3') or a file of rules.
+A GAME is a name (nim), a code (0.77), a set (sub:3,5), rules ('n -> n - k for k in 1..3'), a file of rules,
+or a game on a graph file (graph:FILE, hackenbush:FILE, node-kayles:FILE).
 
 Exit status: 0 answered, 1 refuted, 2 bad input, 3 undecided, 130 interrupted.";
 
@@ -42,6 +44,7 @@ enum Command {
     Table(table::Arguments),
     #[command(flatten)]
     Laws(laws::Command),
+    Count(count::Arguments),
     Games(games::Arguments),
     Judge(judge::Arguments),
 }
@@ -86,6 +89,7 @@ pub fn main() -> ExitCode {
         Command::Solve(arguments) => solve::run(&arguments, &shared, budget, &mut out),
         Command::Table(arguments) => table::run(&arguments, &shared, budget, &mut out),
         Command::Laws(command) => laws::run(&command, &shared, budget, &mut out),
+        Command::Count(arguments) => count::run(&arguments, &shared, budget, &mut out),
         Command::Games(arguments) => games::run(&arguments, &shared, budget, &mut out),
         Command::Judge(arguments) => judge::run(&arguments, budget, &mut out),
     };
@@ -114,6 +118,12 @@ fn undecided_text(undecided: &Undecided) -> String {
         Some(Stop::Memory) => format!("{undecided}\nhelp: allow more memory with --memory-limit SIZE"),
         _ => undecided.to_string(),
     }
+}
+
+/// Tells of the guesses that were made in reading the game.
+fn note_remarks(game: &Game) {
+    let remarks = game.rules.notation().into_iter().flat_map(|notation| notation.remarks());
+    remarks.for_each(|remark| note(&format!("note: {remark}")));
 }
 
 /// Writes a line to stderr. If that is closed, there is nobody left to tell.

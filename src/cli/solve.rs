@@ -7,11 +7,13 @@ use clap::Args;
 use super::Exit;
 use super::input::Lines;
 use super::options::{Shared, count};
+use crate::board::is_drawing;
 use crate::budget::Budget;
-use crate::game::{Diagnostic, Game};
+use crate::catalog::{find_entry, read_positions};
+use crate::game::{Diagnostic, Game, Halt};
 use crate::render::{JsonStyle, SolvedSum, undecided_json};
 use crate::solver::{Component, Failure, Solver};
-use crate::syntax::{looks_like_code, parse_positions, plain_text, split_words};
+use crate::syntax::{looks_like_code, plain_text, split_words};
 
 /// Who wins a sum of positions, its Grundy value, and the winning moves
 #[derive(Args)]
@@ -20,9 +22,11 @@ Examples:
   sprague solve nim 7 11 13
   sprague solve 'n -> n - k for k in {3,5}' 1e18
   sprague solve nim 3 + kayles 7
+  sprague solve cram 5x7
+  sprague solve graph:moves.txt a b
   sprague solve wythoff --batch < pairs.txt")]
 pub struct Arguments {
-    /// A name, a code, a set, rules, or a file of rules
+    /// A name, a code, a set, rules, a file of rules, or a game on a graph file
     game: String,
     /// The components of the sum; `+ GAME` goes on with another game
     #[arg(value_name = "POSITION", allow_negative_numbers = true)]
@@ -39,17 +43,23 @@ pub fn run(arguments: &Arguments, shared: &Shared, budget: &Budget, out: &mut dy
     let json = shared.json()?;
     let terms = terms(&arguments.game, &arguments.positions)?;
     let games = shared.games(&terms.iter().map(|(spec, _)| *spec).collect::<Vec<_>>(), budget)?;
+    games.iter().for_each(super::note_remarks);
     let mut solver = Solver::new(games.clone(), shared.options(), budget)?;
     if arguments.batch {
         return batch(&games, &mut solver, arguments.moves, json, budget, out);
     }
     let mut sum = Vec::new();
     for (game, (spec, words)) in terms.iter().enumerate() {
-        if words.is_empty() {
-            let fault = Diagnostic::new(format!("`{spec}` needs a position, which is {}", games[game].shape()));
+        let notation = games[game].rules.notation();
+        if !words.is_empty() {
+            sum.extend(components(words, &games, game)?);
+        } else if let Some(start) = notation.and_then(|notation| notation.start()) {
+            sum.extend(start.into_iter().map(|position| Component { game, position }));
+        } else {
+            let kind = notation.map_or(games[game].shape().to_string(), |notation| notation.description().to_owned());
+            let fault = Diagnostic::new(format!("`{spec}` needs a position, which is {kind}"));
             return Err(fault.help("give it after the game, or use --batch to read sums from stdin").into());
         }
-        sum.extend(components(words, &games, game)?);
     }
     let solution = solver.solve(&sum, arguments.moves, budget)?;
     let solved = SolvedSum { games: &games, sum: &sum, solution: &solution };
@@ -66,8 +76,11 @@ fn terms<'a>(first: &'a str, words: &'a [String]) -> Result<Vec<(&'a str, Vec<St
     for group in groups {
         let (lead, rest) =
             group.split_first().ok_or_else(|| Diagnostic::new("a game or a position must follow `+`"))?;
-        let is_position =
+        let is_numbers =
             !looks_like_code(lead) && plain_text(lead).chars().all(|c| "0123456789()[],_^*+ eEx".contains(c));
+        // A label or a text, since a game would need positions after it.
+        let is_word = rest.is_empty() && !lead.contains([':', '>', '.']) && find_entry(lead).is_none();
+        let is_position = is_numbers || is_word || is_drawing(lead);
         match terms.last_mut() {
             Some((_, positions)) if is_position => positions.extend_from_slice(group),
             _ => terms.push((lead, rest.to_vec())),
@@ -76,8 +89,8 @@ fn terms<'a>(first: &'a str, words: &'a [String]) -> Result<Vec<(&'a str, Vec<St
     Ok(terms)
 }
 
-fn components(words: &[String], games: &[Game], game: usize) -> Result<Vec<Component>, Diagnostic> {
-    Ok(parse_positions(words, games[game].shape())?.into_iter().map(|position| Component { game, position }).collect())
+fn components(words: &[String], games: &[Game], game: usize) -> Result<Vec<Component>, Halt> {
+    Ok(read_positions(&games[game], words)?.into_iter().map(|position| Component { game, position }).collect())
 }
 
 /// An undecided line gets an answer that says so, and the lines after it are still solved.
@@ -94,13 +107,16 @@ fn batch(
         number += 1;
         let on_this_line = |fault: Diagnostic| fault.within(format_args!("line {number} of the input"));
         let words = split_words(&line);
-        let words: Vec<String> =
-            words.into_iter().take_while(|word| !word.starts_with('#')).filter(|word| word != "+").collect();
+        let words: Vec<String> = words
+            .into_iter()
+            .take_while(|word| !word.starts_with('#') || is_drawing(word))
+            .filter(|word| word != "+")
+            .collect();
         if !words.is_empty() {
             budget.check().map_err(Failure::from)?;
-            let sum = components(&words, games, 0).map_err(on_this_line)?;
-            let answer = match solver.solve(&sum, limit, budget) {
-                Ok(solution) => {
+            let sum = components(&words, games, 0).map_err(Failure::from);
+            let answer = match sum.and_then(|sum| Ok((solver.solve(&sum, limit, budget)?, sum))) {
+                Ok((solution, sum)) => {
                     let solved = SolvedSum { games, sum: &sum, solution: &solution };
                     json.map_or_else(|| solved.line(), |style| style.line(solved.json()))
                 }

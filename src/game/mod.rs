@@ -21,6 +21,6 @@ pub use program::{
     Binder, Clause, Collection, Comparison, Comprehension, Definitions, Effect, Expr, ExprKind, Formula, Helper,
     Operator, Param, Program, Rule,
 };
-pub use ruleset::{Game, Ruleset, Status, Visitor};
+pub use ruleset::{Game, Notation, Ruleset, Status, Visitor};
 pub use take_break::TakeBreak;
 pub use value::Value;

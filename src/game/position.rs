@@ -68,6 +68,11 @@ impl Position {
         }
     }
 
+    /// For games that number their vertices and edges.
+    pub fn indices(&self) -> impl Iterator<Item = u32> {
+        self.numbers().iter().filter_map(|number| number.try_into().ok())
+    }
+
     /// The sum of the numbers, or the length of a text.
     pub fn size(&self) -> Int {
         match self {

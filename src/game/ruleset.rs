@@ -29,6 +29,40 @@ pub trait Ruleset: Any + Send + Sync {
     /// Visits the result of every move from an open position, perhaps more than once.
     /// The caller drops the results that hold an illegal position.
     fn each_option(&self, position: &Position, meter: &mut Meter, visit: &mut Visitor) -> Result<(), Halt>;
+
+    /// How positions are typed and shown, where that is not simply by their shape.
+    fn notation(&self) -> Option<&dyn Notation> {
+        None
+    }
+}
+
+/// The written form of the positions of a game on a graph or a board.
+pub trait Notation {
+    /// What to type for a position.
+    fn description(&self) -> &'static str;
+
+    /// The components that one word stands for.
+    fn read(&self, word: &str) -> Result<Vec<Position>, Halt>;
+
+    /// The sum that is meant when no position is given.
+    fn start(&self) -> Option<Vec<Position>> {
+        None
+    }
+
+    /// What to print in place of the position itself. [`Notation::read`] understands it.
+    fn shown(&self, _position: &Position) -> Option<String> {
+        None
+    }
+
+    /// What a player does to make this move.
+    fn action(&self, _from: &Position, _to: &[Position]) -> Option<String> {
+        None
+    }
+
+    /// Guesses that were made in reading the game.
+    fn remarks(&self) -> &[String] {
+        &[]
+    }
 }
 
 /// Rules together with a play convention.
@@ -49,5 +83,10 @@ impl Game {
     /// The rules as data, if they are written in the rule language.
     pub fn program(&self) -> Option<&Program> {
         (&*self.rules as &dyn Any).downcast_ref()
+    }
+
+    /// The rules, if they are of this kind.
+    pub fn rules_as<R: Ruleset>(&self) -> Option<Arc<R>> {
+        (self.rules.clone() as Arc<dyn Any + Send + Sync>).downcast().ok()
     }
 }

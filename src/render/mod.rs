@@ -1,6 +1,7 @@
 //! Answers as text for people and as JSON for programs.
 
 mod catalog;
+mod count;
 mod diagnostic;
 mod json;
 pub mod laws;
@@ -8,6 +9,7 @@ mod solution;
 mod table;
 
 pub use catalog::{catalog_json, catalog_text};
+pub use count::{count_json, count_text};
 pub use diagnostic::diagnostic_text;
 pub use json::JsonStyle;
 pub use solution::{SolvedSum, undecided_json};

@@ -8,9 +8,10 @@ use serde_json::{Value, json};
 use super::json::{integer, position};
 use super::laws::{law_headline, law_text};
 use super::wrapped;
-use crate::game::{Game, Int, IntExt, Position, abridged, joined};
+use crate::budget::Budget;
+use crate::game::{Game, Int, IntExt, Notation, Position, abridged, joined};
 use crate::law::{Law, Measure};
-use crate::solver::{Basis, Component, Move, Outcome, Solution, Undecided};
+use crate::solver::{Basis, Component, Ground, Move, Outcome, Solution, Undecided, with_length};
 
 /// Past these sizes the binary columns would not fit on a screen.
 const MOST_ROWS: usize = 32;
@@ -29,37 +30,82 @@ pub fn undecided_json(undecided: &Undecided) -> Value {
 impl SolvedSum<'_> {
     pub fn json(&self) -> Value {
         let solution = self.solution;
-        let move_json = |found: &Move| json!({ "component": found.component, "to": found.to.iter().map(position).collect::<Value>() });
         let mut answer = json!({
             "outcome": solution.outcome.to_string(),
             "evidence": solution.evidence.to_string(),
             "grundy": solution.grundy.as_ref().map(|(value, _)| integer(value)),
             "grundy_evidence": solution.grundy.as_ref().map(|(_, evidence)| evidence.to_string()),
             "winning_move_count": solution.move_count.as_ref().map(integer),
-            "winning_moves": solution.moves.iter().map(move_json).collect::<Value>(),
+            "winning_moves": solution.moves.iter().map(|found| self.move_json(found)).collect::<Value>(),
         });
         if let Some(checked_to) = solution.checked_to {
             answer["checked_to"] = checked_to.into();
         }
+        if let Some(found) = &solution.drawing_move {
+            answer["drawing_move"] = self.move_json(found);
+        }
         answer
+    }
+
+    fn notation(&self, component: &Component) -> Option<&dyn Notation> {
+        self.games[component.game].rules.notation()
+    }
+
+    fn action(&self, found: &Move) -> Option<String> {
+        let component = &self.sum[found.component];
+        self.notation(component)?.action(&component.position, &found.to)
+    }
+
+    fn move_json(&self, found: &Move) -> Value {
+        let notation = self.notation(&self.sum[found.component]);
+        let part = |part: &Position| notation.and_then(|it| it.shown(part)).map_or_else(|| position(part), Value::from);
+        let mut fields = json!({ "component": found.component, "to": found.to.iter().map(part).collect::<Value>() });
+        if let Some(action) = self.action(found) {
+            fields["action"] = action.into();
+        }
+        fields
+    }
+
+    /// A position of the component's game. Graphs and boards can be of any size, so those are cut short.
+    fn shown(&self, component: &Component, part: &Position) -> String {
+        match (self.notation(component), part) {
+            (Some(_), Position::Text(text)) => abridged(text),
+            (notation, _) => {
+                notation.and_then(|it| it.shown(part)).map_or_else(|| part.to_string(), |text| abridged(&text))
+            }
+        }
     }
 
     /// The whole answer in one line, for batches.
     pub fn line(&self) -> String {
         let solution = self.solution;
-        let first_move = solution.moves.first().map(|found| format!("move {}", self.move_text(found)));
+        let first_move = solution
+            .moves
+            .first()
+            .or(solution.drawing_move.as_ref())
+            .map(|found| format!("move {}", self.move_text(found)));
         let parts = [Some(format!("{} ({})", solution.outcome, solution.evidence)), self.grundy_text(), first_move];
         joined(parts.into_iter().flatten(), ", ")
     }
 
     pub fn text(&self) -> String {
         let solution = self.solution;
-        let verdict = if solution.outcome == Outcome::Win { "wins" } else { "loses" };
-        let mut text = format!("The player to move {verdict} ({}).\n", solution.evidence);
+        let verdict = match solution.outcome {
+            Outcome::Win => "The player to move wins",
+            Outcome::Lose => "The player to move loses",
+            Outcome::Draw => "The game is a draw",
+        };
+        let mut text = format!("{verdict} ({}).\n", solution.evidence);
         text.extend(self.grundy_text().map(|grundy| grundy + ".\n"));
         if solution.outcome == Outcome::Win {
             text += &self.moves_text();
         }
+        text.extend(
+            solution
+                .drawing_move
+                .iter()
+                .map(|found| format!("A move that keeps the draw:\n  {}\n", self.move_text(found))),
+        );
         let reasons =
             solution.remark.map(|remark| wrapped(remark, "")).into_iter().chain(self.columns()).chain(self.bases());
         text + &reasons.map(|reason| format!("\n{reason}")).collect::<String>()
@@ -85,17 +131,21 @@ impl SolvedSum<'_> {
     }
 
     fn move_text(&self, found: &Move) -> String {
-        let to = if found.to.is_empty() { "nothing".to_owned() } else { joined(&found.to, " + ") };
-        let from = self.label(&self.sum[found.component]);
-        let twins = self.sum.iter().filter(|other| self.label(other) == from).count() > 1;
+        let moved = &self.sum[found.component];
+        let parts = found.to.iter().map(|part| self.shown(moved, part));
+        let to = if found.to.is_empty() { "nothing".to_owned() } else { joined(parts, " + ") };
+        let from = self.label(moved);
+        let twins = self.sum.iter().filter(|other| self.label(other) == from).nth(1).is_some();
         let which = if twins { format!("  (component {})", found.component + 1) } else { String::new() };
-        format!("{from} -> {to}{which}")
+        let action = self.action(found).map_or(String::new(), |action| format!("{action}: "));
+        format!("{action}{from} -> {to}{which}")
     }
 
     fn label(&self, component: &Component) -> String {
+        let shown = self.shown(component, &component.position);
         match self.games {
-            [_] => component.position.to_string(),
-            games => format!("{} {}", abridged(&games[component.game].name), component.position),
+            [_] => shown,
+            games => format!("{} {shown}", abridged(&games[component.game].name)),
         }
     }
 
@@ -137,17 +187,23 @@ impl SolvedSum<'_> {
         let mut texts = Vec::new();
         for (component, valued) in self.sum.iter().zip(&self.solution.values) {
             let game = &self.games[component.game];
-            let text = match &valued.basis {
-                Basis::Law(law) if seen.iter().any(|known| Arc::ptr_eq(known, law)) => continue,
-                Basis::Law(law) => {
+            let text = match &valued.ground {
+                Ground::Theorem(reason) | Ground::Computed(reason) => wrapped(reason, ""),
+                Ground::Planned(Basis::Law(law)) if seen.iter().any(|known| Arc::ptr_eq(known, law)) => continue,
+                Ground::Planned(Basis::Law(law)) => {
+                    // The law of a list game is that of its length, and speaks of the items one by one.
+                    let as_tuples = with_length(game, component.position.numbers().len(), &Budget::unlimited());
+                    let game = as_tuples.as_ref().unwrap_or(game);
                     seen.push(law);
                     let subject = if law.measure == Measure::Grundy { "Grundy values" } else { "outcomes" };
                     let owner =
                         if self.games.len() > 1 { format!(" of {}", abridged(&game.name)) } else { String::new() };
                     format!("The law of the {subject}{owner}: {}\n{}", law_headline(law), law_text(law, game))
                 }
-                Basis::Table => "Computed from a table of all smaller heaps.\n".to_owned(),
-                Basis::Search => "Computed by searching every position that play can reach.\n".to_owned(),
+                Ground::Planned(Basis::Table) => "Computed from a table of all smaller heaps.\n".to_owned(),
+                Ground::Planned(Basis::Search) => {
+                    "Computed by searching every position that play can reach.\n".to_owned()
+                }
             };
             if !texts.contains(&text) {
                 texts.push(text);

@@ -8,7 +8,7 @@ use super::json::{integer, position};
 use super::{JsonStyle, coordinates};
 use crate::game::{Game, joined};
 use crate::law::Measure;
-use crate::solver::{Cell, Summary, Table};
+use crate::solver::{Cell, Outcome, Summary, Table};
 
 const HEAPS_PER_ROW: u64 = 10;
 
@@ -22,12 +22,13 @@ pub enum TableFormat {
 }
 
 /// `None` where a position has no such value.
-fn entry(table: &Table, cell: u64) -> Option<String> {
-    match (table.cell(cell), table.measure) {
+fn entry(table: &Table, cell: u64, measure: Measure) -> Option<String> {
+    match (table.cell(cell), measure) {
         (Cell::Value(value), Measure::Grundy) => Some(value.to_string()),
         (Cell::Value(value), Measure::Outcome) => Some(if value.is_zero() { "lose" } else { "win" }.to_owned()),
         (Cell::Won, Measure::Outcome) => Some("win".to_owned()),
-        (Cell::Won | Cell::Illegal, _) => None,
+        (Cell::Endless(outcome), Measure::Outcome) => Some(outcome.to_string()),
+        (Cell::Won | Cell::Illegal | Cell::Endless(_), _) => None,
     }
 }
 
@@ -35,15 +36,28 @@ fn letter(table: &Table, cell: u64) -> String {
     match (table.cell(cell), table.measure) {
         (Cell::Value(value), Measure::Grundy) => value.to_string(),
         (Cell::Value(value), Measure::Outcome) if value.is_zero() => "L".to_owned(),
-        (Cell::Value(_) | Cell::Won, _) => "W".to_owned(),
+        (Cell::Value(_) | Cell::Won | Cell::Endless(Outcome::Win), _) => "W".to_owned(),
+        (Cell::Endless(Outcome::Lose), _) => "L".to_owned(),
+        (Cell::Endless(Outcome::Draw), _) => "D".to_owned(),
         (Cell::Illegal, _) => "-".to_owned(),
     }
+}
+
+fn axes(table: &Table, game: &Game) -> Vec<String> {
+    let is_board = game.shape().arity() != Some(table.arity);
+    if is_board { vec!["rows".to_owned(), "columns".to_owned()] } else { coordinates(game) }
+}
+
+/// A table of Grundy values has gaps where play can be endless, so the outcomes go with it.
+fn measures(table: &Table) -> Vec<Measure> {
+    let has_gaps = table.measure == Measure::Grundy && table.has_cycles();
+    [table.measure].into_iter().chain(has_gaps.then_some(Measure::Outcome)).collect()
 }
 
 fn title(table: &Table, game: &Game) -> String {
     let subject = if table.measure == Measure::Grundy { "Grundy values" } else { "Outcomes" };
     let last = &table.from + (table.side - 1);
-    format!("{subject} for {} from {} to {last} ({})", coordinates(game).join(", "), table.from, table.evidence)
+    format!("{subject} for {} from {} to {last} ({})", axes(table, game).join(", "), table.from, table.evidence)
 }
 
 pub fn write_table(out: &mut dyn Write, table: &Table, game: &Game, format: TableFormat) -> io::Result<()> {
@@ -51,46 +65,56 @@ pub fn write_table(out: &mut dyn Write, table: &Table, game: &Game, format: Tabl
         TableFormat::Text => write_text(out, table, game),
         TableFormat::Json(style) => write_json(out, table, style),
         TableFormat::Csv => {
-            let measure = if table.measure == Measure::Grundy { "grundy" } else { "outcome" };
-            writeln!(out, "{},{measure}", coordinates(game).join(","))?;
+            let measures = measures(table);
+            let names = measures.iter().map(|&measure| if measure == Measure::Grundy { "grundy" } else { "outcome" });
+            writeln!(out, "{},{}", axes(table, game).join(","), joined(names, ","))?;
             (0..table.len()).try_for_each(|cell| {
-                writeln!(
-                    out,
-                    "{},{}",
-                    joined(table.position(cell).numbers(), ","),
-                    entry(table, cell).unwrap_or_default()
-                )
+                let entries = measures.iter().map(|&measure| entry(table, cell, measure).unwrap_or_default());
+                writeln!(out, "{},{}", joined(table.position(cell).numbers(), ","), joined(entries, ","))
             })
         }
         TableFormat::BFile => (0..table.len()).try_for_each(|cell| match (table.cell(cell), table.measure) {
             (Cell::Value(value), _) => writeln!(out, "{} {value}", &table.from + cell),
-            (Cell::Won, Measure::Outcome) => writeln!(out, "{} 1", &table.from + cell),
+            (Cell::Won | Cell::Endless(Outcome::Win), Measure::Outcome) => writeln!(out, "{} 1", &table.from + cell),
+            (Cell::Endless(Outcome::Lose), Measure::Outcome) => writeln!(out, "{} 0", &table.from + cell),
+            (Cell::Endless(outcome), _) => writeln!(out, "# {} {outcome}", &table.from + cell),
             _ => Ok(()),
         }),
     }
 }
 
 fn write_json(out: &mut dyn Write, table: &Table, style: JsonStyle) -> io::Result<()> {
-    let quote = if style.strings || table.measure == Measure::Outcome { "\"" } else { "" };
-    write!(out, "{{\"from\":{},\"values\":", style.line(integer(&table.from)))?;
+    write!(out, "{{\"from\":{}", style.line(integer(&table.from)))?;
+    for (name, measure) in ["values", "outcomes"].into_iter().zip(measures(table)) {
+        write!(out, ",\"{name}\":")?;
+        write_arrays(out, table, measure, style)?;
+    }
+    writeln!(out, ",\"evidence\":\"{}\"}}", table.evidence)
+}
+
+fn write_arrays(out: &mut dyn Write, table: &Table, measure: Measure, style: JsonStyle) -> io::Result<()> {
+    let quote = if style.strings || measure == Measure::Outcome { "\"" } else { "" };
     // How many arrays begin at this cell.
     let depth =
         |cell: u64| (1..=table.arity as u32).filter(|&level| cell.is_multiple_of(table.side.pow(level))).count();
     for cell in 0..table.len() {
         write!(out, "{}{}", if cell == 0 { "" } else { "," }, "[".repeat(depth(cell)))?;
-        match entry(table, cell) {
+        match entry(table, cell, measure) {
             Some(entry) => write!(out, "{quote}{entry}{quote}")?,
             None => write!(out, "null")?,
         }
         write!(out, "{}", "]".repeat(depth(cell + 1)))?;
     }
-    writeln!(out, ",\"evidence\":\"{}\"}}", table.evidence)
+    Ok(())
 }
 
 /// Heaps go ten to a row. Tuples are grids of their last two coordinates.
 fn write_text(out: &mut dyn Write, table: &Table, game: &Game) -> io::Result<()> {
     writeln!(out, "{}", title(table, game))?;
-    let names = coordinates(game);
+    if table.has_cycles() {
+        writeln!(out, "Where play can go on for ever, the outcome is shown: W, L, or D for a draw.")?;
+    }
+    let names = axes(table, game);
     let (columns, headers): (u64, Vec<String>) = match table.arity {
         1 => (HEAPS_PER_ROW, (0..HEAPS_PER_ROW.min(table.side)).map(|offset| format!("+{offset}")).collect()),
         _ => (table.side, (0..table.side).map(|offset| (&table.from + offset).to_string()).collect()),
@@ -130,7 +154,12 @@ fn write_text(out: &mut dyn Write, table: &Table, game: &Game) -> io::Result<()>
 /// Losing and winning positions; `None` if the histogram was out of reach.
 fn outcome_counts(summary: &Summary) -> Option<(u64, u64)> {
     let histogram = summary.histogram.as_ref()?;
-    Some((histogram.first().copied().unwrap_or(0), histogram.iter().skip(1).sum::<u64>() + summary.won_at_once))
+    let winning = histogram.iter().skip(1).sum::<u64>() + summary.won_at_once + summary.endless[Outcome::Win as usize];
+    Some((histogram.first().copied().unwrap_or(0) + summary.endless[Outcome::Lose as usize], winning))
+}
+
+fn draws(summary: &Summary) -> Option<u64> {
+    Some(summary.endless[Outcome::Draw as usize]).filter(|&drawn| drawn > 0)
 }
 
 pub fn summary_json(table: &Table, summary: &Summary) -> Value {
@@ -144,6 +173,9 @@ pub fn summary_json(table: &Table, summary: &Summary) -> Value {
     };
     fields["losing"] = outcome_counts(summary).map(|counts| counts.0).into();
     fields["winning"] = outcome_counts(summary).map(|counts| counts.1).into();
+    if let Some(drawn) = draws(summary) {
+        fields["drawn"] = drawn.into();
+    }
     fields["evidence"] = table.evidence.to_string().into();
     fields
 }
@@ -152,7 +184,8 @@ pub fn write_summary(out: &mut dyn Write, table: &Table, game: &Game, summary: &
     let counts = summary.histogram.iter().flatten().enumerate().filter(|(_, count)| **count > 0);
     match (csv, table.measure, outcome_counts(summary)) {
         (true, Measure::Outcome, Some((losing, winning))) => {
-            return writeln!(out, "outcome,count\nlose,{losing}\nwin,{winning}");
+            let drawn = draws(summary).map_or(String::new(), |drawn| format!("\ndraw,{drawn}"));
+            return writeln!(out, "outcome,count\nlose,{losing}\nwin,{winning}{drawn}");
         }
         (true, ..) => {
             writeln!(out, "grundy,count")?;
@@ -160,7 +193,10 @@ pub fn write_summary(out: &mut dyn Write, table: &Table, game: &Game, summary: &
         }
         (false, _, outcomes) => {
             writeln!(out, "{}", title(table, game))?;
-            outcomes.iter().try_for_each(|(losing, winning)| writeln!(out, "{losing} losing, {winning} winning"))?;
+            let drawn = draws(summary).map_or(String::new(), |drawn| format!(", {drawn} drawn"));
+            outcomes
+                .iter()
+                .try_for_each(|(losing, winning)| writeln!(out, "{losing} losing, {winning} winning{drawn}"))?;
         }
     }
     if let (Measure::Grundy, Some((largest, cell))) = (table.measure, &summary.largest) {

@@ -1,5 +1,6 @@
 //! Top-down values, by the definition.
 
+pub mod board;
 mod digraph;
 mod key;
 mod memo;

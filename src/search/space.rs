@@ -52,18 +52,12 @@ fn borrowed(parts: &[Part]) -> impl Iterator<Item = (usize, &Position)> {
 }
 
 impl Space {
-    /// Complete after [`Space::explore`].
     pub fn graph(&self) -> &Digraph {
         &self.graph
     }
 
     pub fn find(&self, sum: &[Part]) -> Option<u32> {
         self.sums.get_index_of(&key_of(borrowed(sum))).map(|vertex| vertex as u32)
-    }
-
-    /// The parts must be legal and not won at once.
-    pub fn add(&mut self, sum: &[Part], budget: &Budget) -> Result<u32, Stop> {
-        self.vertex(key_of(borrowed(sum)), budget)
     }
 
     pub fn sum(&self, games: &[&dyn Ruleset], vertex: u32) -> Vec<Part> {
@@ -76,11 +70,18 @@ impl Space {
         parts
     }
 
-    /// Follows every move from the sums that were added. If it stops, it forgets them, so that one question with
-    /// too many positions does not spoil the next.
-    pub fn explore(&mut self, games: &[&dyn Ruleset], budget: &Budget) -> Result<(), Halt> {
+    /// Follows every move from the sums, whose parts must be legal and not won at once, and gives their vertices.
+    /// If it stops, it forgets them, so that one question with too many positions does not spoil the next.
+    pub fn explore(
+        &mut self,
+        games: &[&dyn Ruleset],
+        sums: impl IntoIterator<Item = Vec<Part>>,
+        budget: &Budget,
+    ) -> Result<Vec<u32>, Halt> {
         let known = self.graph.len();
-        self.follow_moves(games, budget).inspect_err(|_| {
+        let roots = sums.into_iter().map(|sum| Ok(self.vertex(key_of(borrowed(&sum)), budget)?));
+        let roots: Result<Vec<u32>, Halt> = roots.collect();
+        roots.and_then(|roots| self.follow_moves(games, budget).map(|()| roots)).inspect_err(|_| {
             self.graph.truncate(known);
             self.sums.truncate(known);
             self.sums.shrink_to_fit();
@@ -132,7 +133,6 @@ pub fn retrograde_outcome(
         return Ok(Outcome::Win);
     }
     let mut space = Space::default();
-    let root = space.add(&[(0, position.clone())], budget)?;
-    space.explore(&[rules], budget)?;
+    let root = space.explore(&[rules], [vec![(0, position.clone())]], budget)?[0];
     Ok(Retrograde::new(space.graph(), misere, budget)?.outcome(root))
 }

@@ -1,6 +1,10 @@
 //! Picks the cheapest sound way to answer a question.
 
+mod count;
 mod direct;
+mod endless;
+mod engine;
+mod evaluators;
 mod heap_moves;
 mod heap_tables;
 pub mod laws;
@@ -11,6 +15,9 @@ mod sum;
 mod tabulate;
 
 pub use crate::game::Outcome;
+pub use count::{Count, Histogram, Region, Selection, count, with_length};
+pub use evaluators::Ground;
+pub use moves::Moves;
 pub use planner::{Basis, Planner};
 pub use sum::{Component, Move, Solution, Solver};
 pub use tabulate::{Cell, Summary, Table};
@@ -76,6 +83,11 @@ impl From<Halt> for Failure {
             Halt::Fault(fault) => fault.into(),
         }
     }
+}
+
+/// Whether a search met a cycle, which is the cue for retrograde analysis.
+fn is_endless(failure: &Failure) -> bool {
+    matches!(failure, Failure::Undecided(Undecided { stop: Some(Stop::Endless), .. }))
 }
 
 /// Turns a limit into "no result", for an attempt that has another way to fall back on.

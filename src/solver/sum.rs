@@ -1,9 +1,11 @@
 //! Solves a sum of positions, perhaps of different games.
 
+use super::engine::Engine;
+use super::evaluators::{Finding, MoveQuery};
 use super::misere::MisereSums;
 use super::moves::Moves;
-use super::planner::{Planner, Valued};
-use super::{Failure, Options, Undecided};
+use super::planner::{PATIENCE, limited};
+use super::{Failure, Method, Options, Undecided, endless, is_endless};
 use crate::budget::Budget;
 use crate::game::{Diagnostic, Game, Int, Outcome, Position, Status, abridged};
 use crate::law::{Evidence, Measure};
@@ -31,21 +33,24 @@ pub struct Solution {
     pub checked_to: Option<u64>,
     pub move_count: Option<Int>,
     pub moves: Vec<Move>,
+    /// In a draw, a move that keeps it.
+    pub drawing_move: Option<Move>,
     /// What was found of each component. It is empty where the sum was searched whole, or is over.
-    pub values: Vec<Valued>,
+    pub values: Vec<Finding>,
     /// The theorem or fact by which the answer follows, where that is not the Sprague-Grundy theorem.
     pub remark: Option<&'static str>,
 }
 
 impl Solution {
-    pub(super) fn new(wins: bool, values: Vec<Valued>) -> Self {
+    pub(super) fn new(wins: bool, values: Vec<Finding>) -> Self {
         Solution {
-            outcome: if wins { Outcome::Win } else { Outcome::Lose },
-            evidence: values.iter().map(|valued| valued.basis.evidence()).max().unwrap_or(Evidence::Computed),
+            outcome: Outcome::of(wins),
+            evidence: values.iter().map(Finding::evidence).max().unwrap_or(Evidence::Computed),
             grundy: None,
-            checked_to: values.iter().filter_map(|valued| valued.basis.checked_to()).min(),
+            checked_to: values.iter().filter_map(Finding::checked_to).min(),
             move_count: Some(Int::ZERO),
             moves: Vec::new(),
+            drawing_move: None,
             values,
             remark: None,
         }
@@ -60,7 +65,7 @@ impl Solution {
 
 /// Keeps what it learns about its games from one sum to the next.
 pub struct Solver {
-    pub planners: Vec<Planner>,
+    engines: Vec<Engine>,
     misere: Option<MisereSums>,
 }
 
@@ -74,14 +79,14 @@ impl Solver {
             return Err(fault.help("a sum has one play convention; add --misere to play all of it misere"));
         }
         let misere = games.iter().any(|game| game.misere).then(|| MisereSums::new(options));
-        Ok(Solver { planners: games.into_iter().map(|game| Planner::new(game, options, budget)).collect(), misere })
+        Ok(Solver { engines: games.into_iter().map(|game| Engine::new(game, options, budget)).collect(), misere })
     }
 
     /// Lists at most `limit` winning moves.
     pub fn solve(&mut self, sum: &[Component], limit: usize, budget: &Budget) -> Result<Solution, Failure> {
         let mut won_at_once = false;
         for Component { game, position } in sum {
-            match self.planners[*game].game.rules.status(position, &mut budget.meter())? {
+            match self.engines[*game].game().rules.status(position, &mut budget.meter())? {
                 Status::Illegal => {
                     let position = abridged(&position.to_string());
                     return Err(Diagnostic::new(format!("the rules make the position {position} illegal")).into());
@@ -97,10 +102,14 @@ impl Solver {
         }
         // One move is always looked for, as the evidence that a win is one.
         let listed = limit.max(1);
-        let mut solution = match (&mut self.misere, sum) {
-            (Some(misere), _) => misere.solve(&mut self.planners, sum, listed, budget)?,
-            (None, [only]) => solve_alone(&mut self.planners[only.game], &only.position, listed, budget)?,
-            (None, _) => self.solve_by_xor(sum, listed, budget)?,
+        let solved = match (&mut self.misere, sum) {
+            (Some(misere), _) => misere.solve(&mut self.engines, sum, listed, budget),
+            (None, [only]) => solve_alone(&mut self.engines[only.game], &only.position, listed, budget),
+            (None, _) => self.solve_by_xor(sum, listed, budget),
+        };
+        let mut solution = match solved {
+            Err(failure) if is_endless(&failure) => self.solve_endless(sum, listed, budget)?,
+            solved => solved?,
         };
         let may_be_over = self.misere.is_some() && solution.move_count == Some(Int::ZERO);
         if solution.outcome == Outcome::Win && solution.moves.is_empty() && !may_be_over {
@@ -115,52 +124,61 @@ impl Solver {
     }
 
     fn solve_by_xor(&mut self, sum: &[Component], limit: usize, budget: &Budget) -> Result<Solution, Failure> {
-        let values = grundy_values(&mut self.planners, sum, budget)?;
-        let total = values.iter().fold(Int::ZERO, |total, valued| total ^ &valued.value);
+        let values = grundy_values(&mut self.engines, sum, budget)?;
+        let total = values.iter().fold(Int::ZERO, |total, finding| total ^ &finding.value);
         let mut solution = Solution::new(!total.is_zero(), values.clone());
-        for (at, (component, valued)) in sum.iter().zip(&values).enumerate().filter(|_| !total.is_zero()) {
-            let (target, room) = (&total ^ &valued.value, limit - solution.moves.len());
-            solution.add(at, self.planners[component.game].moves(&component.position, valued, &target, room, budget)?);
+        for (at, (Component { game, position }, finding)) in sum.iter().zip(&values).enumerate() {
+            if !total.is_zero() {
+                let (target, limit) = (&(&total ^ &finding.value), limit - solution.moves.len());
+                solution.add(at, self.engines[*game].moves(&MoveQuery { position, finding, target, limit }, budget)?);
+            }
         }
         solution.grundy = Some((total, solution.evidence));
         Ok(solution)
     }
+
+    fn solve_endless(&mut self, sum: &[Component], limit: usize, budget: &Budget) -> Result<Solution, Failure> {
+        // Rules may reach positions without end, while a file's graph is finite.
+        let may_be_infinite =
+            |engine: &Engine| engine.game().program().is_some() && engine.planner.options.method != Method::Brute;
+        let budget = if self.engines.iter().any(may_be_infinite) { limited(budget, PATIENCE) } else { budget.clone() };
+        endless::solve(&mut self.engines, sum, limit, &budget).map_err(|failure| match failure {
+            Failure::Undecided(mut undecided) => {
+                undecided
+                    .notes
+                    .push("play can go round a cycle, so every position that it can reach is needed".to_owned());
+                undecided.into()
+            }
+            fault => fault,
+        })
+    }
 }
 
 pub(super) fn grundy_values(
-    planners: &mut [Planner],
+    engines: &mut [Engine],
     sum: &[Component],
     budget: &Budget,
-) -> Result<Vec<Valued>, Failure> {
-    sum.iter().map(|component| planners[component.game].value(&component.position, Measure::Grundy, budget)).collect()
+) -> Result<Vec<Finding>, Failure> {
+    sum.iter().map(|component| engines[component.game].value(&component.position, Measure::Grundy, budget)).collect()
 }
 
 /// One position needs only its outcome, which is often known where the Grundy value is not.
 pub(super) fn solve_alone(
-    planner: &mut Planner,
+    engine: &mut Engine,
     position: &Position,
     limit: usize,
     budget: &Budget,
 ) -> Result<Solution, Failure> {
-    let wants_grundy = !planner.game.misere;
-    let quick = if wants_grundy { planner.grundy_if_quick(position, budget)? } else { None };
-    let (decisive, grundy) = match quick {
-        Some(grundy) => (grundy.clone(), Some(grundy)),
-        None => {
-            let outcome = planner.value(position, Measure::Outcome, budget)?;
-            let grundy = if wants_grundy { planner.grundy_as_extra(position, &outcome, budget)? } else { None };
-            (outcome, grundy)
-        }
-    };
+    let (decisive, grundy) = engine.decide(position, budget)?;
     let wins = !decisive.value.is_zero();
     let mut solution = Solution::new(wins, vec![decisive.clone()]);
     if wins {
-        solution.add(0, planner.moves(position, &decisive, &Int::ZERO, limit, budget)?);
+        solution.add(0, engine.moves(&MoveQuery { position, finding: &decisive, target: &Int::ZERO, limit }, budget)?);
     }
-    solution.checked_to = solution.checked_to.or(grundy.as_ref().and_then(|grundy| grundy.basis.checked_to()));
+    solution.checked_to = solution.checked_to.or(grundy.as_ref().and_then(Finding::checked_to));
     // A conjectured value that contradicts a surer outcome is simply wrong.
     let grundy =
-        grundy.filter(|grundy| grundy.value.is_zero() != wins).map(|grundy| (grundy.value, grundy.basis.evidence()));
-    solution.grundy = if wants_grundy && !wins { Some((Int::ZERO, solution.evidence)) } else { grundy };
+        grundy.filter(|grundy| grundy.value.is_zero() != wins).map(|grundy| (grundy.value.clone(), grundy.evidence()));
+    solution.grundy = if wins || engine.game().misere { grundy } else { Some((Int::ZERO, solution.evidence)) };
     Ok(solution)
 }

@@ -37,7 +37,11 @@ pub fn parse_positions(words: &[String], shape: Shape) -> Parsed<Vec<Position>> 
     if shape == Shape::Text {
         return Ok(words.iter().map(|word| Position::Text(unquoted(word).to_owned())).collect());
     }
-    let words = split_words(&plain_text(&words.join(" ")));
+    let typed = words.join(" ");
+    // Between the sides of a board, the sign of multiplication multiplies nothing.
+    let is_board =
+        shape == Shape::Tuple(2) && words.iter().all(|word| word.contains('×') && !plain_text(word).contains(','));
+    let words = split_words(&plain_text(&if is_board { typed.replace('×', "x") } else { typed }));
     let words: Vec<&str> = words.iter().flat_map(|word| bracketed_groups(word)).collect();
     let groups = words.iter().map(|word| numbers_in(word, shape)).collect::<Parsed<Vec<Vec<Int>>>>()?;
     let all_bare = groups.iter().all(|group| group.len() == 1) && !words.iter().any(|word| word.starts_with('['));
@@ -59,6 +63,14 @@ pub fn parse_positions(words: &[String], shape: Shape) -> Parsed<Vec<Position>> 
         Shape::List => Ok(groups.into_iter().map(Position::List).collect()),
         _ => Ok(groups.into_iter().flatten().map(Position::Heap).collect()),
     }
+}
+
+/// The rows and columns of `5x7`; `None` if the word is not of that form.
+pub fn parse_rectangle(word: &str) -> Parsed<Option<(Int, Int)>> {
+    let word = plain_text(&word.replace('×', "x"));
+    let sides =
+        word.trim().split_once(['x', 'X']).filter(|_| word.trim().starts_with(|sign: char| sign.is_ascii_digit()));
+    sides.map(|(rows, columns)| Ok((parse_natural(rows.trim())?, parse_natural(columns.trim())?))).transpose()
 }
 
 fn unquoted(word: &str) -> &str {

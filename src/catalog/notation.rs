@@ -1,0 +1,38 @@
+//! Turns the words of a POSITION into components, for any kind of game.
+
+use std::path::Path;
+
+use super::load::read_text;
+use crate::board::{Cram, is_drawing};
+use crate::budget::Stop;
+use crate::game::{Game, Halt, Int, IntExt, Position, Shape};
+use crate::syntax::{parse_positions, parse_rectangle};
+
+const MOST_ROWS: usize = 1 << 20;
+const LARGEST_DRAWING: u64 = 1 << 20;
+
+/// A board as the list of its rows' lengths.
+pub fn rectangle_rows(rows: &Int, columns: &Int) -> Result<Position, Stop> {
+    let rows = rows.to_usize().filter(|&rows| rows.saturating_mul(1 + columns.bits() / 128) <= MOST_ROWS);
+    Ok(Position::List(vec![columns.clone(); rows.ok_or(Stop::Memory)?]))
+}
+
+pub fn read_positions(game: &Game, words: &[String]) -> Result<Vec<Position>, Halt> {
+    let mut sum = Vec::new();
+    if let Some(notation) = game.rules.notation() {
+        for word in words {
+            let is_file = game.rules_as::<Cram>().is_some() && !is_drawing(word) && Path::new(word).is_file();
+            sum.extend(notation.read(&if is_file { read_text(word, LARGEST_DRAWING)? } else { word.clone() })?);
+        }
+    } else if game.shape() == Shape::List && words.iter().any(|word| matches!(parse_rectangle(word), Ok(Some(_)))) {
+        for word in words {
+            match parse_rectangle(word)? {
+                Some((rows, columns)) => sum.push(rectangle_rows(&rows, &columns)?),
+                None => sum.extend(parse_positions(std::slice::from_ref(word), Shape::List)?),
+            }
+        }
+    } else {
+        sum = parse_positions(words, game.shape())?;
+    }
+    Ok(sum)
+}

@@ -1,0 +1,167 @@
+//! The values of all single positions of a region: from a table where that is quick, and otherwise from a law.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::{Histogram, Region};
+use crate::budget::{Budget, Stop};
+use crate::game::{Diagnostic, Effect, Int, IntExt, Position, Status};
+use crate::graph::Tokens;
+use crate::law::{Evidence, Law, Measure};
+use crate::solver::engine::Engine;
+use crate::solver::tabulate::Frame;
+use crate::solver::{Cell, Failure, Method};
+
+/// Up to this many positions, a table is tried before any law.
+const FEW_POSITIONS: u64 = 1 << 16;
+const MOST_TABLED: u64 = 1 << 33;
+/// What a table may take before a law is searched for.
+const QUICK_TABLE: Duration = Duration::from_secs(2);
+
+pub struct Census {
+    /// Of the positions where play always ends.
+    pub values: Histogram,
+    pub won_at_once: Int,
+    /// How many of the others have each outcome.
+    pub endless: [u64; 3],
+    pub evidence: Evidence,
+    pub checked_to: Option<u64>,
+}
+
+/// The positions of the region that are legal and not won at once.
+pub fn playable(engine: &Engine, region: &Region, budget: &Budget) -> Result<Vec<Position>, Failure> {
+    let (mut positions, mut meter) = (Vec::new(), budget.meter());
+    let Region::Between { from, to } = region else {
+        let no_range = || Diagnostic::new("a count needs a range").help("give it with --from and --to");
+        let tokens = engine.game().rules_as::<Tokens>().ok_or_else(no_range)?;
+        budget.admit(80 * tokens.graph.len() as u64)?;
+        return Ok(tokens.graph.vertices().map(|vertex| tokens.position(vertex)).collect());
+    };
+    let frame = Frame::new(engine, from, to)?;
+    for cell in 0..frame.len() {
+        meter.spend(8)?;
+        let position = frame.position(engine, cell)?;
+        if matches!(engine.game().rules.status(&position, &mut meter)?, Status::Open | Status::End) {
+            budget.reserve(&mut positions, 1)?;
+            positions.push(position);
+        }
+    }
+    Ok(positions)
+}
+
+impl Census {
+    fn new(values: Histogram, evidence: Evidence) -> Self {
+        Census { values, won_at_once: Int::ZERO, endless: [0; 3], evidence, checked_to: None }
+    }
+
+    pub fn positions(&self) -> Int {
+        self.values.total() + &self.won_at_once + self.endless.iter().sum::<u64>()
+    }
+
+    pub fn has_cycles(&self) -> bool {
+        self.endless != [0; 3]
+    }
+
+    /// For outcomes, only the count of 0 and the total mean something.
+    pub fn take(engine: &mut Engine, region: &Region, measure: Measure, budget: &Budget) -> Result<Self, Failure> {
+        let Region::Between { from, to } = region else { return Self::of_vertices(engine, measure, budget) };
+        let arity = Frame::arity(engine, from, to)?;
+        let size = (to - from + Int::ONE).bounded_pow(&arity.into()).and_then(|size| size.to_u64()).unwrap_or(u64::MAX);
+        let method = engine.planner.options.method;
+        let table = |engine: &mut Engine, budget: &Budget| Self::of_table(engine, from, to, measure, budget);
+        if method == Method::Brute || engine.game().shape().arity().is_none() {
+            return table(engine, budget);
+        }
+        let is_small = method == Method::Auto && size <= FEW_POSITIONS && to.bits() <= 17;
+        if !is_small && let Some(census) = Self::at_hand(engine, from, to, measure, budget)? {
+            return Ok(census);
+        }
+        let can_table = size <= MOST_TABLED;
+        if can_table && method == Method::Auto {
+            match table(engine, &budget.within(QUICK_TABLE)) {
+                Err(Failure::Undecided(undecided)) if undecided.stop != Some(Stop::Interrupted) => {}
+                found => return found,
+            }
+        }
+        let share = budget.time_left().filter(|_| can_table).map_or(budget.clone(), |left| budget.within(left / 2));
+        let analysis = engine.planner.analyze_up_to(measure, &share)?;
+        let law = if measure == Measure::Grundy { analysis.grundy_law } else { analysis.outcome_law };
+        let mut missing = analysis.missing.unwrap_or_default();
+        if let Some(law) = law.filter(|law: &Arc<Law>| law.evidence == Evidence::Proved || !is_small) {
+            if let Some(census) = Self::of_law(engine, &law, from, to, budget)? {
+                return Ok(census);
+            }
+            missing.notes.push("the law that was found is not of a kind that can be counted".to_owned());
+        }
+        missing.notes.push("the range is too large for a table".to_owned());
+        if can_table { table(engine, budget) } else { Err(missing.into()) }
+    }
+
+    /// From a theorem, or from a law that is proved already.
+    fn at_hand(
+        engine: &Engine,
+        from: &Int,
+        to: &Int,
+        measure: Measure,
+        budget: &Budget,
+    ) -> Result<Option<Self>, Failure> {
+        if let Some((all, before)) = engine.values_below(&(to + 1)).zip(engine.values_below(from)) {
+            return Ok(Some(Census::new(all.without(before), Evidence::Proved)));
+        }
+        engine.planner.laws.proved(measure).map_or(Ok(None), |law| Self::of_law(engine, law, from, to, budget))
+    }
+
+    fn of_law(engine: &Engine, law: &Law, from: &Int, to: &Int, budget: &Budget) -> Result<Option<Self>, Failure> {
+        let Some((program, arity)) = engine.game().program().zip(engine.game().shape().arity()) else {
+            return Ok(None);
+        };
+        let has_illegal = program.rules.iter().any(|rule| matches!(rule.effect, Effect::Illegal));
+        let has_win = program.rules.iter().any(|rule| matches!(rule.effect, Effect::Win));
+        let mut values = if has_illegal || has_win { None } else { Histogram::of_law(law, from, to, budget)? };
+        // A law leaves out both kinds of position, so it cannot tell how many there are of each.
+        if values.is_none() && !(has_illegal && has_win) {
+            values = law.histogram(from, to, arity, budget)?.map(|points| Histogram { points, runs: Vec::new() });
+        }
+        Ok(values.map(|values| {
+            let won_at_once = if has_win { (to - from + Int::ONE).pow(arity) - values.total() } else { Int::ZERO };
+            Census { won_at_once, checked_to: law.checked_to, ..Census::new(values, law.evidence) }
+        }))
+    }
+
+    fn of_table(engine: &mut Engine, from: &Int, to: &Int, measure: Measure, budget: &Budget) -> Result<Self, Failure> {
+        let table = engine.planner.table(from, to, measure, budget)?;
+        let summary = table.summary(budget)?;
+        let (mut values, mut meter) = (Histogram::default(), budget.meter());
+        match summary.histogram {
+            Some(counts) => {
+                counts.into_iter().enumerate().for_each(|(value, count)| values.add(value.into(), count.into()))
+            }
+            None => {
+                for cell in 0..table.len() {
+                    meter.spend(8)?;
+                    if let Cell::Value(value) = table.cell(cell) {
+                        values.add(value, Int::ONE);
+                    }
+                }
+            }
+        }
+        let mut census = Census { endless: summary.endless, ..Census::new(values, table.evidence) };
+        census.won_at_once = summary.won_at_once.into();
+        if census.evidence == Evidence::Conjectured {
+            census.checked_to = engine.planner.laws.get(measure).and_then(|law| law.checked_to);
+        }
+        Ok(census)
+    }
+
+    fn of_vertices(engine: &mut Engine, measure: Measure, budget: &Budget) -> Result<Self, Failure> {
+        let mut census = Census::new(Histogram::default(), Evidence::Computed);
+        for vertex in engine.arena.include(&playable(engine, &Region::Vertices, budget)?, budget)? {
+            match engine.arena.cell(vertex, measure, budget)? {
+                Cell::Value(value) => census.values.add(value, Int::ONE),
+                Cell::Endless(outcome) => census.endless[outcome as usize] += 1,
+                Cell::Won | Cell::Illegal => {}
+            }
+        }
+        Ok(census)
+    }
+}

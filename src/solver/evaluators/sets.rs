@@ -1,0 +1,92 @@
+//! What Cram and Node Kayles share: searches on sets of bits, and paths, which are heaps of an octal game.
+
+use std::time::Duration;
+
+use crate::budget::{Budget, Stop};
+use crate::catalog::{LoadOptions, load_game};
+use crate::game::{Int, IntExt, Position};
+use crate::law::Measure;
+use crate::search::board::SetSearch;
+use crate::solver::planner::Valued;
+use crate::solver::{Failure, Options, Planner, Undecided};
+
+pub const HOW: &str = "Computed by a search that divides positions into components and remembers their values.";
+/// Once one move is found, how long the others may take. They can cost more than the value did.
+const COUNTING_TIME: Duration = Duration::from_secs(1);
+const MOST_KEPT: usize = 4;
+
+/// The last few searches, so that the moves of a position find the table that its value filled.
+pub struct Searches<K>(Vec<(K, Box<dyn SetSearch>)>);
+
+impl<K: PartialEq> Searches<K> {
+    pub fn new() -> Self {
+        Searches(Vec::new())
+    }
+
+    pub fn get(&mut self, key: K, make: impl FnOnce() -> Option<Box<dyn SetSearch>>) -> Option<&mut dyn SetSearch> {
+        let entry = match self.0.iter().position(|(known, _)| *known == key) {
+            Some(at) => self.0.remove(at),
+            None => (key, make()?),
+        };
+        self.0.truncate(MOST_KEPT - 1);
+        self.0.insert(0, entry);
+        Some(&mut *self.0[0].1)
+    }
+}
+
+pub fn value(search: &mut dyn SetSearch, set: u128, budget: &Budget) -> Result<u32, Failure> {
+    search.value(set, budget).map_err(|stop| {
+        let solved = search.positions_known();
+        let notes = Vec::from_iter((solved > 0).then(|| format!("{solved} positions were solved")));
+        Undecided { stop: Some(stop), notes }.into()
+    })
+}
+
+/// What the moves to the value `target` take, and whether these are all.
+pub fn moves(search: &mut dyn SetSearch, set: u128, target: &Int, budget: &Budget) -> Result<(Vec<u128>, bool), Stop> {
+    let (mut found, mut allowed) = (Vec::new(), budget.clone());
+    let Ok(target) = u32::try_from(target) else { return Ok((found, true)) };
+    for taken in search.moves(set) {
+        match search.has_value(set ^ taken, target, &allowed) {
+            Ok(false) => {}
+            Ok(true) => {
+                found.push(taken);
+                allowed = allowed.within(COUNTING_TIME);
+            }
+            Err(stop) if stop == Stop::Interrupted => return Err(stop),
+            Err(_) => return Ok((found, false)),
+        }
+    }
+    Ok((found, true))
+}
+
+/// The planner of the octal game that is played on paths, made when it is first needed.
+pub struct Paths {
+    code: &'static str,
+    planner: Option<Box<Planner>>,
+}
+
+impl Paths {
+    pub fn new(code: &'static str) -> Self {
+        Paths { code, planner: None }
+    }
+
+    pub fn planner(&mut self, budget: &Budget) -> Result<&mut Planner, Failure> {
+        let planner = match self.planner.take() {
+            Some(planner) => planner,
+            None => {
+                let game = load_game(self.code, &LoadOptions::default(), budget)?;
+                Box::new(Planner::new(game, Options { strict: true, ..Options::default() }, budget))
+            }
+        };
+        Ok(self.planner.insert(planner))
+    }
+
+    pub fn valued(&mut self, length: impl Into<Int>, budget: &Budget) -> Result<Valued, Failure> {
+        self.planner(budget)?.value(&Position::heap(length), Measure::Grundy, budget)
+    }
+
+    pub fn value(&mut self, length: usize, budget: &Budget) -> Result<u32, Failure> {
+        Ok(self.valued(length, budget)?.value.to_u64().unwrap_or_default() as u32)
+    }
+}
