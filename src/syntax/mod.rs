@@ -11,6 +11,8 @@ mod positions;
 mod program;
 mod resolve;
 mod statement;
+#[cfg(test)]
+mod tests;
 mod text;
 
 pub use codes::{all_but_rules, code_rules, looks_like_code, subtraction_rules};
