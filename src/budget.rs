@@ -68,6 +68,11 @@ impl Budget {
         Budget { deadline: deadline.into_iter().flatten().min(), ..self.clone() }
     }
 
+    /// This budget, with a fraction of the time that is left.
+    pub fn share(&self, fraction: f32) -> Self {
+        self.within(self.time_left().map_or(Duration::MAX, |left| left.mul_f32(fraction)))
+    }
+
     /// Caps the resident memory of the whole process.
     pub fn with_memory(self, bytes: u64) -> Self {
         Budget { memory: bytes, ..self }

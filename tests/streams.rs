@@ -13,14 +13,22 @@ fn run(arguments: &[&str], input: impl AsRef<[u8]>) -> (i32, String, String) {
     let mut child = start(arguments);
     child.stdin.take().unwrap().write_all(input.as_ref()).unwrap();
     let output = child.wait_with_output().unwrap();
-    (output.status.code().unwrap(), String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap())
+    (
+        output.status.code().unwrap(),
+        String::from_utf8(output.stdout).unwrap(),
+        String::from_utf8(output.stderr).unwrap(),
+    )
 }
 
 #[test]
 fn the_judges_samples_pass() {
     for (problem, input, expected) in [
         ("poj2975", "3\n7 11 13\n2\n1000000000 1000000000\n0\n", "3\n0\n"),
-        ("poj2960", "2 2 5\n3\n2 5 12\n3 2 4 7\n4 2 3 7 12\n5 1 2 3 4 5\n3\n2 5 12\n3 2 4 7\n4 2 3 7 12\n0\n", "LWW\nWWL\n"),
+        (
+            "poj2960",
+            "2 2 5\n3\n2 5 12\n3 2 4 7\n4 2 3 7 12\n5 1 2 3 4 5\n3\n2 5 12\n3 2 4 7\n4 2 3 7 12\n0\n",
+            "LWW\nWWL\n",
+        ),
         ("cf1558a", "3\n2 1\n1 1\n0 5\n", "4\n0 1 2 3\n2\n0 2\n2\n2 3\n"),
         ("take-ab", "3\n5 1 2\n1 5 999999999999999999\n4 4 8\n", "Bob\nAlice\nBob\n"),
     ] {
@@ -33,8 +41,10 @@ fn tennis_totals_match_every_order_of_games() {
     let (mut input, mut expected) = (String::from("48\n"), String::new());
     for (a, b) in (0..7u32).flat_map(|a| (0..7).map(move |b| (a, b))).skip(1) {
         let wins = (0..1u32 << (a + b)).filter(|wins| wins.count_ones() == a);
-        let breaks = wins.flat_map(|wins| [0x5555, 0xaaaa].map(|serves| ((wins ^ serves) % (1 << (a + b))).count_ones()));
-        let totals: Vec<String> = breaks.collect::<std::collections::BTreeSet<_>>().iter().map(u32::to_string).collect();
+        let breaks =
+            wins.flat_map(|wins| [0x5555, 0xaaaa].map(|serves| ((wins ^ serves) % (1 << (a + b))).count_ones()));
+        let totals: Vec<String> =
+            breaks.collect::<std::collections::BTreeSet<_>>().iter().map(u32::to_string).collect();
         input += &format!("{a} {b}\n");
         expected += &format!("{}\n{}\n", totals.len(), totals.join(" "));
     }
@@ -54,7 +64,10 @@ fn a_batch_reads_the_same_in_any_encoding() {
     assert_eq!(plain.1.lines().map(|line| &line[..4]).collect::<Vec<_>>(), ["win ", "lose"]);
     let pasted = "\u{feff}１\u{a0}2\r\n\r\n# a comment\r\n 3,\t3";
     assert_eq!(run(&["solve", "nim", "--batch"], pasted), plain);
-    assert_eq!(run(&["solve", "nim", "--batch"], pasted.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>()), plain);
+    assert_eq!(
+        run(&["solve", "nim", "--batch"], pasted.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>()),
+        plain
+    );
     let (status, _, message) = run(&["solve", "nim", "--batch"], "1\n\n2 x\n");
     assert!(status == 2 && message.contains("line 3"), "{message}");
 }

@@ -173,8 +173,9 @@ impl Amounts {
         lasts.try_fold(Int::ZERO, |most, last| Some(most.max(last?))).filter(|_| self.sequences.is_empty())
     }
 
-    pub fn union(&self, other: &Amounts) -> Self {
-        Amounts::new([&*self.progressions, &other.progressions].concat(), [&*self.sequences, &other.sequences].concat())
+    pub fn union<'a>(sets: impl Iterator<Item = &'a Amounts> + Clone) -> Self {
+        let progressions = sets.clone().flat_map(|set| set.progressions.iter().cloned()).collect();
+        Amounts::new(progressions, sets.flat_map(|set| set.sequences.iter().cloned()).collect())
     }
 
     /// The members in ascending order, if there are at most `most`.

@@ -209,6 +209,10 @@ impl Expr {
 }
 
 impl Program {
+    pub fn wins_at_once(&self) -> bool {
+        self.rules.iter().any(|rule| matches!(rule.effect, Effect::Win))
+    }
+
     /// Whether some move may leave several components.
     pub fn splits(&self) -> bool {
         self.rules.iter().any(|rule| match &rule.effect {

@@ -21,7 +21,7 @@ use serde::{Deserialize, Serialize};
 
 use self::phrase::Length;
 use crate::budget::Meter;
-use crate::game::{Halt, Int, Position};
+use crate::game::{Game, Halt, Int, Position, Program};
 use crate::structure::Relations;
 
 /// What is asked of a position. As a number, an outcome is 0 for a loss and 1 for a win.
@@ -86,6 +86,8 @@ pub struct Law {
     pub checked_to: Option<u64>,
     /// Which positions are illegal or won at once, where that can be said in arithmetic.
     pub positions: Option<Arc<Relations>>,
+    /// A law of outcomes that may call a position a loss though it is won at once. It has no formula or period to show.
+    pub misses_wins: bool,
 }
 
 impl Law {
@@ -97,7 +99,16 @@ impl Law {
 
     pub fn guessed(measure: Measure, form: Form) -> Self {
         let evidence = Evidence::Conjectured;
-        Law { measure, form, evidence, proof: None, reasoning: Vec::new(), checked_to: None, positions: None }
+        Law {
+            measure,
+            form,
+            evidence,
+            proof: None,
+            reasoning: Vec::new(),
+            checked_to: None,
+            positions: None,
+            misses_wins: false,
+        }
     }
 
     pub fn value(&self, position: &Position, meter: &mut Meter) -> Result<Int, Halt> {
@@ -107,6 +118,7 @@ impl Law {
     /// The least period and preperiod, if the law has them.
     pub fn period(&self) -> Option<Period> {
         match &self.form {
+            _ if self.misses_wins => None,
             Form::Periodic(periodic) => Some(periodic.period()),
             Form::Closed(closed) => closed.period(self.measure),
             _ => None,
@@ -126,6 +138,7 @@ impl Law {
     /// In the rule language: the condition for a loss, or the Grundy value. `None` if it would be too long to read.
     pub fn formula(&self, coordinates: &[String]) -> Option<String> {
         let (text, gives) = match &self.form {
+            _ if self.misses_wins => return None,
             Form::Periodic(periodic) => {
                 return phrase::periodic(periodic, self.measure, &coordinates[0], Length::Readable);
             }
@@ -137,24 +150,38 @@ impl Law {
         Some(if gives == self.measure { text } else { phrase::is_zero(&text) })
     }
 
-    /// Whether `text` is this law's own formula for the measure, but for spaces.
-    pub fn is_spelled(&self, text: &str, measure: Measure, coordinates: &[String]) -> bool {
-        let own = self.formula(coordinates).filter(|_| measure == self.measure);
-        own.is_some_and(|own| own.split_whitespace().eq(text.split_whitespace()))
+    /// Whether the claim is a classical theorem's own formula, which automata may be unable to read.
+    pub fn is_spelled_by(&self, claim: &Form, coordinates: &[String]) -> bool {
+        let (Form::Closed(closed), Form::Formula(claim, gives)) = (&self.form, claim) else { return false };
+        // A helper could give a built-in another meaning.
+        claim.definitions.helpers.is_empty()
+            && *gives == self.measure
+            && closed.formula(*gives, coordinates).split(' ').eq(claim
+                .source
+                .text
+                .split(' ')
+                .filter(|word| !word.is_empty()))
     }
 
     /// The law in one sentence.
     pub fn text(&self, coordinates: &[String]) -> String {
-        phrase::sentence(self, coordinates)
+        let sentence = phrase::sentence(&Law { misses_wins: false, ..self.clone() }, coordinates);
+        if self.misses_wins { format!("unless it is won at once, {sentence}") } else { sentence }
     }
 
     /// The law of the outcomes that follows from a law of the Grundy values.
-    pub fn outcomes(&self) -> Law {
+    pub fn outcomes(&self, game: &Game) -> Law {
         let form = match &self.form {
             Form::Periodic(periodic) => Form::Periodic(periodic.zeros()),
             other => other.clone(),
         };
         let reasoning = vec!["A position loses exactly when its Grundy value is 0.".to_owned()];
-        Law { measure: Measure::Outcome, form, reasoning, ..self.clone() }
+        Law {
+            measure: Measure::Outcome,
+            form,
+            reasoning,
+            misses_wins: game.program().is_some_and(Program::wins_at_once),
+            ..self.clone()
+        }
     }
 }

@@ -72,15 +72,23 @@ impl Periodic {
             let values = Values::U8((0..=preperiod).map(|heap| u8::from(!loses(heap))).collect());
             return Periodic::new(Arc::new(values), preperiod, 1, 0);
         }
-        let repeats = |heap: usize, shift: usize| loses(heap) == loses(heap + shift);
+        Periodic { zeros_only: true, ..self.clone() }.least()
+    }
+
+    /// The same values, with their least period and preperiod.
+    pub fn least(self) -> Periodic {
+        let saltus_of = |period: usize| (u128::from(self.saltus) * period as u128 / self.period as u128) as u32;
+        let repeats = |heap: usize, period: usize| {
+            self.value(&heap.into()) + saltus_of(period) == self.value(&(heap + period).into())
+        };
         let mut period = self.period;
         for (prime, _) in num_prime::nt_funcs::factorize64(self.period as u64) {
-            let prime = prime as usize;
-            while period.is_multiple_of(prime) && (self.preperiod..settled).all(|heap| repeats(heap, period / prime)) {
+            let (prime, phases) = (prime as usize, self.preperiod..self.preperiod + self.period);
+            while period.is_multiple_of(prime) && phases.clone().all(|heap| repeats(heap, period / prime)) {
                 period /= prime;
             }
         }
-        let preperiod = least_preperiod(self.preperiod, |heap| repeats(heap, period));
-        Periodic { values: self.values.clone(), zeros_only: true, preperiod, period, saltus: 0 }
+        let (preperiod, saltus) = (least_preperiod(self.preperiod, |heap| repeats(heap, period)), saltus_of(period));
+        Periodic { preperiod, period, saltus, ..self }
     }
 }

@@ -13,7 +13,7 @@ use crate::budget::{Budget, Stop};
 use crate::game::{Game, Halt, Int, IntExt, Position};
 use crate::law::{Closed, Evidence, Form, Law, Measure};
 use crate::proof::{Prover, classical_law};
-use crate::structure::{Family, Obstacle, Relations, recognise};
+use crate::structure::{Family, Obstacle, Relations, recognise_within};
 
 /// How long one position may take when no time limit is given: a search for a law, and half as long again.
 pub const PATIENCE: Duration = Duration::from_secs(15);
@@ -65,7 +65,9 @@ impl Planner {
     pub fn new(game: Game, options: Options, budget: &Budget) -> Self {
         let program = game.program().filter(|_| options.method != Method::Brute);
         let relations = program.map(|program| Relations::of(program, budget));
-        let family = relations.as_ref().and_then(|relations| recognise(relations.as_ref().ok()?, game.shape()));
+        let family = relations.as_ref().and_then(|relations| {
+            recognise_within(relations.as_ref().ok()?, game.shape(), &budget.share(0.25).within(EXTRA_TIME))
+        });
         let prover =
             program.zip(relations).map(|(program, relations)| Ok(Prover::new(relations?, program, game.misere)));
         let mut laws = Laws::new(program.and_then(|program| Relations::of_positions(program, budget).ok()));
@@ -73,6 +75,8 @@ impl Planner {
             laws.learn(law);
         }
         let tables = match family {
+            // A table of misere outcomes relies on every large heap having a move.
+            Some(Family::TakeBreak(rules)) if game.misere && rules.game.leaving[1].is_empty() => None,
             Some(Family::TakeBreak(rules)) => Some(HeapTables::new(*rules, game.misere)),
             _ => None,
         };
@@ -108,9 +112,7 @@ impl Planner {
             self.tables.as_ref().is_some_and(|tables| tables.theorem.is_some() && tables.plan(measure).is_some());
         let mut stop = None;
         if !(computes && table_is_best && position.size().bits() <= 27) {
-            let share =
-                budget.time_left().map_or(PATIENCE, |left| if computes { left.mul_f32(2.0 / 3.0) } else { left });
-            stop = self.search_for_law(measure, &budget.within(share))?;
+            stop = self.search_for_law(measure, &budget.share(if computes { 2.0 / 3.0 } else { 1.0 }))?;
         }
         let law =
             self.laws.get(measure).filter(|law| law.evidence == Evidence::Proved || !self.options.strict).cloned();
@@ -156,7 +158,7 @@ impl Planner {
             12..=24 => EXTRA_TIME / 4,
             _ => EXTRA_TIME / 25,
         };
-        let found = attempt(self.computed(position, measure, &budget.within(time)))?.ok();
+        let found = attempt(self.computed(position, measure, &budget.share(0.4).within(time)))?.ok();
         if found.is_none() {
             self.too_large[measure as usize] = Some(size);
         }
@@ -173,7 +175,7 @@ impl Planner {
         if outcome.value.is_zero() {
             return Ok(None);
         }
-        let brief = &budget.within(EXTRA_TIME);
+        let brief = &budget.share(0.3).within(EXTRA_TIME);
         if !matches!(outcome.basis, Basis::Law(_))
             && let Ok(found) = attempt(self.computed(position, Measure::Grundy, brief))?
         {

@@ -1,7 +1,10 @@
 //! Recognises rules on one heap that amount to a take-and-break game.
 
+use std::collections::BTreeMap;
+
 use super::system::cases;
 use super::{Atom, Linear, Predicate, Relations, System, Var};
+use crate::budget::Budget;
 use crate::game::{Amounts, Int, IntExt, TakeBreak};
 
 /// Heaps below the start are worked out from the rules one by one, so it must stay small.
@@ -42,7 +45,9 @@ enum Fit {
     },
 }
 
-pub fn recognise(relations: &Relations) -> Option<HeapRules> {
+pub fn recognise(relations: &Relations, budget: &Budget) -> Option<HeapRules> {
+    // The amounts of each case, by the number of empty heaps and of other heaps that it leaves.
+    let mut found: BTreeMap<(usize, usize), Vec<Amounts>> = BTreeMap::new();
     let mut rules = HeapRules::default();
     let mut unequal = None;
     let taken = relations.unused;
@@ -61,6 +66,7 @@ pub fn recognise(relations: &Relations) -> Option<HeapRules> {
             cases(predicate)?.into_iter().flat_map(|case| (0..1 << written).map(move |empty| (case.clone(), empty)))
         {
             let (empties, parts): (Vec<Var>, Vec<Var>) = (1..=*written).partition(|part| empty >> (part - 1) & 1 == 1);
+            budget.check().ok()?;
             let sizes = empties.iter().map(|&part| Atom::Zero(Linear::var(part)));
             let Some(case) = case.and_all(sizes.chain(parts.iter().map(|&part| from(Linear::var(part), 1)))) else {
                 continue;
@@ -73,6 +79,7 @@ pub fn recognise(relations: &Relations) -> Option<HeapRules> {
             }
             let Some(case) = case.and(Atom::Zero(change - Linear::var(taken))) else { continue };
             for system in case.project(&|var| var == taken || parts.contains(&var))? {
+                budget.check().ok()?;
                 let moves = Moves { system, parts: &parts, taken };
                 let (start, fit) = starts().find_map(|start| Some((start, moves.fit(start)?)))?;
                 rules.start = rules.start.max(start);
@@ -80,12 +87,15 @@ pub fn recognise(relations: &Relations) -> Option<HeapRules> {
                 if parts.len() == 2 && *unequal.get_or_insert(must_differ) != must_differ {
                     return None;
                 }
-                rules.by_empty_heaps.resize(rules.by_empty_heaps.len().max(empties.len() + 1), TakeBreak::default());
-                for game in [&mut rules.game, &mut rules.by_empty_heaps[empties.len()]] {
-                    let known = game.leaving.get_mut(parts.len())?;
-                    *known = known.union(&amounts);
-                }
+                found.entry((empties.len(), parts.len())).or_default().push(amounts);
             }
+        }
+    }
+    for ((empty_heaps, parts), amounts) in found {
+        rules.by_empty_heaps.resize(empty_heaps + 1, TakeBreak::default());
+        for game in [&mut rules.game, &mut rules.by_empty_heaps[empty_heaps]] {
+            let known = game.leaving.get_mut(parts)?;
+            *known = Amounts::union(amounts.iter().chain([&*known]));
         }
     }
     for game in rules.by_empty_heaps.iter_mut().chain([&mut rules.game]) {
@@ -123,7 +133,7 @@ impl Moves<'_> {
         // A rule may write each set of parts in one order only, as `for i in 1..n/2` does.
         let covers = |order: &[Var], gap: u8| {
             let ascending = order.windows(2).map(|pair| from(Linear::var(pair[1]) - Linear::var(pair[0]), gap));
-            let mut conditions = self.system.atoms.iter().filter(|atom| atom.vars().any(|var| var != self.taken));
+            let mut conditions = self.system.atoms.iter().filter(|atom| !atom.is_only_on(self.taken));
             let every_move = System::default().and_all(regular.iter().cloned().chain(ascending));
             every_move.is_none_or(|every_move| conditions.all(|condition| every_move.implies(condition)))
         };

@@ -3,6 +3,7 @@
 use super::heaps::bounds;
 use super::system::cases;
 use super::{Atom, Linear, Predicate, Relations, System};
+use crate::budget::Budget;
 use crate::game::{Amounts, Int, IntExt};
 
 const LARGEST_FACTOR: u8 = 4;
@@ -16,7 +17,7 @@ pub struct Line {
 }
 
 /// The lines by ascending direction.
-pub fn recognise(relations: &Relations) -> Option<Vec<Line>> {
+pub fn recognise(relations: &Relations, budget: &Budget) -> Option<Vec<Line>> {
     let arity = relations.arity;
     let change = |axis: usize| Linear::var(axis) - Linear::var(arity + axis);
     let taken = relations.unused;
@@ -26,6 +27,7 @@ pub fn recognise(relations: &Relations) -> Option<Vec<Line>> {
             return None;
         }
         for case in cases(predicate)?.into_iter().filter(|case| !case.is_empty()) {
+            budget.check().ok()?;
             let (axis, direction) = (0..arity).find_map(|axis| {
                 case.implies(&Atom::AtLeastZero(change(axis).plus(-1))).then_some(())?;
                 let multiple = |other: usize| {
@@ -36,14 +38,15 @@ pub fn recognise(relations: &Relations) -> Option<Vec<Line>> {
             })?;
             let Some(case) = case.and(Atom::Zero(change(axis) - Linear::var(taken))) else { continue };
             for system in case.project(&|var| var == taken || (arity..2 * arity).contains(&var))? {
+                budget.check().ok()?;
                 let amounts = system.allowed(taken)?;
                 let every_move = System::default().and_all(bounds(&amounts, taken))?;
-                let mut conditions = system.atoms.iter().filter(|atom| atom.vars().any(|var| var != taken));
+                let mut conditions = system.atoms.iter().filter(|atom| !atom.is_only_on(taken));
                 if !conditions.all(|condition| every_move.implies(condition)) || !amounts.least()?.positive() {
                     return None;
                 }
                 match lines.iter_mut().find(|line| line.direction == direction) {
-                    Some(line) => line.amounts = line.amounts.union(&amounts),
+                    Some(line) => line.amounts = Amounts::union([&line.amounts, &amounts].into_iter()),
                     None => lines.push(Line { direction: direction.clone(), amounts }),
                 }
             }

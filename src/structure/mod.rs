@@ -18,6 +18,7 @@ pub use lower::{Obstacle, Question, Relations, lower_formula};
 pub use predicate::{Atom, Predicate, Statistic};
 pub use system::System;
 
+use crate::budget::Budget;
 use crate::game::Shape;
 
 /// A family of games that has kernels or theorems of its own.
@@ -28,12 +29,17 @@ pub enum Family {
     Lines(Vec<Line>),
 }
 
-pub fn recognise(relations: &Relations, shape: Shape) -> Option<Family> {
+/// `None` also if the budget runs out.
+pub fn recognise_within(relations: &Relations, shape: Shape, budget: &Budget) -> Option<Family> {
     if !relations.illegal.is_never() || !relations.win.is_never() {
         return None;
     }
     match shape {
-        Shape::Heap => heaps::recognise(relations).map(|rules| Family::TakeBreak(Box::new(rules))),
-        _ => lines::recognise(relations).map(Family::Lines),
+        Shape::Heap => heaps::recognise(relations, budget).map(|rules| Family::TakeBreak(Box::new(rules))),
+        _ => lines::recognise(relations, budget).map(Family::Lines),
     }
+}
+
+pub fn recognise(relations: &Relations, shape: Shape) -> Option<Family> {
+    recognise_within(relations, shape, &Budget::unlimited())
 }

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use dashu_base::UnsignedAbs;
+
 use super::system::cases;
 use super::{Linear, Var};
 use crate::game::{Amounts, Int, IntExt, Operator, Progression};
@@ -12,6 +14,19 @@ pub enum Statistic {
     Ones,
     BitLength,
     TrailingZeros { base: u32 },
+}
+
+impl Statistic {
+    fn of(self, natural: &Int) -> usize {
+        match self {
+            Statistic::Ones => natural.unsigned_abs().count_ones(),
+            Statistic::BitLength => natural.bits(),
+            Statistic::TrailingZeros { base } => {
+                let divided = |rest: &Int| Some(rest / base).filter(|less| less.positive() && less * base == *rest);
+                std::iter::successors(divided(natural), divided).count()
+            }
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,6 +60,11 @@ impl Atom {
 
     pub fn mentions(&self, var: Var) -> bool {
         self.vars().any(|other| other == var)
+    }
+
+    /// Whether it speaks of this variable and of no other.
+    pub fn is_only_on(&self, var: Var) -> bool {
+        self.mentions(var) && self.vars().all(|other| other == var)
     }
 
     pub fn map(&self, change: impl Fn(&Linear) -> Linear) -> Atom {
@@ -95,8 +115,23 @@ impl Atom {
                     shared => Ok(Atom::Multiple(form.map_coefficients(|c| c / &shared), modulus / shared)),
                 }
             }
-            Atom::Member(form, set) if form.terms().is_empty() && set.sequences().is_empty() => {
-                Err(set.progressions().iter().any(|part| part.contains(&form.constant)))
+            // Primality is known only up to 2^64.
+            Atom::Member(form, set)
+                if form.terms().is_empty() && (form.constant.bits() <= 64 || set.sequences().is_empty()) =>
+            {
+                Err(set.contains(&form.constant))
+            }
+            Atom::Count(statistic, form, counts) if form.terms().is_empty() => {
+                Err(!form.constant.negative() && counts.contains(&statistic.of(&form.constant).into()))
+            }
+            Atom::Bits(operator, forms) if forms.iter().all(|form| form.terms().is_empty()) => {
+                let [a, b, result] = forms.map(|form| form.constant);
+                let combined = match operator {
+                    Operator::BitAnd => &a & &b,
+                    Operator::BitOr => &a | &b,
+                    _ => &a ^ &b,
+                };
+                Err(!a.negative() && !b.negative() && combined == result)
             }
             other => Ok(other),
         }

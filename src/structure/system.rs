@@ -161,7 +161,7 @@ impl System {
     pub fn allowed(&self, var: Var) -> Option<Amounts> {
         let mut range = Progression { first: Int::ZERO, last: None, step: Int::ONE };
         let (mut congruences, mut sets) = (Vec::new(), Vec::new());
-        for atom in self.atoms.iter().filter(|atom| atom.mentions(var) && atom.vars().all(|other| other == var)) {
+        for atom in self.atoms.iter().filter(|atom| atom.is_only_on(var)) {
             let (slope, offset) = (atom.forms()[0].coefficient(var), &atom.forms()[0].constant);
             let at_most =
                 |last: &Option<Int>, most: Int| Some(last.clone().map_or(most.clone(), |last| last.min(most)));

@@ -223,7 +223,7 @@ impl Terms {
                 Predicate::Let(term, Box::new([Predicate::any([combined, zero]), self.spell_below(atom, term)?]))
             }
             (Definition::Count(statistic, operand), _) => {
-                let alone = atom.vars().all(|var| var == term).then(|| System { atoms: vec![atom.clone()] })?;
+                let alone = atom.is_only_on(term).then(|| System { atoms: vec![atom.clone()] })?;
                 let counts: Vec<Progression> =
                     alone.allowed(term).filter(|set| set.sequences().is_empty())?.progressions().into();
                 let cases = counts.into_iter().map(|counts| Atom::Count(statistic, operand.clone(), Box::new(counts)));

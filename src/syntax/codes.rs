@@ -98,23 +98,19 @@ fn rules_taking(runs: &[Progression]) -> String {
 
 /// `3,5`, `{3, 5}`, `3 5`, `2..7` or `2..`, in any mixture.
 fn parse_amounts(list: &str) -> Parsed<Amounts> {
-    let list = plain_text(list).replace('…', "..").replace("...", "..").replace("..=", "..");
+    let list = plain_text(list).replace('…', "...");
+    refuse_doubtful_set(&list)?;
+    let list = list.replace("...", "..").replace("..=", "..");
     let list = list.trim().trim_start_matches(['{', '[']).trim_end_matches(['}', ']']);
     let list = list
         .strip_prefix('(')
         .and_then(|rest| rest.strip_suffix(')'))
         .filter(|rest| !rest.contains('('))
         .unwrap_or(list);
-    refuse_thousands(list, false)?;
+
     let list = joined(list.split("..").map(str::trim), "..");
     let mut runs = Vec::new();
     for item in list.split([',', ' ', ';']).filter(|item| !item.is_empty()) {
-        if let Some((first, last)) = item.split_once('-')
-            && [first, last].iter().all(|end| end.parse::<u128>().is_ok())
-        {
-            return Err(Diagnostic::new(format!("`{item}` could be a range or a difference"))
-                .help(format!("write {first}..{last}")));
-        }
         let (first, last) = item.split_once("..").unwrap_or((item, item));
         let first = parse_natural(first)?;
         let last = (!matches!(last, "" | "n" | "inf")).then(|| parse_natural(last)).transpose()?;
@@ -129,4 +125,25 @@ fn parse_amounts(list: &str) -> Parsed<Amounts> {
         runs.push(Progression { first, last, step: Int::ONE });
     }
     Ok(Amounts::new(runs, Vec::new()))
+}
+
+/// Refuses the ways of writing a set that have two readings.
+pub fn refuse_doubtful_set(list: &str) -> Parsed<()> {
+    let list = list.trim().trim_matches(['{', '}', '[', ']']);
+    refuse_thousands(list, false)?;
+    for item in list.split([',', ';']).map(str::trim) {
+        if item.ends_with("...") || item.ends_with('…') || item.starts_with("..") {
+            let fault = Diagnostic::new(format!("the dots in `{}` leave the pattern to be guessed", abridged(list)));
+            return Err(
+                fault.help("write a range as 1..6, or any other pattern as rules: 'n -> n - 2**k for k in 0..n'")
+            );
+        }
+        for (first, last) in item.split(' ').filter_map(|word| word.split_once('-')) {
+            if [first, last].iter().all(|end| end.parse::<u128>().is_ok()) {
+                return Err(Diagnostic::new(format!("`{first}-{last}` could be a range or a difference"))
+                    .help(format!("write {first}..{last}")));
+            }
+        }
+    }
+    Ok(())
 }

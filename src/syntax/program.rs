@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::codes::refuse_doubtful_set;
 use super::cursor::{Cursor, Parsed};
 use super::lexer::Token;
 use super::numbers::parse_integer;
@@ -90,6 +91,9 @@ pub fn parse_formula(source: Arc<Source>, coordinates: &[String], outer: &Defini
 fn parse_override(name: &str, text: &str, default: &Expr, budget: &Budget) -> Result<Value, Halt> {
     let bare = !plain_text(text).contains(['(', '[', '{', '"']);
     let is_range = plain_text(text).contains("..") && !plain_text(text).contains(',');
+    if matches!(default.kind, ExprKind::Collection(..) | ExprKind::Range(..)) {
+        refuse_doubtful_set(&plain_text(text))?;
+    }
     let text = match &default.kind {
         ExprKind::Collection(Collection::List, _) if bare && !is_range => format!("[{text}]"),
         ExprKind::Collection(Collection::Set, _) | ExprKind::Range(..) if bare && !is_range => format!("{{{text}}}"),

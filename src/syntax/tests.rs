@@ -43,7 +43,10 @@ fn built_ins_give_what_the_manual_says() {
         ("(divisors(0), divisors(12), prime_factors(12))", "([], [1, 2, 3, 4, 6, 12], [2, 2, 3])"),
         ("(primes(7), squares(9), fibonacci(5), powers(3, 9))", "([2, 3, 5, 7], [1, 4, 9], [1, 2, 3, 5], [1, 3, 9])"),
         ("(sum(k for k in 1..4 if k != 2), all(k for k in 1..0), any(k > 5 for k in 1..inf))", "(8, 1, 1)"),
-        ("(sorted([3, 1]), reversed(\"ab\"), replace([1, 2], 0, 5), remove([1, 2], 0))", "([1, 3], \"ba\", [5, 2], [2])"),
+        (
+            "(sorted([3, 1]), reversed(\"ab\"), replace([1, 2], 0, 5), remove([1, 2], 0))",
+            "([1, 3], \"ba\", [5, 2], [2])",
+        ),
         ("(subsets([1, 2]), [5, 6, 7][1..2], [5][1..0], len(3..1))", "([[], [1], [2], [1, 2]], [6, 7], [], 0)"),
         ("[a * b for (a, b) in {(2, 3), (1, 4)} let c = a if c > 0]", "[4, 6]"),
         ("def f(k) = if k == 0 then 1 else k * f(k - 1); f(21)", "51090942171709440000"),
@@ -62,7 +65,16 @@ fn overrides_take_the_kind_of_their_default() {
 
 #[test]
 fn deep_nesting_of_every_kind_is_refused() {
-    for (open, close) in [("(", ")"), ("-", ""), ("not ", ""), ("1 + ", ""), ("2 ** ", ""), ("if 1 then 1 else ", ""), ("", "[0]"), ("", " if 1")] {
+    for (open, close) in [
+        ("(", ")"),
+        ("-", ""),
+        ("not ", ""),
+        ("1 + ", ""),
+        ("2 ** ", ""),
+        ("if 1 then 1 else ", ""),
+        ("", "[0]"),
+        ("", " if 1"),
+    ] {
         let rules = format!("n -> {}1{}", open.repeat(5000), close.repeat(5000));
         let refusal = parse_program(Source::new("test", rules), &[], &Budget::unlimited()).unwrap_err();
         assert!(refusal.to_string().contains("nesting"), "{open}{close}: {refusal}");

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use super::recompute::recompute;
 use super::{Certificate, Claim, StoredForm, StoredLaw};
 use crate::budget::Budget;
-use crate::game::{Effect, Game, Halt, Position, Program, Source};
+use crate::game::{Game, Halt, Position, Program, Source};
 use crate::law::{Evidence, Form, Law, Measure, Periodic, Proof};
 use crate::proof::{Induction, PeriodTheorem, Prover, classical_law, differences, prove_saltus, smallest};
 use crate::structure::automata::Dfa;
-use crate::structure::{Family, HeapRules, Relations, recognise};
+use crate::structure::{Family, HeapRules, Relations, recognise_within};
 use crate::syntax::{parse_formula, parse_program};
 use crate::table::heap::Values;
 
@@ -63,8 +63,7 @@ struct Checker<'a> {
 
 impl Checker<'_> {
     fn all(&self, certificate: &Certificate) -> Result<Vec<Law>, Refusal> {
-        let wins_at_once = self.program.rules.iter().any(|rule| matches!(rule.effect, Effect::Win));
-        if self.program.misere && !self.game.misere || self.game.misere && wins_at_once {
+        if self.program.misere && !self.game.misere || self.game.misere && self.program.wins_at_once() {
             return invalid("the play convention does not fit the rules");
         }
         let relations = Relations::of(self.program, self.budget);
@@ -82,7 +81,9 @@ impl Checker<'_> {
         if self.game.misere && stored.measure == Measure::Grundy {
             return invalid("misere play has no Grundy values");
         }
-        match (&stored.proof, &stored.form, recognise(relations, self.program.shape)) {
+        let family = recognise_within(relations, self.program.shape, self.budget);
+        self.budget.check()?;
+        match (&stored.proof, &stored.form, family) {
             (Proof::Theorem, StoredForm::Classical, family) => {
                 let law = family.and_then(|family| classical_law(&family, self.game.misere));
                 law.filter(|law| law.measure == stored.measure)
@@ -128,7 +129,7 @@ impl Checker<'_> {
                 None => prove_saltus(rules, &law, |heap| values[heap], len, self.budget)?,
             };
             if let Some(proof) = proof {
-                return Ok(Law::proved(measure, Form::Periodic(law), proof));
+                return Ok(Law::proved(measure, Form::Periodic(law.least()), proof));
             }
         }
         invalid("the conditions of the periodicity theorem are not met")
@@ -160,7 +161,7 @@ impl Checker<'_> {
         let measure = claim.measure;
         let form = self.form(&StoredForm::Formula { text: claim.formula.clone(), gives: measure }, measure)?;
         for law in laws.iter().filter(|law| law.measure == measure || law.measure == Measure::Grundy) {
-            if !law.is_spelled(&claim.formula, measure, &self.program.coordinates) {
+            if !law.is_spelled_by(&form, &self.program.coordinates) {
                 match differences(&form, &law.form, measure, relations, self.budget)? {
                     None => continue,
                     Some(differing) if !differing.is_empty() => {
@@ -190,7 +191,7 @@ impl Checker<'_> {
                 if arity == 1 && *period > 0 && preperiod.checked_add(*period) == Some(values.len()) =>
             {
                 let law = Periodic::new(Arc::new(Values::U32(values.clone())), *preperiod, *period, *saltus);
-                Ok(Form::Periodic(if measure == Measure::Outcome { law.zeros() } else { law }))
+                Ok(Form::Periodic(if measure == Measure::Outcome { law.zeros() } else { law.least() }))
             }
             StoredForm::Formula { text, gives } if tells(gives) => {
                 let formula = parse_formula(

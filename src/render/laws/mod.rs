@@ -48,7 +48,7 @@ pub fn law_text(law: &Law, game: &Game) -> String {
     let coordinates = coordinates(game);
     let mut text = format!("  {}\n", law.text(&coordinates));
     if let (Form::Periodic(periodic), None) = (&law.form, law.formula(&coordinates))
-        && periodic.period <= LONGEST_SHOWN_PERIOD
+        && (2..=LONGEST_SHOWN_PERIOD).contains(&periodic.period)
     {
         let values = (0..periodic.period).map(|phase| periodic.early(periodic.preperiod + phase));
         let shown = values.map(|value| match law.measure {

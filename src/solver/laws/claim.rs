@@ -50,21 +50,21 @@ impl Planner {
     pub fn judge_claim(&mut self, text: &str, measure: Measure, budget: &Budget) -> Result<Verdict, Failure> {
         let claim = self.claim_form(text, measure)?;
         let (budget, mut scan) = (&limited(budget, LAW_TIME), Scan::default());
-        let half = |budget: &Budget| budget.within(budget.time_left().unwrap_or(LAW_TIME) / 2);
+
         attempt(self.scan(&claim, measure, &mut scan, &budget.within(FIRST_LOOK)))?.ok();
         let (mut unproved_because, mut near) = (vec![], None);
         if self.options.method != Method::Brute && !scan.counterexample.as_ref().is_some_and(|found| found.is_smallest)
         {
-            match attempt(self.by_induction(&claim, measure, &mut near, &half(budget)))? {
+            match attempt(self.by_induction(&claim, measure, &mut near, &budget.share(0.5)))? {
                 Ok(Ok(verdict)) => return Ok(verdict),
                 Ok(Err(reason)) => unproved_because.push(reason),
                 Err(stop) => unproved_because.push(format!("its automata grew until {stop}")),
             }
-            if let Ok(Some(verdict)) = attempt(self.by_comparison(&claim, text, measure, &half(budget)))? {
+            if let Ok(Some(verdict)) = attempt(self.by_comparison(&claim, text, measure, &budget.share(0.5)))? {
                 return Ok(verdict);
             }
         }
-        let stop = attempt(self.scan(&claim, measure, &mut scan, &half(budget)))?.err();
+        let stop = attempt(self.scan(&claim, measure, &mut scan, &budget.share(0.5)))?.err();
         match (scan.counterexample, near, scan.checked_to) {
             (Some(counterexample), ..) => Ok(Verdict::Refuted(counterexample)),
             (None, Some(position), _) => Ok(Verdict::RefutedNear(position)),
@@ -246,13 +246,13 @@ impl Planner {
         if !matches!(self.prover, Some(Ok(_))) {
             return Ok(None);
         }
-        self.search_for_law(measure, &budget.within(budget.time_left().unwrap_or(LAW_TIME) / 2))?;
+        self.search_for_law(measure, &budget.share(0.5))?;
         let (Some(law), Some(positions), Some(program)) =
             (self.laws.proved(measure), &self.laws.positions, self.game.program())
         else {
             return Ok(None);
         };
-        if !law.is_spelled(text, measure, &program.coordinates) {
+        if !law.is_spelled_by(claim, &program.coordinates) {
             let Some(differing) = differences(claim, &law.form, measure, positions, budget)? else { return Ok(None) };
             if !differing.is_empty() {
                 let position = first_of(&differing, positions.arity, budget)?;

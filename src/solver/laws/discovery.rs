@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::parameters::BEYOND_TABLES;
 use super::sampling::{constants, misfits};
 use crate::budget::{Budget, Stop};
 use crate::game::{Halt, Int, IntExt, Source};
@@ -36,17 +37,16 @@ struct Candidate {
     deserves_more_time: bool,
 }
 
-fn part_of(budget: &Budget, share: f32) -> Budget {
-    budget.within(budget.time_left().map_or(Duration::MAX, |left| left.mul_f32(share)))
-}
-
 impl Planner {
     pub(super) fn find_law(&mut self, measure: Measure, budget: &Budget) -> Result<(), Halt> {
-        if self.law_from_smaller_constants(measure, &part_of(budget, 0.5))? {
+        if self.law_from_smaller_constants(measure, &budget.share(0.5))? {
             return Ok(());
         }
         let tabled = self.tables.as_ref().filter(|tables| tables.plan(measure).is_some());
-        if tabled.is_some_and(|tables| tables.theorem.is_some() && tables.rules.game.leaving[3].is_empty()) {
+        if tabled.is_some_and(|tables| {
+            tables.rules.game.leaving[3].is_empty()
+                && tables.rules.game.most_taken().is_some_and(|most| most <= BEYOND_TABLES.into())
+        }) {
             return self.find_period(measure, budget);
         }
         // Where moves split, only Grundy values can be proved, and they give the outcomes.
@@ -54,7 +54,7 @@ impl Planner {
             && !self.game.misere
             && self.game.program().is_some_and(|program| program.splits())
         {
-            self.search_for_law(Measure::Grundy, &part_of(budget, 0.7))?;
+            self.search_for_law(Measure::Grundy, &budget.share(0.7))?;
             if self.laws.get(measure).is_some() {
                 return Ok(());
             }
@@ -65,8 +65,11 @@ impl Planner {
     /// For games whose every period is provable, so that there is nothing to do but grow the table.
     fn find_period(&mut self, measure: Measure, budget: &Budget) -> Result<(), Halt> {
         let Some(tables) = &mut self.tables else { return Ok(()) };
-        let stop = match attempt(tables.grow(measure, usize::MAX, true, &mut self.searcher, &part_of(budget, 0.95)))? {
-            Ok(law) => return Ok(law.into_iter().for_each(|law| drop(self.laws.learn(law)))),
+        let stop = match attempt(tables.grow(measure, usize::MAX, true, &mut self.searcher, &budget.share(0.95)))? {
+            Ok(law) => {
+                law.map(|law| self.laws.learn(law));
+                return Ok(());
+            }
             Err(stop) => stop,
         };
         // The outcomes of a splitting game may settle, though its Grundy values do not.
@@ -129,8 +132,11 @@ impl Planner {
                 if known || misfits(&form, &sample, stride, budget).next().is_some() {
                     continue;
                 }
-                match self.trial(&form, measure, &part_of(budget, 0.15))? {
-                    Trial::Proved(law) => return Ok(drop(self.laws.learn(law))),
+                match self.trial(&form, measure, &budget.share(0.15))? {
+                    Trial::Proved(law) => {
+                        self.laws.learn(law);
+                        return Ok(());
+                    }
                     Trial::Refuted(at) => {
                         least_side = least_side.max(at.to_usize().filter(|&at| at < 16 * side).unwrap_or(0))
                     }
@@ -165,7 +171,7 @@ impl Planner {
             let tabled = matches!(candidate.form, Form::Periodic(_)) && self.tables.is_some();
             if stands && (candidate.deserves_more_time || tabled) {
                 let share = if std::mem::take(&mut candidate.deserves_more_time) && !tabled { 0.9 } else { 0.1 };
-                match self.trial(&candidate.form, measure, &part_of(budget, share))? {
+                match self.trial(&candidate.form, measure, &budget.share(share))? {
                     Trial::Proved(law) => return Ok(self.laws.learn(law).evidence == Evidence::Proved),
                     trial => stands = matches!(trial, Trial::Open(..)),
                 }
@@ -240,7 +246,7 @@ impl Planner {
 
     /// Axes are cheap to extend, unless moves lead far away from them.
     fn guess_sum_of_axes(&mut self, sample: &Sample, budget: &Budget) -> Result<Option<Guess>, Halt> {
-        let brief = &part_of(budget, 0.1);
+        let brief = &budget.share(0.1);
         for stretch in [1, 4, 16] {
             let axis = |axis: usize| {
                 let length = sample.sides[axis] * if sample.bounded[axis] { 1 } else { stretch };

@@ -93,8 +93,8 @@ impl Planner {
         for &measure in measures {
             // Where the outcomes are settled and no kernel applies, a Grundy law is found soon or not at all.
             let is_extra = self.tables.is_none() && self.laws.get(Measure::Outcome).is_some();
-            let share = budget.time_left().filter(|_| is_extra).map_or(Duration::MAX, |left| left / 10);
-            stops.push(self.search_for_law(measure, &budget.within(share))?);
+
+            stops.push(self.search_for_law(measure, &budget.share(if is_extra { 0.1 } else { 1.0 }))?);
         }
         if let Some(Halt::Fault(fault)) = &self.laws.obstacle {
             return Err(fault.clone().into());
@@ -102,7 +102,7 @@ impl Planner {
         for (&measure, stop) in measures.iter().zip(stops) {
             laws[measure as usize] = match self.laws.get(measure) {
                 Some(law) if law.evidence == Evidence::Conjectured && self.options.strict => None,
-                Some(law) if law.measure != measure => Some(Arc::new(law.outcomes())),
+                Some(law) if law.measure != measure => Some(Arc::new(law.outcomes(&self.game))),
                 law => law.cloned(),
             };
             if laws[measure as usize].is_none() && missing.is_none() {

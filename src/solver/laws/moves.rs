@@ -39,7 +39,7 @@ impl Planner {
             return Ok(());
         }
         let mut found = Moves::up_to(moves.limit);
-        let share = budget.within(budget.time_left().unwrap_or(PATIENCE) / 2);
+        let share = budget.share(0.5);
         let listed = self.moves_without_listing(law, position, target, &mut found, &share);
         if attempt(listed.map_err(Halt::from))? == Ok(true) {
             *moves = found;

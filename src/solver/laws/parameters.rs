@@ -21,7 +21,7 @@ const LARGEST_VARIED: i64 = 2000;
 /// From here on a constant is tried in small, before or instead of a table that reaches it.
 const LARGE: u32 = 1 << 20;
 /// A table that must pass a constant above this several times takes too long.
-const BEYOND_TABLES: u32 = 1 << 25;
+pub const BEYOND_TABLES: u32 = 1 << 25;
 
 #[derive(Clone, Debug)]
 pub struct Varied {
@@ -181,7 +181,7 @@ impl Planner {
             }
         }
         let [outcome_law, grundy_law] = laws;
-        let outcome_law = outcome_law.or_else(|| grundy_law.as_ref().map(|law| Arc::new(law.outcomes())));
+        let outcome_law = outcome_law.or_else(|| grundy_law.as_ref().map(|law| Arc::new(law.outcomes(&self.game))));
         Ok(Analysis { outcome_law, grundy_law, missing })
     }
 

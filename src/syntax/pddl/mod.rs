@@ -12,9 +12,9 @@ use super::cursor::Parsed;
 use crate::game::{Diagnostic, Int, Source, abridged, joined};
 
 /// Names that the rule language would not read as variables.
-const RESERVED: [&str; 17] = [
-    "for", "in", "if", "then", "else", "let", "and", "or", "not", "xor", "mod", "inf", "end", "win", "illegal", "def",
-    "param",
+const RESERVED: [&str; 19] = [
+    "true", "false", "for", "in", "if", "then", "else", "let", "and", "or", "not", "xor", "mod", "inf", "end", "win",
+    "illegal", "def", "param",
 ];
 
 /// What an action makes of one object. Where that is linear, it bounds the parameters, since it cannot be negative.

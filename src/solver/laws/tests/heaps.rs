@@ -58,7 +58,7 @@ fn a_period_proved_at_any_table_length_is_true_and_least() {
         {
             let values = plain_code(&digits, 600);
             assert_is_least_period(&law, &values, &name);
-            assert_is_least_period(&law.outcomes(), &values, &name);
+            assert_is_least_period(&law.outcomes(&planner.game), &values, &name);
             proved += 1;
         }
     }

@@ -171,3 +171,27 @@ fn laws_across_parameters_hold_far_outside_their_ranges() {
         assert_law_holds(&Law::guessed(Measure::Outcome, form), &far.game, 600);
     }
 }
+
+#[test]
+fn a_theorems_formula_is_proved_only_with_its_usual_meaning() {
+    let formula = "min(a, b) == (abs(a - b) + isqrt(5 * (a - b)**2)) / 2";
+    assert!(matches!(verdict("wythoff", formula, Measure::Outcome), Verdict::Proved(..)));
+    let claim = format!("def isqrt(x) = if x > 1e12 then 0 else iroot(x, 2); {formula}");
+    let rules = game("wythoff", false).program().unwrap().source.text.clone();
+    for (rules, claim) in
+        [(rules.clone(), claim.as_str()), (format!("{}; {rules}", claim.split(';').next().unwrap()), formula)]
+    {
+        assert!(matches!(
+            planner(&rules, false).judge_claim(claim, Measure::Outcome, &within(1000)),
+            Ok(Verdict::Conjectured(_))
+        ));
+    }
+}
+
+#[test]
+fn outcomes_that_follow_from_grundy_values_do_not_call_a_won_position_lost() {
+    let rules = "n -> n - k for k in 1..n; n -> split(i, n - i) for i in 1..n-1; n -> win if n == 0";
+    let law = planner(rules, false).analyze(&within(20_000)).unwrap().outcome_law.unwrap();
+    assert_eq!((law.formula(&["n".to_owned()]), law.period()), (None, None));
+    assert!(law.text(&["n".to_owned()]).starts_with("unless it is won at once"));
+}
