@@ -14,6 +14,7 @@ pub struct TakeBreak {
 
 impl TakeBreak {
     /// `digits[k]` is the digit for taking k tokens; its bit p allows leaving p heaps.
+    #[cfg(test)]
     pub fn from_digits(digits: &[u8]) -> Self {
         let leaving =
             |parts: usize| Amounts::of((0..).zip(digits).filter(|(_, d)| *d >> parts & 1 == 1).map(|(k, _)| k));

@@ -6,6 +6,9 @@ use crate::game::Diagnostic;
 
 pub fn diagnostic_text(diagnostic: &Diagnostic, coloured: bool) -> String {
     let details = &diagnostic.0;
+    if let (None, Some(help)) = (&details.place, &details.help) {
+        return format!("{}\nhelp: {help}", diagnostic_text(&Diagnostic::new(&details.message), coloured));
+    }
     let mut group = Group::with_title(Level::ERROR.primary_title(&details.message));
     if let Some((source, span)) = &details.place {
         let snippet = Snippet::source(&source.text).path(&source.name);

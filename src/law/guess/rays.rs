@@ -32,7 +32,9 @@ impl Ray {
         let (name, start, step) = (&names[lead], self.start[lead], self.step[lead]);
         let times = |factor: usize, name: &str| if factor == 1 { name.to_owned() } else { format!("{factor}*{name}") };
         let follower = |axis: usize| {
-            let shared = (1..=step).rfind(|divisor| step % divisor == 0 && self.step[axis] % divisor == 0).unwrap_or(1);
+            let shared = (1..=step)
+                .rfind(|divisor| step.is_multiple_of(*divisor) && self.step[axis].is_multiple_of(*divisor))
+                .unwrap_or(1);
             let (own, leader) = (step / shared, self.step[axis] / shared);
             let offset = (own * self.start[axis]) as i64 - (leader * start) as i64;
             format!(

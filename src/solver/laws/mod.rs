@@ -73,10 +73,6 @@ pub struct Analysis {
 }
 
 impl Planner {
-    pub fn analyze(&mut self, budget: &Budget) -> Result<Analysis, Failure> {
-        self.analyze_up_to(Measure::Grundy, budget)
-    }
-
     /// With [`Measure::Outcome`], it does not search for a law of the Grundy values.
     pub fn analyze_up_to(&mut self, finest: Measure, budget: &Budget) -> Result<Analysis, Failure> {
         if self.options.method == Method::Brute {

@@ -73,7 +73,7 @@ fn subtraction_sets_get_their_least_periods() {
         (0..60).map(|_| format!("sub:{}", joined((0..rng.usize(3..7)).map(|_| rng.u8(1..14)), ","))).collect();
     for (spec, misere) in pairs.chain(random).flat_map(|spec| [(spec.clone(), false), (spec, true)]) {
         let (mut planner, budget) = (planner(&spec, misere), Budget::unlimited());
-        let analysis = planner.analyze(&budget).unwrap();
+        let analysis = planner.analyze_up_to(Measure::Grundy, &budget).unwrap();
         let values =
             Planner::new(game(&spec, misere), options(Method::Brute), &budget).searcher.grid(&[700], &budget).unwrap();
         assert_eq!(analysis.grundy_law.is_none(), misere);
@@ -94,7 +94,8 @@ fn published_periods_are_found() {
     for (code, preperiod, period) in
         [("0.4", 54, 34), ("0.77", 71, 12), ("0.45", 498, 20), ("0.356", 7315, 142), ("0.127", 46578, 4)]
     {
-        let law = planner(code, false).analyze(&Budget::unlimited()).unwrap().grundy_law.unwrap();
+        let law =
+            planner(code, false).analyze_up_to(Measure::Grundy, &Budget::unlimited()).unwrap().grundy_law.unwrap();
         let found = law.period().unwrap();
         assert_eq!(
             (law.evidence, found.preperiod, found.period),

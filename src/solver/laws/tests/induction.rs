@@ -132,7 +132,7 @@ fn an_induction_without_an_end_of_play_proves_nothing() {
 #[test]
 fn rules_out_of_reach_leave_a_conjecture_that_says_why() {
     let rules = "n -> n - d for d in divisors(n) if d < n; n -> 1 if n == 1e12";
-    let law = planner(rules, false).analyze(&within(20_000)).unwrap().outcome_law.unwrap();
+    let law = planner(rules, false).analyze_up_to(Measure::Grundy, &within(20_000)).unwrap().outcome_law.unwrap();
     assert_eq!(law.evidence, Evidence::Conjectured);
     assert!(law.reasoning.concat().contains("`divisors(n)`"), "{:?}", law.reasoning);
 }
@@ -191,7 +191,7 @@ fn a_theorems_formula_is_proved_only_with_its_usual_meaning() {
 #[test]
 fn outcomes_that_follow_from_grundy_values_do_not_call_a_won_position_lost() {
     let rules = "n -> n - k for k in 1..n; n -> split(i, n - i) for i in 1..n-1; n -> win if n == 0";
-    let law = planner(rules, false).analyze(&within(20_000)).unwrap().outcome_law.unwrap();
+    let law = planner(rules, false).analyze_up_to(Measure::Grundy, &within(20_000)).unwrap().outcome_law.unwrap();
     assert_eq!((law.formula(&["n".to_owned()]), law.period()), (None, None));
     assert!(law.text(&["n".to_owned()]).starts_with("unless it is won at once"));
 }

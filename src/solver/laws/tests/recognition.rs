@@ -99,7 +99,7 @@ fn irregular_small_heaps_come_from_the_rules() {
     ] {
         assert!(recognised(rules).is_some(), "{rules}");
         let mut planner = planner(rules, false);
-        let law = planner.analyze(&Budget::unlimited()).unwrap().grundy_law.unwrap();
+        let law = planner.analyze_up_to(Measure::Grundy, &Budget::unlimited()).unwrap().grundy_law.unwrap();
         assert_law_holds(&law, &planner.game, 500);
     }
 }
@@ -113,7 +113,11 @@ fn a_condition_still_counts_once_its_variable_is_known() {
         "n -> n - k for k in 1..n if k in {1, 2, 5} and k & 6 != 0",
     ] {
         let mut planner = planner(rules, false);
-        assert_law_holds(&planner.analyze(&Budget::unlimited()).unwrap().grundy_law.unwrap(), &planner.game, 60);
+        assert_law_holds(
+            &planner.analyze_up_to(Measure::Grundy, &Budget::unlimited()).unwrap().grundy_law.unwrap(),
+            &planner.game,
+            60,
+        );
     }
     let almost_wythoff = "(a, b) -> (a - k, b) for k in 1..a; (a, b) -> (a, b - k) for k in 1..b\n\
                           (a, b) -> (a - k, b - k) for k in 1..a if k > 1 or k == 1 and popcount(k) == 2";
@@ -124,6 +128,10 @@ fn a_condition_still_counts_once_its_variable_is_known() {
 fn large_heaps_without_a_move_win_in_misere_play() {
     for spec in ["0.1", "0.101", "n -> n - 1 if n < 5"] {
         let mut planner = planner(spec, true);
-        assert_law_holds(&planner.analyze(&Budget::unlimited()).unwrap().outcome_law.unwrap(), &planner.game, 100);
+        assert_law_holds(
+            &planner.analyze_up_to(Measure::Grundy, &Budget::unlimited()).unwrap().outcome_law.unwrap(),
+            &planner.game,
+            100,
+        );
     }
 }
