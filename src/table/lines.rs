@@ -8,10 +8,21 @@ use crate::budget::{Budget, Progress, Stop};
 use crate::game::{Int, IntExt};
 use crate::structure::Line;
 
-/// The sets may hold this many words, beyond two for each position.
-const FREE_WORDS: usize = 1 << 21;
+/// The sets may hold this many bytes, beyond 16 for each position.
+const FREE_BYTES: usize = 16 << 20;
+/// Every position looks through its sets from the start, so longer sets are too slow.
+const MOST_BLOCKS: usize = 256;
 /// Each amount outside an endless progression costs a read, and the compiled rules are quicker at many of those.
 const MOST_SINGLE_AMOUNTS: usize = 16;
+
+/// The values that a set holds in one line of the cache.
+const BLOCK: usize = 512;
+type Block = [u64; BLOCK / 64];
+
+#[inline]
+fn insert(set: &mut [Block], value: u32) {
+    set.as_flattened_mut()[value as usize / 64] |= 1 << (value % 64);
+}
 
 /// One move.
 struct Jump {
@@ -41,9 +52,8 @@ struct Ray {
     first: Jump,
     step: Jump,
     /// A set for each of the last `step.distance` positions, in a ring.
-    sets: Vec<u64>,
-    /// For each set, how many of its first words are full.
-    full: Vec<usize>,
+    sets: Vec<Block>,
+    /// Where the set of the current position starts.
     slot: usize,
 }
 
@@ -52,7 +62,7 @@ pub struct LineTable {
     rays: Vec<Ray>,
     singles: Vec<Jump>,
     /// The length of a set.
-    words: usize,
+    blocks: usize,
     misere: bool,
 }
 
@@ -66,13 +76,7 @@ impl LineTable {
             let jump = |amount: &Int| Jump::new(direction, amount, sides);
             for part in amounts.progressions() {
                 if part.last.is_none() {
-                    rays.push(Ray {
-                        first: jump(&part.first),
-                        step: jump(&part.step),
-                        sets: vec![],
-                        full: vec![],
-                        slot: 0,
-                    });
+                    rays.push(Ray { first: jump(&part.first), step: jump(&part.step), sets: vec![], slot: 0 });
                 } else {
                     singles.extend(part.members().take(MOST_SINGLE_AMOUNTS + 1).map(|amount| jump(&amount)));
                     (singles.len() <= MOST_SINGLE_AMOUNTS).then_some(())?;
@@ -80,64 +84,68 @@ impl LineTable {
             }
         }
         // A value is at most the number of moves.
-        let words = rays.len().checked_mul(longest)?.checked_add(singles.len())? / 64 + 1;
-        let held =
-            rays.iter().try_fold(0usize, |held, ray| held.checked_add(ray.step.distance.checked_mul(words + 1)?))?;
-        let affordable = held <= cells.saturating_mul(2).saturating_add(FREE_WORDS) && words < 1 << 12;
-        affordable.then(|| LineTable { sides: sides.to_vec(), rays, singles, words, misere })
+        let blocks = rays.len().checked_mul(longest)?.checked_add(singles.len())? / BLOCK + 1;
+        let sets = rays.iter().try_fold(0usize, |sets, ray| sets.checked_add(ray.step.distance))?;
+        let bytes = sets.checked_mul(blocks)?.checked_mul(size_of::<Block>())?;
+        let affordable = bytes <= cells.saturating_mul(16).saturating_add(FREE_BYTES) && blocks <= MOST_BLOCKS;
+        affordable.then(|| LineTable { sides: sides.to_vec(), rays, singles, blocks, misere })
     }
 
     /// Grundy values, or in misere play 0 for a loss and 1 for a win; the last coordinate runs fastest.
     pub fn values(mut self, budget: &Budget) -> Result<Vec<u32>, Stop> {
-        let (total, words) = (volume(&self.sides).ok_or(Stop::Memory)?, self.words);
+        let total = volume(&self.sides).ok_or(Stop::Memory)?;
         for ray in &mut self.rays {
-            budget.reserve(&mut ray.sets, ray.step.distance * words)?;
-            ray.sets.resize(ray.step.distance * words, 0);
-            ray.full.resize(ray.step.distance, 0);
+            budget.reserve(&mut ray.sets, ray.step.distance * self.blocks)?;
+            ray.sets.resize(ray.step.distance * self.blocks, Block::default());
         }
-        let (mut values, mut point, mut options) = (Vec::new(), vec![0; self.sides.len()], vec![0u64; words]);
+        let (mut values, mut point) = (Vec::new(), vec![0; self.sides.len()]);
+        let mut single_options = vec![Block::default(); self.blocks];
         budget.reserve(&mut values, total)?;
         for cell in 0..total {
             if cell % 4096 == 0 {
                 budget.report(Progress { done: cell as u64, total: Some(total as u64) });
                 budget.check()?;
             }
-            let full = self.rays.iter_mut().map(|ray| ray.step_to(&point, &values, words)).max().unwrap_or(0);
-            let singles = self.singles.iter().filter(|jump| jump.fits(&point));
-            let singles = singles.map(|jump| values[cell - jump.distance] as usize);
-            singles.clone().for_each(|value| options[value / 64] |= 1 << (value % 64));
-            let word =
-                |at: usize| self.rays.iter().fold(options[at], |word, ray| word | ray.sets[ray.slot * words + at]);
-            let value = match self.misere {
-                true => usize::from(word(0) != 0b10),
-                false => (full..words)
-                    .find_map(|at| (word(at) != u64::MAX).then(|| 64 * at + word(at).trailing_ones() as usize))
-                    .unwrap_or(64 * words),
-            };
-            singles.for_each(|value| options[value / 64] = 0);
+            self.rays.iter_mut().for_each(|ray| ray.step_to(&point, &values, self.blocks));
+            let singles = self.singles.iter().filter(|jump| jump.fits(&point)).map(|jump| values[cell - jump.distance]);
+            singles.clone().for_each(|value| insert(&mut single_options, value));
+            let value = self.value(&single_options);
+            singles.for_each(|value| single_options[value as usize / BLOCK] = Block::default());
             values.push(value as u32);
             advance(&mut point, 0, &self.sides);
         }
         Ok(values)
     }
+
+    #[inline]
+    fn value(&self, single_options: &[Block]) -> usize {
+        for (index, &(mut options)) in single_options.iter().enumerate() {
+            for ray in &self.rays {
+                options.iter_mut().zip(&ray.sets[ray.slot + index]).for_each(|(word, more)| *word |= more);
+            }
+            if self.misere {
+                return usize::from(options[0] != 0b10);
+            }
+            if let Some(word) = options.iter().position(|&word| word != u64::MAX) {
+                return BLOCK * index + 64 * word + options[word].trailing_ones() as usize;
+            }
+        }
+        BLOCK * self.blocks
+    }
 }
 
 impl Ray {
-    /// Makes `slot` the set of the position that comes after `values`, and says how many of its words are full.
+    /// Moves `slot` to the set of the position that comes after `values`.
     #[inline]
-    fn step_to(&mut self, point: &[i64], values: &[u32], words: usize) -> usize {
-        self.slot = if self.slot + 1 == self.step.distance { 0 } else { self.slot + 1 };
-        let (set, full) = (&mut self.sets[self.slot * words..][..words], &mut self.full[self.slot]);
+    fn step_to(&mut self, point: &[i64], values: &[u32], blocks: usize) {
+        self.slot = if self.slot + blocks == self.sets.len() { 0 } else { self.slot + blocks };
+        let set = &mut self.sets[self.slot..][..blocks];
         if !self.step.fits(point) {
-            set.fill(0);
-            *full = 0;
+            set.fill(Block::default());
         }
         if self.first.fits(point) {
-            let value = values[values.len() - self.first.distance] as usize;
-            set[value / 64] |= 1 << (value % 64);
-            *full += set[*full..].iter().take_while(|&&word| word == u64::MAX).count();
+            insert(set, values[values.len() - self.first.distance]);
         }
-        *full
     }
 }
 
@@ -151,7 +159,7 @@ mod tests {
     fn by_definition(lines: &[Line], sides: &[usize], misere: bool) -> Vec<u32> {
         let (mut values, mut point) = (Vec::new(), vec![0; sides.len()]);
         let steps = |line: &Line| line.direction.iter().map(|step| step.to_i64().unwrap()).collect();
-        let amounts = |line: &Line| (1..200).filter(|&amount| line.amounts.contains(&amount.into())).collect();
+        let amounts = |line: &Line| (1..600).filter(|&amount| line.amounts.contains(&amount.into())).collect();
         let lines: Vec<(Vec<i64>, Vec<i64>)> = lines.iter().map(|line| (steps(line), amounts(line))).collect();
         loop {
             let mut options = Vec::new();
@@ -177,7 +185,7 @@ mod tests {
     fn random_lines_have_the_values_of_the_definition() {
         for seed in 0..150 {
             let mut rng = Rng::with_seed(seed);
-            let sides = rng.choice([&[25, 31][..], &[3, 150], &[150, 2], &[7, 9, 8], &[1, 5, 4]]).unwrap();
+            let sides = rng.choice([&[25, 31][..], &[3, 150], &[600, 1], &[7, 9, 8], &[1, 5, 4]]).unwrap();
             let line = |_| {
                 let mut direction: Vec<Int> = sides.iter().map(|_| (rng.u8(..5) / 2).into()).collect();
                 direction[rng.usize(..sides.len())] = Int::ONE;

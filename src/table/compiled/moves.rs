@@ -5,7 +5,7 @@ use super::code::{Listing, Step};
 use super::machine::Machine;
 use super::options::Options;
 use super::rules::{Finish, Loop, MoveRule, Rules};
-use super::strided::Strided;
+use super::strided::{Members, Strided};
 use super::windows::Windows;
 use super::word::Word;
 use crate::game::Status;
@@ -82,7 +82,8 @@ impl Runner<'_> {
             }
             Finish::Loop(inner) if let Some([first, last]) = &inner.ends => {
                 let (first, last) = (first.get(machine)?, last.get(machine)?);
-                let run = |strided: &Strided| strided.run((first, last), self.windows, self.options, machine);
+                let run =
+                    |strided: &Strided| strided.run(Members::Range(first, last), self.windows, self.options, machine);
                 let done = first > last || inner.strided.as_ref().and_then(run).is_some();
                 if done { Some(()) } else { self.over_range(inner, first, last, machine) }
             }
@@ -108,6 +109,10 @@ impl Runner<'_> {
     }
 
     fn over_members(&mut self, inner: &Loop, members: &[i64], machine: &mut Machine) -> Option<()> {
+        let run = |strided: &Strided| strided.run(Members::Listed(members), self.windows, self.options, machine);
+        if inner.strided.as_ref().and_then(run).is_some() {
+            return Some(());
+        }
         members.chunks(LANES).try_for_each(|members| {
             self.columns[0][..members.len()].copy_from_slice(members);
             inner.batch.run(self.columns, members.len(), self.options, machine)

@@ -1,15 +1,142 @@
 //! Reads the options that lie evenly spaced in the table.
 
-use super::options::Seen;
+use smallvec::SmallVec;
+
+use super::machine::Machine;
+use super::op::Op;
+use super::options::{Options, Seen};
 use super::store::is_open;
 use super::windows::{Run, Windows};
 
 /// The cells of one component: where they start, and how far apart they are.
-pub type Track = (usize, isize);
+type Track = (usize, isize);
+
+/// The turns `first`, `first + step` and so on, as far as `last`; turn 0 has the loop's first member.
+#[derive(Clone, Copy)]
+pub struct Turns {
+    pub first: i64,
+    pub last: i64,
+    pub step: i64,
+}
+
+impl Turns {
+    /// Keeps the turns at which `start + slope * turn` is not negative.
+    #[inline(always)]
+    pub fn require(&mut self, start: i64, slope: i64) -> Option<()> {
+        match slope {
+            _ if start | slope >= 0 => {}
+            -1 => self.last = self.last.min(start),
+            _ => self.require_by_division(start, slope)?,
+        }
+        Some(())
+    }
+
+    #[inline(never)]
+    fn require_by_division(&mut self, start: i64, slope: i64) -> Option<()> {
+        match slope {
+            0 => self.last = -1,
+            1.. => self.first = self.first.max(Op::Divide.apply(!start, slope)?.checked_add(1)?),
+            _ => self.last = self.last.min(Op::Divide.apply(start, slope.checked_neg()?)?),
+        }
+        Some(())
+    }
+
+    #[inline(always)]
+    fn count(self) -> Option<i64> {
+        match self.step {
+            _ if self.first > self.last => Some(0),
+            1 => (self.last - self.first).checked_add(1),
+            step => Op::Divide.apply(self.last - self.first, step)?.checked_add(1),
+        }
+    }
+}
+
+/// `None` if the component leaves the box.
+#[inline(always)]
+fn track<const ARITY: usize>(lines: &[(i64, i64)], turns: Turns, count: i64, sides: &[usize]) -> Option<Track> {
+    let (mut address, mut stride) = (0, 0);
+    for (&(start, slope), &side) in lines[..ARITY].iter().zip(&sides[..ARITY]) {
+        let first = start.checked_add(slope.checked_mul(turns.first)?)?;
+        let slope = if count == 1 { 0 } else { slope.checked_mul(turns.step)? };
+        let last = first.checked_add(slope.checked_mul(count - 1)?)?;
+        ((first.max(last) as u64) < side as u64).then_some(())?;
+        (address, stride) = (address * side + first as usize, stride * side as isize + slope as isize);
+    }
+    Some((address, stride))
+}
+
+/// Each line is the start and the slope of a coordinate, and none is negative at these turns.
+#[inline(always)]
+pub fn add_turns<const ARITY: usize, const NUMBERS: usize>(
+    lines: &[(i64, i64); NUMBERS],
+    turns: Turns,
+    windows: &mut Windows,
+    options: &mut Options,
+    machine: &mut Machine,
+) -> Option<()> {
+    let count = turns.count()?;
+    if count == 0 {
+        return Some(());
+    }
+    let store = &options.store;
+    // Inside the box, more turns than cells can only repeat one option.
+    let len = usize::try_from(count).ok().filter(|&len| len <= store.cells.len());
+    let settled = match (len, track::<ARITY>(lines, turns, count, &store.sides)) {
+        (Some(len), Some(only)) if NUMBERS == ARITY => mark_run(only, len, &store.cells, windows, &mut options.seen),
+        (Some(len), Some(first)) if let Some(second) = track::<ARITY>(&lines[ARITY..], turns, count, &store.sides) => {
+            mark_sums(first, second, len, &store.cells, &mut options.seen)
+        }
+        _ => None,
+    };
+    match settled {
+        Some(work) => machine.spend(32 + work),
+        None => add_one_by_one(lines, turns, options, machine),
+    }
+}
+
+#[inline(never)]
+fn add_one_by_one(lines: &[(i64, i64)], turns: Turns, options: &mut Options, machine: &mut Machine) -> Option<()> {
+    let mut numbers = SmallVec::<[i64; 8]>::from_elem(0, lines.len());
+    for turn in (turns.first..=turns.last).step_by(turns.step as usize) {
+        for (number, &(start, slope)) in numbers.iter_mut().zip(lines) {
+            *number = start.checked_add(slope.checked_mul(turn)?)?;
+        }
+        machine.spend(16)?;
+        options.add(&numbers, machine)?;
+    }
+    Some(())
+}
+
+/// Like [`add_turns`] for the listed turns and one component, but it gives up at an option that is not settled.
+#[inline(always)]
+pub fn add_listed(lines: &[(i64, i64)], turns: Turns, listed: &[i64], options: &mut Options) -> Option<()> {
+    let (store, marks, stamp) = (&options.store, &mut options.seen.marks[..], options.seen.stamp);
+    let (mut inside, mut origin, mut stride) = (turns, 0i64, 0i64);
+    for (&(start, slope), &side) in lines.iter().zip(&store.sides) {
+        inside.require((side as i64 - 1).checked_sub(start)?, slope.checked_neg()?)?;
+        origin = origin.checked_mul(side as i64)?.checked_add(start)?;
+        stride = stride.checked_mul(side as i64)?.checked_add(slope)?;
+    }
+    for &turn in listed {
+        if (inside.first..=inside.last).contains(&turn) {
+            // The address lies in the box, so wrapping on the way to it cancels out.
+            mark(store.cells[origin.wrapping_add(stride.wrapping_mul(turn)) as usize], marks, stamp).then_some(())?;
+        } else if turn < 0 || (turns.first..=turns.last).contains(&turn) {
+            return None;
+        }
+    }
+    Some(())
+}
+
+/// `false` if the cell is open.
+#[inline(always)]
+fn mark(cell: u32, marks: &mut [u8], stamp: u8) -> bool {
+    marks.get_mut(cell as usize).map(|mark| *mark = stamp).is_some() || !is_open(cell)
+}
 
 /// Says how much work it was, or gives `None` if a cell is open.
 #[inline(always)]
-pub fn mark_run(
+fn mark_run(
     (start, stride): Track,
     count: usize,
     cells: &[u32],
@@ -27,7 +154,7 @@ pub fn mark_run(
 
 #[inline(never)]
 fn mark_cells(cells: &[u32], stride: usize, marks: &mut [u8], stamp: u8) -> bool {
-    let mut mark = |cell: u32| marks.get_mut(cell as usize).map(|mark| *mark = stamp).is_some() || !is_open(cell);
+    let mut mark = |cell: u32| mark(cell, marks, stamp);
     if stride == 1 {
         let (fours, rest) = cells.as_chunks::<4>();
         return fours.iter().all(|four| four.iter().all(|&cell| mark(cell))) && rest.iter().all(|&cell| mark(cell));
@@ -44,7 +171,7 @@ fn mark_cells(cells: &[u32], stride: usize, marks: &mut [u8], stamp: u8) -> bool
 
 /// Like [`mark_run`], for moves that leave two components.
 #[inline(never)]
-pub fn mark_sums(first: Track, second: Track, count: usize, cells: &[u32], seen: &mut Seen) -> Option<usize> {
+fn mark_sums(first: Track, second: Track, count: usize, cells: &[u32], seen: &mut Seen) -> Option<usize> {
     let ((mut a, a_stride), (mut b, b_stride)) = (first, second);
     let mirrored = a_stride == -b_stride && a.wrapping_add_signed(a_stride * (count as isize - 1)) == b;
     let count = if mirrored { count.div_ceil(2) } else { count };

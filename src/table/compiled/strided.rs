@@ -1,13 +1,11 @@
 //! An innermost loop whose guards and results are affine in its variable. The guards become bounds and a step, and
 //! the moves become evenly spaced cells of the table.
 
-use smallvec::SmallVec;
-
 use super::code::{Node, Register, Step};
 use super::machine::Machine;
 use super::op::Op;
 use super::options::Options;
-use super::runs::{Track, mark_run, mark_sums};
+use super::runs::{Turns, add_listed, add_turns};
 use super::windows::Windows;
 use super::word::Word;
 
@@ -38,48 +36,16 @@ pub struct Strided {
     runner: Runner,
 }
 
-/// [`Strided::run_sized`] for one number of coordinates.
-type Runner = fn(&Strided, (i64, i64), &mut Windows, &mut Options, &mut Machine) -> Option<()>;
-
-/// The turns `first`, `first + step` and so on, as far as `last`; turn 0 has the loop's first member.
+/// What the variable runs over.
 #[derive(Clone, Copy)]
-struct Turns {
-    first: i64,
-    last: i64,
-    step: i64,
+pub enum Members<'a> {
+    /// Both ends are included.
+    Range(i64, i64),
+    Listed(&'a [i64]),
 }
 
-impl Turns {
-    /// Keeps the turns at which `start + slope * turn` is not negative.
-    #[inline(always)]
-    fn require(&mut self, start: i64, slope: i64) -> Option<()> {
-        match slope {
-            _ if start | slope >= 0 => {}
-            -1 => self.last = self.last.min(start),
-            _ => self.require_by_division(start, slope)?,
-        }
-        Some(())
-    }
-
-    #[inline(never)]
-    fn require_by_division(&mut self, start: i64, slope: i64) -> Option<()> {
-        match slope {
-            0 => self.last = -1,
-            1.. => self.first = self.first.max(Op::Divide.apply(!start, slope)?.checked_add(1)?),
-            _ => self.last = self.last.min(Op::Divide.apply(start, slope.checked_neg()?)?),
-        }
-        Some(())
-    }
-
-    #[inline(always)]
-    fn count(self) -> Option<i64> {
-        match self.step {
-            _ if self.first > self.last => Some(0),
-            1 => (self.last - self.first).checked_add(1),
-            step => Op::Divide.apply(self.last - self.first, step)?.checked_add(1),
-        }
-    }
-}
+/// [`Strided::run_sized`] for one number of coordinates.
+type Runner = fn(&Strided, Members, &mut Windows, &mut Options, &mut Machine) -> Option<()>;
 
 /// The slopes of the registers that change with the loop.
 struct Slopes(Vec<(Register, Node)>);
@@ -167,27 +133,28 @@ impl Strided {
         Some(Strided { variable, lets, guards, results, runner })
     }
 
-    /// Adds the options for the members from `first` up to `last`. It evaluates every step, even behind a guard that
-    /// fails, so `None` need not mean that the rules have a fault.
+    /// Adds the options for these members. It evaluates every step, even behind a guard that fails, so `None` need not
+    /// mean that the rules have a fault.
     #[inline]
     pub fn run(
         &self,
-        ends: (i64, i64),
+        members: Members,
         windows: &mut Windows,
         options: &mut Options,
         machine: &mut Machine,
     ) -> Option<()> {
-        (self.runner)(self, ends, windows, options, machine)
+        (self.runner)(self, members, windows, options, machine)
     }
 
     /// Setting a loop up costs as much as dozens of moves, so it is unrolled for each size.
     fn run_sized<const ARITY: usize, const NUMBERS: usize>(
         &self,
-        (first, last): (i64, i64),
+        members: Members,
         windows: &mut Windows,
         options: &mut Options,
         machine: &mut Machine,
     ) -> Option<()> {
+        let (first, last) = if let Members::Range(first, last) = members { (first, last) } else { (0, i64::MAX) };
         machine.registers[self.variable] = first;
         for (register, value) in &self.lets {
             machine.registers[*register] = value.get(machine)?;
@@ -206,6 +173,10 @@ impl Strided {
                 }
                 _ => only_bounds = false,
             }
+        }
+        if let Members::Listed(members) = members {
+            machine.spend(2 * members.len()).filter(|()| only_bounds && NUMBERS == ARITY)?;
+            return add_listed(&lines, turns, members, options);
         }
         let mut holes = if only_bounds { Vec::new() } else { self.apply_other_guards(&mut turns, machine)? };
         loop {
@@ -251,60 +222,4 @@ impl Strided {
         holes.sort_unstable_by(|a, b| b.cmp(a));
         Some(holes)
     }
-}
-
-/// `None` if the component leaves the box.
-#[inline(always)]
-fn track<const ARITY: usize>(lines: &[(i64, i64)], turns: Turns, count: i64, sides: &[usize]) -> Option<Track> {
-    let (mut address, mut stride) = (0, 0);
-    for (&(start, slope), &side) in lines[..ARITY].iter().zip(&sides[..ARITY]) {
-        let first = start.checked_add(slope.checked_mul(turns.first)?)?;
-        let slope = if count == 1 { 0 } else { slope.checked_mul(turns.step)? };
-        let last = first.checked_add(slope.checked_mul(count - 1)?)?;
-        ((first.max(last) as u64) < side as u64).then_some(())?;
-        (address, stride) = (address * side + first as usize, stride * side as isize + slope as isize);
-    }
-    Some((address, stride))
-}
-
-/// Each line is the start and the slope of a coordinate, and none is negative at these turns.
-#[inline(always)]
-fn add_turns<const ARITY: usize, const NUMBERS: usize>(
-    lines: &[(i64, i64); NUMBERS],
-    turns: Turns,
-    windows: &mut Windows,
-    options: &mut Options,
-    machine: &mut Machine,
-) -> Option<()> {
-    let count = turns.count()?;
-    if count == 0 {
-        return Some(());
-    }
-    let store = &options.store;
-    // Inside the box, more turns than cells can only repeat one option.
-    let len = usize::try_from(count).ok().filter(|&len| len <= store.cells.len());
-    let settled = match (len, track::<ARITY>(lines, turns, count, &store.sides)) {
-        (Some(len), Some(only)) if NUMBERS == ARITY => mark_run(only, len, &store.cells, windows, &mut options.seen),
-        (Some(len), Some(first)) if let Some(second) = track::<ARITY>(&lines[ARITY..], turns, count, &store.sides) => {
-            mark_sums(first, second, len, &store.cells, &mut options.seen)
-        }
-        _ => None,
-    };
-    match settled {
-        Some(work) => machine.spend(32 + work),
-        None => add_one_by_one(lines, turns, options, machine),
-    }
-}
-
-#[inline(never)]
-fn add_one_by_one(lines: &[(i64, i64)], turns: Turns, options: &mut Options, machine: &mut Machine) -> Option<()> {
-    let mut numbers = SmallVec::<[i64; 8]>::from_elem(0, lines.len());
-    for turn in (turns.first..=turns.last).step_by(turns.step as usize) {
-        for (number, &(start, slope)) in numbers.iter_mut().zip(lines) {
-            *number = start.checked_add(slope.checked_mul(turn)?)?;
-        }
-        machine.spend(16)?;
-        options.add(&numbers, machine)?;
-    }
-    Some(())
 }
