@@ -77,6 +77,12 @@ def build_peer(compiler: str, source: Path, folder: str) -> Path:
     return program
 
 
+def histogram(summary: str) -> list[int]:
+    """An outcome counts as the value 0 for a loss and 1 for a win."""
+    fields = json.loads(summary)
+    return list(fields["histogram"]) if "histogram" in fields else [fields["losing"], fields["winning"]]
+
+
 def main() -> None:
     args = parse_arguments(__doc__, list(CASES), repeats=3)
     with tempfile.TemporaryDirectory() as folder:
@@ -89,7 +95,7 @@ def main() -> None:
             for _ in range(args.repeats):
                 theirs.append(run(peer, name, last))
                 ours.append(run(*table, *options))
-                if json.loads(ours[-1].output)["histogram"] != [int(times) for times in theirs[-1].output.split()]:
+                if histogram(ours[-1].output) != [int(times) for times in theirs[-1].output.split()]:
                     sys.exit(f"{name}: the two programs disagree on how often each value occurs")
             plain, seconds = median_seconds(theirs), median_seconds(ours)
             print_row(name, f"{last:,}", f"{plain:.3f} s", f"{seconds:.3f} s", f"{plain / seconds:.2f}")
