@@ -106,7 +106,7 @@ fn natural(label: &str) -> Option<u64> {
 fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
     (1..).zip(text.lines()).filter(|(_, line)| {
         let start = line.trim_ascii_start();
-        let is_comment = start.starts_with(['#', '%']) || start.starts_with("//");
+        let is_comment = start.starts_with(['#', '%']) || start.starts_with("//") || start.starts_with("```");
         !is_comment && !line.bytes().all(|byte| SEPARATORS.contains(&byte) || byte == b'"')
     })
 }

@@ -130,22 +130,20 @@ fn terms(engines: &mut [Engine], sum: &[Component], budget: &Budget) -> Result<V
 /// A move to a lost sum, in a component with cycles.
 struct Step {
     to: u32,
-    /// How it changes the rank, if play could come back from it.
-    rise: Option<i64>,
+    /// How it changes the rank.
+    rise: i128,
+    /// Play cannot come back from it.
+    is_final: bool,
 }
 
 fn steps(engine: &mut Engine, vertex: u32, target: &Int, budget: &Budget) -> Result<Vec<Step>, Stop> {
     let (graph, analysis) = engine.arena.analysed(budget)?;
     let smith = analysis.smith(graph, budget)?;
     let has_target = |&&to: &&u32| smith.value(to).is_some_and(|value| *target == value.into());
-    let rise = |to: u32| Some(i64::from(smith.rank(to)) - i64::from(smith.rank(vertex)));
-    let mut steps: Vec<Step> =
-        graph.targets(vertex).iter().filter(has_target).map(|&to| Step { to, rise: rise(to) }).collect();
+    let step = |&to: &u32| Step { to, rise: smith.rank(to) - smith.rank(vertex), is_final: false };
+    let mut steps: Vec<Step> = graph.targets(vertex).iter().filter(has_target).map(step).collect();
     let cycles = analysis.cycles(graph, budget)?;
-    steps
-        .iter_mut()
-        .filter(|step| cycles[step.to as usize] != cycles[vertex as usize])
-        .for_each(|step| step.rise = None);
+    steps.iter_mut().for_each(|step| step.is_final = cycles[step.to as usize] != cycles[vertex as usize]);
     Ok(steps)
 }
 
@@ -170,9 +168,9 @@ fn by_smith(engines: &mut [Engine], sum: &[Component], limit: usize, budget: &Bu
         });
     }
     let all_steps = || found.iter().flat_map(|(_, steps)| steps);
-    let has_final_move = room < limit || all_steps().any(|step| step.rise.is_none());
+    let has_final_move = room < limit || all_steps().any(|step| step.is_final);
     // The winner can always bring the total rank below what it was after their last move (Fraenkel and Yesha).
-    let least_rise = all_steps().filter_map(|step| step.rise).min().filter(|&rise| rise < 0 || !has_final_move);
+    let least_rise = all_steps().map(|step| step.rise).min().filter(|&rise| rise < 0 || !has_final_move);
     let outcome = match infinite {
         0 => Outcome::of(total.positive()),
         _ if all_steps().next().is_some() => Outcome::Win,
@@ -184,7 +182,7 @@ fn by_smith(engines: &mut [Engine], sum: &[Component], limit: usize, budget: &Bu
     for (at, (mut moves, steps)) in found.into_iter().enumerate() {
         let room = limit - solution.moves.len();
         if !steps.is_empty() {
-            let best = steps.into_iter().filter(|step| step.rise.is_none() || step.rise == least_rise);
+            let best = steps.into_iter().filter(|step| step.is_final || Some(step.rise) == least_rise);
             moves = engines[sum[at].game].arena.moves_to(best.map(|step| step.to).collect(), room);
         }
         moves.listed = moves.listed.into_iter().take(room).collect();
@@ -217,4 +215,70 @@ fn drawing_move(
         |next: u32| infinite.len() == 1 && smith.exits(graph, next).into_iter().any(|exit| *total == exit.into());
     let next = graph.targets(vertex).iter().copied().find(|&next| smith.value(next).is_none() && !gives_win(next));
     Ok(next.map(|next| Move { component, to: arena.parts(next) }))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use super::*;
+    use crate::game::{Game, Position, joined};
+    use crate::search::retrograde_outcome;
+    use crate::solver::twins::game;
+    use crate::solver::{Options, Solver};
+
+    const VERTICES: u32 = 6;
+
+    /// Two tokens on a random graph: as a sum, and as one position of a game on pairs.
+    fn two_tokens(random: &mut fastrand::Rng) -> (Game, Game) {
+        let mut edge = |_| (random.u32(1..VERTICES), random.u32(..VERTICES));
+        let edges = joined((0..9).map(&mut edge).map(|(from, to)| format!("({from}, {to})")), ", ");
+        let heaps = format!("n -> w for (v, w) in [{edges}] if v == n");
+        let pairs = format!(
+            "(a, b) -> (w, b) for (v, w) in [{edges}] if v == a; (a, b) -> (a, w) for (v, w) in [{edges}] if v == b"
+        );
+        let misere = random.u8(..4) == 0;
+        (Game { misere, ..game(&heaps) }, Game { misere, ..game(&pairs) })
+    }
+
+    #[test]
+    fn sums_have_the_outcome_of_the_whole_game_and_listed_moves_win_in_the_end() {
+        let (mut random, budget) = (fastrand::Rng::with_seed(1), Budget::unlimited());
+        for _ in 0..150 {
+            let (heaps, pairs) = two_tokens(&mut random);
+            let truth = |pair: &Position| retrograde_outcome(&*pairs.rules, pair, pairs.misere, &budget).unwrap();
+            let mut solver = Solver::new(vec![heaps], Options::default(), &budget).unwrap();
+            // Where play may go when the winner follows the advice.
+            let mut lines: BTreeMap<Position, Vec<Position>> = BTreeMap::new();
+            for pair in (0..VERTICES * VERTICES).map(|both| Position::at([both / VERTICES, both % VERTICES])) {
+                let sum: Vec<_> = pair
+                    .numbers()
+                    .iter()
+                    .map(|heap| Component { game: 0, position: Position::heap(heap.clone()) })
+                    .collect();
+                let solution = solver.solve(&sum, 100, &budget).unwrap();
+                assert_eq!(solution.outcome, truth(&pair), "{} at {pair}", pairs.name);
+                let after = |found: &Move| {
+                    let mut numbers = pair.numbers().to_vec();
+                    numbers[found.component] = found.to[0].size();
+                    Position::Tuple(numbers)
+                };
+                let mut next: Vec<Position> = solution.moves.iter().map(after).collect();
+                assert!(next.iter().all(|next| truth(next) == Outcome::Lose));
+                match solution.outcome {
+                    Outcome::Draw => assert_eq!(truth(&after(&solution.drawing_move.unwrap())), Outcome::Draw),
+                    Outcome::Lose => {
+                        each_move(&*pairs.rules, &pair, &budget, &mut |parts, _| Ok(next.extend_from_slice(parts)))
+                            .unwrap()
+                    }
+                    Outcome::Win => {}
+                }
+                lines.insert(pair, next);
+            }
+            while let Some(end) = lines.iter().find(|(_, next)| next.iter().all(|next| !lines.contains_key(next))) {
+                lines.remove(&end.0.clone());
+            }
+            assert!(lines.is_empty(), "{} goes round {lines:?}", pairs.name);
+        }
+    }
 }

@@ -13,6 +13,8 @@ mod moves;
 mod planner;
 mod sum;
 mod tabulate;
+#[cfg(test)]
+pub mod twins;
 
 pub use crate::game::Outcome;
 pub use count::{Count, Histogram, Region, Selection, count, with_length};

@@ -7,6 +7,8 @@ mod graphs;
 mod lists;
 mod planned;
 mod sets;
+#[cfg(test)]
+mod tests;
 mod theorems;
 mod unroll;
 
