@@ -18,12 +18,14 @@ pub use space::{Part, Space, retrograde_outcome};
 use crate::budget::{Budget, Meter, Stop};
 use crate::game::{Halt, Position, Ruleset, Status};
 
+type MoveVisitor<'a> = dyn FnMut(&[Position], &mut Meter) -> Result<(), Halt> + 'a;
+
 /// Visits each move that a player may want: none to an illegal position, and none that lets the other win at once.
 pub fn each_move(
     rules: &dyn Ruleset,
     position: &Position,
     budget: &Budget,
-    visit: &mut dyn FnMut(&[Position], &mut Meter) -> Result<(), Halt>,
+    visit: &mut MoveVisitor,
 ) -> Result<(), Halt> {
     let mut meter = budget.meter();
     if rules.status(position, &mut meter)? != Status::Open {

@@ -267,10 +267,11 @@ mod tests {
                 assert!(next.iter().all(|next| truth(next) == Outcome::Lose));
                 match solution.outcome {
                     Outcome::Draw => assert_eq!(truth(&after(&solution.drawing_move.unwrap())), Outcome::Draw),
-                    Outcome::Lose => {
-                        each_move(&*pairs.rules, &pair, &budget, &mut |parts, _| Ok(next.extend_from_slice(parts)))
-                            .unwrap()
-                    }
+                    Outcome::Lose => each_move(&*pairs.rules, &pair, &budget, &mut |parts, _| {
+                        next.extend_from_slice(parts);
+                        Ok(())
+                    })
+                    .unwrap(),
                     Outcome::Win => {}
                 }
                 lines.insert(pair, next);

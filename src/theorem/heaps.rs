@@ -59,10 +59,10 @@ impl Theorem for Lasker {
         let (free, mut ordered) = (target >> 2usize << 2usize, Int::ZERO);
         let excess = |low: u8| [1i8, 0, 0, -1][usize::from(low)];
         for low in 0..4u8 {
-            let other_low = low ^ (target % 4u8) as u8;
+            let other_low = low ^ (target % 4u8);
             let twice_shared = heap + (excess(low) + excess(other_low)) - target;
             let shared = &twice_shared >> 1usize;
-            let fits = (&shared & target).is_zero() && (&shared % 4u8) as u8 == low & other_low;
+            let fits = (&shared & target).is_zero() && &shared % 4u8 == low & other_low;
             if twice_shared.negative() || twice_shared.bit(0) || !fits {
                 continue;
             }

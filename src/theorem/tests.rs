@@ -74,7 +74,11 @@ fn check_outcomes(spec: &str, mut position: impl FnMut(&mut Rng) -> Position) {
         );
         let (mut winning, mut moves) = (std::collections::BTreeSet::new(), Moves::up_to(100));
         let mut note = |parts: &[Position]| winning.extend(loses(&parts[0]).then(|| parts.to_vec()));
-        each_move(&*game.rules, &position, &budget, &mut |parts, _| Ok(note(parts))).unwrap();
+        each_move(&*game.rules, &position, &budget, &mut |parts, _| {
+            note(parts);
+            Ok(())
+        })
+        .unwrap();
         if !winning.is_empty() {
             theorem.moves(position.numbers(), &Int::ZERO, &mut moves, &mut budget.meter()).unwrap();
             assert!(!moves.listed.is_empty() && moves.listed.is_subset(&winning), "{spec} at {position}");

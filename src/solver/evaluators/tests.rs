@@ -65,7 +65,12 @@ fn threads_fill_the_same_chomp_table() {
 fn options(rules: &dyn Ruleset, position: &Position) -> (Status, Vec<Vec<Vec<Int>>>) {
     let (budget, mut found) = (Budget::unlimited(), Vec::new());
     let mut note = |parts: &[Position]| found.push(parts.iter().map(|part| part.numbers().to_vec()).collect());
-    rules.each_option(position, &mut budget.meter(), &mut |parts| Ok(note(parts))).unwrap();
+    rules
+        .each_option(position, &mut budget.meter(), &mut |parts| {
+            note(parts);
+            Ok(())
+        })
+        .unwrap();
     found.sort();
     (rules.status(position, &mut budget.meter()).unwrap(), found)
 }

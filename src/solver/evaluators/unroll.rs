@@ -119,7 +119,8 @@ impl<'a> Unroller<'a> {
         let (binder, values) = match clause {
             Clause::If(_) => {
                 return match truth(&value) {
-                    Some(holds) => holds.then(|| self.clauses(rest, body)).unwrap_or(Some(())),
+                    Some(true) => self.clauses(rest, body),
+                    Some(false) => Some(()),
                     None => self.keeping(Clause::If(value), 0, rest, body),
                 };
             }
