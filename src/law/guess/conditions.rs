@@ -21,6 +21,13 @@ pub fn regions(sample: &Sample, budget: &Budget) -> Result<Option<String>, Stop>
     for term in whole_law_terms(&points) {
         results.extend([term.clone(), term.with("+", &one), term.with("-", &one)]);
     }
+    for (variable, factor) in
+        points.variables().iter().flat_map(|variable| (2..=4).map(move |factor| (variable, factor)))
+    {
+        let multiple = points.constant(factor).with("*", variable);
+        results.extend([multiple.clone(), multiple.with("-", &one)]);
+        results.extend((1..factor).map(|rise| multiple.with("+", &points.constant(rise))));
+    }
     match covering_terms(&results, &points.values) {
         Some(chosen) => pool(&points, budget)?.cases(&points.values, &chosen, budget),
         None => Ok(None),

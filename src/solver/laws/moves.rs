@@ -4,7 +4,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::budget::{Budget, Stop};
-use crate::game::{Halt, Int, Position, Status};
+use crate::game::{
+    Builtin, Clause, Effect, Expr, ExprKind, Halt, Int, Operator, Position, Program, Ruleset, Status, Value,
+};
 use crate::law::{Form, Law, Measure, Symbolic};
 use crate::proof::Machine;
 use crate::solver::moves::{Moves, moves_by_rules};
@@ -35,7 +37,10 @@ impl Planner {
         let is_open = self.game.rules.status(position, &mut budget.meter())? == Status::Open;
         let has_automata =
             self.laws.winning_moves.0.iter().any(|(known, wanted, _)| Arc::ptr_eq(known, law) && wanted == target);
-        if !is_open || !has_automata && self.try_each_move(law, position, target, moves, &budget.within(FIRST_TRY))? {
+        if !is_open
+            || !has_automata
+                && self.try_each_move(&*self.game.rules, law, position, target, moves, &budget.within(FIRST_TRY))?
+        {
             return Ok(());
         }
         let mut found = Moves::up_to(moves.limit);
@@ -45,8 +50,18 @@ impl Planner {
             *moves = found;
             return Ok(());
         }
-        if !self.try_each_move(law, position, target, moves, &budget.within(EXTRA_TIME))? && moves.listed.is_empty() {
-            self.try_each_move(law, position, target, moves, &budget.within(2 * EXTRA_TIME))?;
+        let is_finished =
+            self.try_each_move(&*self.game.rules, law, position, target, moves, &budget.share(0.5).within(EXTRA_TIME))?;
+        if let Some(program) = self.game.program().filter(|_| !is_finished) {
+            self.try_each_move(
+                &with_loop_ends_only(program),
+                law,
+                position,
+                target,
+                moves,
+                &budget.within(EXTRA_TIME),
+            )?;
+            moves.count = None;
         }
         Ok(())
     }
@@ -69,6 +84,7 @@ impl Planner {
     /// Says whether it came to the end of the moves.
     fn try_each_move(
         &self,
+        rules: &dyn Ruleset,
         law: &Law,
         position: &Position,
         target: &Int,
@@ -77,7 +93,7 @@ impl Planner {
     ) -> Result<bool, Halt> {
         let misere = self.game.misere;
         let mut every_option_valued = true;
-        let listed = moves_by_rules(&*self.game.rules, position, moves, budget, &mut |parts, meter| {
+        let listed = moves_by_rules(rules, position, moves, budget, &mut |parts, meter| {
             let values = parts.iter().map(|part| law.value(part, meter)).collect::<Result<Vec<Int>, _>>()?;
             // The outcomes of parts tell that of their sum only in normal play, and only if at most one wins.
             let unclear =
@@ -228,4 +244,24 @@ fn in_ascending_order(options: &Dfa, parts: usize, arity: usize, compiler: &mut 
         })
     });
     any_order.and(&compiler.compile(&Predicate::all(ascending))?, compiler.budget)
+}
+
+/// Rules with some of the moves: each loop over a range takes only its last values, which a long loop never reaches.
+fn with_loop_ends_only(program: &Program) -> Program {
+    const LAST_VALUES: i64 = 256;
+    let mut program = program.clone();
+    for clause in program
+        .rules
+        .iter_mut()
+        .filter(|rule| matches!(rule.effect, Effect::Move(_)))
+        .flat_map(|rule| &mut rule.clauses)
+    {
+        if let Clause::For(_, Expr { kind: ExprKind::Range(first, Some(last)), span }) = clause {
+            let node = |kind: ExprKind| Expr { kind, span: *span };
+            let operands = [(**last).clone(), node(ExprKind::Constant(Value::Small(LAST_VALUES)))];
+            let near_the_end = node(ExprKind::Binary(Operator::Subtract, Box::new(operands)));
+            **first = node(ExprKind::Builtin(Builtin::Max, vec![(**first).clone(), near_the_end]));
+        }
+    }
+    program
 }

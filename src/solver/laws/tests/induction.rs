@@ -195,3 +195,33 @@ fn outcomes_that_follow_from_grundy_values_do_not_call_a_won_position_lost() {
     assert_eq!((law.formula(&["n".to_owned()]), law.period()), (None, None));
     assert!(law.text(&["n".to_owned()]).starts_with("unless it is won at once"));
 }
+
+#[test]
+fn guessers_find_the_laws_of_contest_games() {
+    let mock_turtles = "n -> split(); n -> i for i in 0..n-1; n -> split(i, j) for i in 0..n-1 for j in 0..i-1";
+    let lines = "(a, b) -> (a - k, b) for k in 1..a if k % 2 == 1; (a, b) -> (a, b - k) for k in 1..b if k % 2 == 0\n\
+                 (a, b) -> (a - k, b - l) for k in 1..a for l in 1..b if k < 3 + 2*l and l < 3 + 2*k";
+    for (rules, measure, kind, evidence, side) in [
+        (mock_turtles, Measure::Grundy, "formula", Evidence::Proved, 120),
+        ("n -> n - k for k in 1..n/3", Measure::Grundy, "recurrence", Evidence::Conjectured, 700),
+        ("n -> n / k for k in 2..3 if n > 0", Measure::Outcome, "formula", Evidence::Conjectured, 9000),
+        ("n -> n - d for d in divisors(n) if d < n", Measure::Grundy, "formula", Evidence::Conjectured, 5000),
+        ("(n, q) -> (n - k, 2*k) for k in 1..min(n, q)", Measure::Outcome, "automaton", Evidence::Proved, 100),
+        (lines, Measure::Outcome, "formula", Evidence::Proved, 30),
+    ] {
+        let mut planner = planner(rules, false);
+        planner.search_for_law(measure, &within(60_000)).unwrap();
+        let law = planner.laws.get(measure).unwrap();
+        assert!(law.evidence < evidence || (law.kind(), law.evidence) == (kind, evidence), "{rules}: {law:?}");
+        assert_law_holds(law, &planner.game, side);
+    }
+}
+
+#[test]
+fn a_winning_move_at_the_end_of_a_long_loop_is_found() {
+    let rules =
+        "(a, b) -> end if a*b == 0; (a, b) -> (a - k*b, b) for k in 1..a/b; (a, b) -> (a, b - k*a) for k in 1..b/a";
+    let mut solver = Solver::new(vec![game(rules, false)], Options::default(), &Budget::unlimited()).unwrap();
+    let sum = [Component { game: 0, position: Position::at([1_000_000_000_000_000_003u64, 10]) }];
+    assert_eq!(solver.solve(&sum, 1, &within(60_000)).unwrap().moves[0].to, [Position::at([13, 10])]);
+}
