@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::recurrence::Symbols;
+use super::simd::Simd;
 use crate::budget::{Budget, Stop};
 
 /// The bits past the end are clear.
@@ -83,7 +84,8 @@ impl Symbols for Bits {
         self.get(at).into()
     }
 
-    fn candidates(&self, start: usize, at: usize) -> u64 {
+    #[inline(always)]
+    fn candidates<V: Simd>(&self, _: V, start: usize, at: usize) -> u64 {
         if self.get(at) { self.word_from(start) } else { !self.word_from(start) }
     }
 

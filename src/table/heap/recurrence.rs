@@ -3,11 +3,14 @@
 use std::convert::Infallible;
 use std::hash::{BuildHasher, RandomState};
 
-use super::simd::{Portable, Simd, array_at};
+use super::simd::{Backend, Simd, array_at, with_simd};
 use super::values::Cell;
 
 /// The shifts that one call of [`Symbols::candidates`] covers.
 pub const SHIFTS: usize = 64;
+/// The last symbols that sift the shifts before any is compared in full, in rounds.
+const PROBES: usize = 24;
+const PROBES_PER_ROUND: usize = 4;
 /// The modulus of the rolling hash, a Mersenne prime.
 const PRIME: u64 = (1 << 61) - 1;
 
@@ -16,7 +19,7 @@ pub trait Symbols {
     fn count(&self) -> usize;
     fn symbol(&self, at: usize) -> u32;
     /// Bit `i` says whether the symbol at `start + i` equals the one at `at`. All [`SHIFTS`] of them exist.
-    fn candidates(&self, start: usize, at: usize) -> u64;
+    fn candidates<V: Simd>(&self, simd: V, start: usize, at: usize) -> u64;
     /// How many of the last `limit` symbols, counted from the end, equal the ones `shift` places earlier.
     fn agreement(&self, shift: usize, limit: usize) -> usize;
 }
@@ -30,9 +33,9 @@ impl<T: Cell> Symbols for [T] {
         self[at].into()
     }
 
-    #[inline]
-    fn candidates(&self, start: usize, at: usize) -> u64 {
-        Portable.equal(array_at(self, start), self[at])
+    #[inline(always)]
+    fn candidates<V: Simd>(&self, simd: V, start: usize, at: usize) -> u64 {
+        simd.equal(array_at(self, start), self[at])
     }
 
     fn agreement(&self, shift: usize, limit: usize) -> usize {
@@ -55,10 +58,21 @@ pub fn of_last<S: Symbols + ?Sized>(symbols: &S, window: usize) -> Option<usize>
 pub fn of_last_paced<S: Symbols + ?Sized, E>(
     symbols: &S,
     window: usize,
+    spend: impl FnMut(usize) -> Result<(), E>,
+) -> Result<Option<usize>, E> {
+    with_simd!(Backend::fastest(), simd => simd.vectorize(
+        #[inline(always)]
+        move || by_comparison(simd, symbols, window, spend),
+    ))
+}
+
+#[inline(always)]
+fn by_comparison<V: Simd, S: Symbols + ?Sized, E>(
+    simd: V,
+    symbols: &S,
+    window: usize,
     mut spend: impl FnMut(usize) -> Result<(), E>,
 ) -> Result<Option<usize>, E> {
-    /// The last symbols that sift the shifts before any is compared in full.
-    const PROBES: usize = 24;
     let len = symbols.count();
     let Some(most) = len.checked_sub(window) else { return Ok(None) };
     // Direct comparison is far quicker than hashing on real tables, but quadratic at worst, so it gets an allowance.
@@ -69,14 +83,16 @@ pub fn of_last_paced<S: Symbols + ?Sized, E>(
         let last = if sifted { next + SHIFTS - 1 } else { next };
         // Bit i stands for the shift `last - i`.
         let mut open = if sifted { u64::MAX } else { 1 };
-        for at in (len - window.min(PROBES)..len).rev().take_while(|_| sifted) {
-            open &= symbols.candidates(at - last, at);
-            if open == 0 {
-                break;
+        let mut probed = 0;
+        while sifted && open != 0 && probed < window.min(PROBES) {
+            for _ in 0..PROBES_PER_ROUND {
+                let at = len - 1 - probed.min(window - 1);
+                open &= symbols.candidates(simd, at - last, at);
+                probed += 1;
             }
         }
         next = last + 1;
-        spend(SHIFTS)?;
+        spend(SHIFTS / 4)?;
         while let Some(bit) = open.checked_ilog2() {
             open ^= 1 << bit;
             let shift = last - bit as usize;

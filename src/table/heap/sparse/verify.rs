@@ -19,9 +19,7 @@ const BLOCK: usize = 32 * (LANES - 1);
 /// The most heaps in one call.
 pub const BATCH: usize = 16 * BLOCK;
 const PLANES: usize = 8;
-/// Keeps every place among the planes within a `u16`.
-const LONGEST_REACH: usize = 8 * (1 << 16) / PLANES - BATCH - 2 * SPAN;
-/// What a block may read of the planes: a vector from any such place.
+/// What a block may read of the planes: a vector from any place that a `u16` names.
 const WINDOW: usize = (1 << 16) + 4 * LANES;
 const PROBES_PER_ROUND: usize = 16;
 const MOST_ROUNDS: usize = 72;
@@ -73,7 +71,9 @@ impl Verifier {
         cells: &[T],
         heaps: Range<usize>,
     ) -> Option<usize> {
-        let stale = heaps.start / 3 > self.chosen_at || self.searching > 128 * PLANES * self.reach;
+        // A longer table has more probes to offer, until the reach is at its limit.
+        let growth = if self.reach < longest_reach(claim.value_bound) { 4 } else { 16 };
+        let stale = heaps.start / growth > self.chosen_at || self.searching > 128 * PLANES * self.reach;
         if stale || self.probes.len() != claim.value_bound {
             self.choose_probes(claim, &cells[..heaps.end]);
         }
@@ -107,7 +107,7 @@ impl Verifier {
         self.frequent.sort_by_key(|&value| std::cmp::Reverse(count(value)));
         self.frequent.truncate(PLANES);
         // Within half of the settled heaps, the small part is final and differs from the other one.
-        self.reach = (256 * claim.value_bound).min(LONGEST_REACH).min((claim.settled - 1) / 2) / SPAN * SPAN;
+        self.reach = longest_reach(claim.value_bound).min((claim.settled - 1) / 2 / SPAN * SPAN);
         self.planes.resize(WINDOW + BATCH / 8, 0);
         self.remembered.resize(claim.value_bound, Vec::new());
         self.probes.resize(claim.value_bound, Vec::new());
@@ -240,6 +240,11 @@ impl Verifier {
         }
         Search::Confirmed
     }
+}
+
+/// Enough for some hundred probes per value and plane, if every place among the planes stays within a `u16`.
+fn longest_reach(value_bound: usize) -> usize {
+    (256 * value_bound).min(8 * (1 << 16) / PLANES - BATCH - 2 * SPAN)
 }
 
 enum Search {
