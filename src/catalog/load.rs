@@ -1,6 +1,5 @@
 //! Turns any form of GAME into a game.
 
-use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -10,8 +9,8 @@ use crate::budget::Budget;
 use crate::game::{Diagnostic, Effect, Game, Halt, Ruleset, Source, abridged};
 use crate::graph::{GRAPH_GAMES, Header, graph_game};
 use crate::syntax::{
-    Override, all_but_rules, closest, code_rules, decode, looks_like_code, parse_program, plain_text, rules_in_file,
-    subtraction_rules,
+    Override, all_but_rules, closest, code_rules, decode, looks_like_code, parse_program, plain_text, read_text,
+    rules_in_file, subtraction_rules,
 };
 
 const LARGEST_RULE_FILE: u64 = 4 << 20;
@@ -114,16 +113,4 @@ pub fn unknown_game(spec: &str, prefix: Option<&str>) -> Diagnostic {
                  ('n -> n - k for k in 1..3')"
             .to_owned(),
     })
-}
-
-pub fn read_text(path: &str, most_bytes: u64) -> Result<String, Diagnostic> {
-    let mut bytes = Vec::new();
-    let read = std::fs::File::open(path).and_then(|file| file.take(most_bytes + 1).read_to_end(&mut bytes));
-    match read {
-        Err(error) => Err(Diagnostic::new(format!("cannot read `{path}`: {error}"))),
-        Ok(size) if size as u64 > most_bytes => {
-            Err(Diagnostic::new(format!("`{path}` passes the limit of {} MB", most_bytes >> 20)))
-        }
-        Ok(_) => Ok(decode(&bytes)),
-    }
 }

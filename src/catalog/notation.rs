@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use super::load::read_text;
 use crate::board::{Cram, is_drawing};
 use crate::budget::Stop;
 use crate::game::{Game, Halt, Int, IntExt, Position, Shape};
+use crate::syntax::read_text;
 use crate::syntax::{parse_positions, parse_rectangle};
 
 const MOST_ROWS: usize = 1 << 20;

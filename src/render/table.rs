@@ -119,7 +119,7 @@ fn write_text(out: &mut dyn Write, table: &Table, game: &Game) -> io::Result<()>
         1 => (HEAPS_PER_ROW, (0..HEAPS_PER_ROW.min(table.side)).map(|offset| format!("+{offset}")).collect()),
         _ => (table.side, (0..table.side).map(|offset| (&table.from + offset).to_string()).collect()),
     };
-    let corner = names[table.arity.saturating_sub(2)..].join("\\");
+    let corner = names[table.arity.saturating_sub(2)..].join(",");
     let margin = (&table.from + (table.side - 1)).to_string().len().max(corner.chars().count());
     let widths = (0..table.len()).map(|cell| letter(table, cell).len()).chain(headers.iter().map(String::len));
     let width = widths.max().unwrap_or(1) + 1;

@@ -25,7 +25,7 @@ pub fn pack(position: &Position, key: &mut Key) {
             Some(word) => {
                 let bytes = &word.to_be_bytes()[word.leading_zeros() as usize / 8..];
                 key.push(FIRST_LENGTH + bytes.len() as u8);
-                key.extend_from_slice(bytes);
+                bytes.iter().for_each(|&byte| key.push(byte));
             }
             None => {
                 let bytes = number.unsigned_abs().to_be_bytes();
@@ -37,9 +37,25 @@ pub fn pack(position: &Position, key: &mut Key) {
     }
 }
 
+/// The number, if the key reads as a single one that fits in a word.
+pub fn word(key: &[u8]) -> Option<u64> {
+    match key {
+        [small] if *small < FIRST_LENGTH => Some((*small).into()),
+        [length, bytes @ ..]
+            if (1..=8).contains(&bytes.len()) && usize::from(*length) == usize::from(FIRST_LENGTH) + bytes.len() =>
+        {
+            Some(bytes.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)))
+        }
+        _ => None,
+    }
+}
+
 pub fn unpack(mut key: &[u8], shape: Shape) -> Position {
     if shape == Shape::Text {
         return Position::Text(String::from_utf8_lossy(key).into_owned());
+    }
+    if let (Shape::Heap, Some(size)) = (shape, word(key)) {
+        return Position::heap(size);
     }
     let mut numbers = std::iter::from_fn(|| {
         let length = match *key.split_off_first()? {

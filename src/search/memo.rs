@@ -1,10 +1,9 @@
 //! Depth-first search with a memo, on a stack of its own so that long chains of moves need no recursion.
 
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::key::{Key, pack, unpack};
-use super::make_room;
+use super::store::Store;
 use crate::budget::{Budget, Meter, Stop};
 use crate::game::{Halt, Position, Ruleset, Status};
 
@@ -69,7 +68,7 @@ impl Valuation for MisereOutcome {
 /// The values found so far, for one game and one valuation. They outlast a stop, so a search can be resumed.
 #[derive(Default)]
 pub struct Memo {
-    values: FxHashMap<Key, u32>,
+    values: Store,
 }
 
 impl Memo {
@@ -87,16 +86,16 @@ impl Memo {
     ) -> Result<u32, Halt> {
         let mut root = Key::new();
         pack(position, &mut root);
-        if let Some(&value) = self.values.get(&root) {
+        if let Some(value) = self.values.get(&root) {
             return Ok(value);
         }
         budget.check()?;
         let mut stack = vec![root.clone()];
         let searched = self.search(rules, &mut stack, valuation, budget);
         if searched.is_err() {
-            self.values.retain(|_, value| *value != ON_PATH);
+            self.values.forget(ON_PATH);
         }
-        searched.map(|()| self.values[&root])
+        searched.map(|()| self.values.get(&root).unwrap_or_default())
     }
 
     fn search(
@@ -107,13 +106,14 @@ impl Memo {
         budget: &Budget,
     ) -> Result<(), Halt> {
         let (mut meter, mut option_meter) = (budget.meter(), budget.meter());
-        while let Some(key) = stack.last().cloned() {
-            if self.values.get(&key).is_some_and(|&value| value != ON_PATH) {
+        while let Some(key) = stack.last().map(|key| Key::from_slice(key)) {
+            let known = self.values.get(&key);
+            if known.is_some_and(|value| value != ON_PATH) {
                 stack.pop();
                 continue;
             }
             meter.spend(8 + key.len() as u64)?;
-            make_room(&mut self.values, budget)?;
+
             let (position, height) = (unpack(&key, rules.shape()), stack.len());
             valuation.clear();
             if rules.status(&position, &mut meter)? == Status::Open {
@@ -123,12 +123,12 @@ impl Memo {
                 })?;
             }
             if stack.len() == height {
-                self.values.insert(key, valuation.value(budget)?);
+                self.values.insert(key, valuation.value(budget)?, known.is_none(), budget)?;
                 stack.pop();
             } else if stack[height..].contains(&key) {
                 return Err(Stop::Endless.into());
             } else {
-                self.values.insert(key, ON_PATH);
+                self.values.insert(key, ON_PATH, known.is_none(), budget)?;
                 // With the smallest on top, most positions find all their options done and are expanded once.
                 stack[height..].sort_unstable_by(|a, b| b.cmp(a));
             }
@@ -150,7 +150,7 @@ impl Memo {
         for part in parts {
             pack(part, key);
             match self.values.get(key) {
-                Some(&value) => values.push(value),
+                Some(value) => values.push(value),
                 None if matches!(rules.status(part, meter)?, Status::Illegal | Status::Win) => {
                     stack.truncate(height);
                     return Ok(());
@@ -158,7 +158,7 @@ impl Memo {
                 None => {
                     meter.spend(1 + key.len() as u64 / 16)?;
                     meter.budget().reserve(stack, 1)?;
-                    stack.push(key.clone());
+                    stack.push(Key::from_slice(key));
                 }
             }
         }

@@ -8,6 +8,7 @@ mod misere;
 mod retrograde;
 mod smith;
 mod space;
+mod store;
 
 pub use digraph::{Digraph, NO_VERTEX, filled};
 pub use memo::{Grundy, Memo, MisereOutcome};

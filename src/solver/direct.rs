@@ -114,11 +114,12 @@ impl Searcher {
 
     fn line_table(&mut self, sides: &[usize], budget: &Budget) -> Option<LineTable> {
         let program = self.game.program().filter(|_| sides.len() > 1 && self.engine.is_some())?;
-        let lines =
-            self.lines.get_or_insert_with(|| match recognise(&Relations::of(program, budget).ok()?, program.shape)? {
+        let lines = self.lines.get_or_insert_with(|| {
+            match recognise(&Relations::of(program, budget).ok()?, program.shape, budget)? {
                 Family::Lines(lines) => Some(lines),
                 _ => None,
-            });
+            }
+        });
         LineTable::new(lines.as_ref()?, sides, self.game.misere)
     }
 

@@ -13,7 +13,7 @@ use crate::budget::{Budget, Stop};
 use crate::game::{Game, Halt, Int, IntExt, Position};
 use crate::law::{Closed, Evidence, Form, Law, Measure};
 use crate::proof::{Prover, classical_law};
-use crate::structure::{Family, Obstacle, Relations, recognise_within};
+use crate::structure::{Family, Obstacle, Relations, recognise};
 
 /// How long one position may take when no time limit is given: a search for a law, and half as long again.
 pub const PATIENCE: Duration = Duration::from_secs(15);
@@ -66,7 +66,7 @@ impl Planner {
         let program = game.program().filter(|_| options.method != Method::Brute);
         let relations = program.map(|program| Relations::of(program, budget));
         let family = relations.as_ref().and_then(|relations| {
-            recognise_within(relations.as_ref().ok()?, game.shape(), &budget.share(0.25).within(EXTRA_TIME))
+            recognise(relations.as_ref().ok()?, game.shape(), &budget.share(0.25).within(EXTRA_TIME))
         });
         let prover =
             program.zip(relations).map(|(program, relations)| Ok(Prover::new(relations?, program, game.misere)));

@@ -117,7 +117,7 @@ impl Solver {
                 "a law that is {} says that this position wins, but no winning move was found",
                 solution.evidence
             );
-            return Err(Undecided { stop: None, notes: vec![note] }.into());
+            return Err(Undecided { stop: budget.check().err(), notes: vec![note] }.into());
         }
         solution.moves.truncate(limit);
         Ok(solution)

@@ -117,6 +117,25 @@ fn nonempty(from: &Int, to: &Int) -> Result<(), Diagnostic> {
     if from > to { Err(Diagnostic::new(format!("the range from {from} to {to} is empty"))) } else { Ok(()) }
 }
 
+fn grid_summary(values: &[u32], measure: Measure, budget: &Budget) -> Result<Summary, Stop> {
+    let (mut histogram, mut largest_at, mut won_at_once) = (Vec::new(), None, 0);
+    for (at, &value) in (0..).zip(values) {
+        won_at_once += u64::from(value == WON);
+        if value < WON {
+            let value = if measure == Measure::Outcome { value.min(1) } else { value } as usize;
+            if value >= histogram.len() {
+                let extra = value + 1 - histogram.len();
+                budget.reserve(&mut histogram, extra)?;
+                histogram.resize(value + 1, 0);
+                largest_at = Some(at);
+            }
+            histogram[value] += 1;
+        }
+    }
+    let largest = largest_at.map(|at| (Int::from(histogram.len() - 1), at));
+    Ok(Summary { largest, histogram: Some(histogram), won_at_once, ..Summary::default() })
+}
+
 impl Table<'_> {
     pub fn has_cycles(&self) -> bool {
         matches!(&self.cells, Cells::Listed(cells) if cells.iter().any(|cell| matches!(cell, Cell::Endless(_))))
@@ -169,6 +188,7 @@ impl Table<'_> {
                 }
                 None => self.tally(self.side, |_| 1, budget),
             },
+            Cells::Grid(values) => grid_summary(values, self.measure, budget),
             _ => self.tally(self.len(), |_| 1, budget),
         }
     }
@@ -268,29 +288,25 @@ impl Planner {
         budget: &Budget,
     ) -> Result<Filled, Failure> {
         let (&Frame { ref from, side, arity }, total) = (frame, frame.len());
-        if from.is_zero() && !by_law {
-            return match self.searcher.grid(&vec![side as usize; arity], budget) {
+        if let Some(from) = from.to_usize().filter(|&from| !by_law && from <= ALWAYS_COMPUTED) {
+            return match self.searcher.grid_from(from as u32, &vec![side as usize; arity], budget) {
                 Err(Halt::Stop(stop)) => Err(self.undecided(Some(stop), measure).into()),
                 grid => Ok((Cells::Grid(grid?), Evidence::Computed)),
             };
         }
         let (mut cells, mut evidence, mut meter) = (Vec::new(), Evidence::Computed, budget.meter());
         budget.reserve(&mut cells, total as usize)?;
-        let may_need_law = by_law || from.to_usize().is_none_or(|from| from > ALWAYS_COMPUTED);
+
         for done in 0..total {
             let position = position_at(from, side, arity, done);
             cells.push(match self.game.rules.status(&position, &mut meter)? {
                 Status::Illegal => Cell::Illegal,
                 Status::Win => Cell::Won,
-                _ if may_need_law => {
+                _ => {
                     let valued = self.value(&position, measure, budget)?;
                     evidence = evidence.max(valued.basis.evidence());
                     Cell::Value(valued.value)
                 }
-                _ => match self.searcher.value(&[position], budget) {
-                    Err(Halt::Stop(stop)) => return Err(self.undecided(Some(stop), measure).into()),
-                    value => Cell::Value(measure.of(value?.into())),
-                },
             });
             if done % 256 == 0 {
                 budget.report(Progress { done, total: Some(total) });

@@ -30,7 +30,7 @@ pub enum Family {
 }
 
 /// `None` also if the budget runs out.
-pub fn recognise_within(relations: &Relations, shape: Shape, budget: &Budget) -> Option<Family> {
+pub fn recognise(relations: &Relations, shape: Shape, budget: &Budget) -> Option<Family> {
     if !relations.illegal.is_never() || !relations.win.is_never() {
         return None;
     }
@@ -38,8 +38,4 @@ pub fn recognise_within(relations: &Relations, shape: Shape, budget: &Budget) ->
         Shape::Heap => heaps::recognise(relations, budget).map(|rules| Family::TakeBreak(Box::new(rules))),
         _ => lines::recognise(relations, budget).map(Family::Lines),
     }
-}
-
-pub fn recognise(relations: &Relations, shape: Shape) -> Option<Family> {
-    recognise_within(relations, shape, &Budget::unlimited())
 }

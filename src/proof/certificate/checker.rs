@@ -9,7 +9,7 @@ use crate::game::{Game, Halt, Position, Program, Source};
 use crate::law::{Evidence, Form, Law, Measure, Periodic, Proof};
 use crate::proof::{Induction, PeriodTheorem, Prover, classical_law, differences, prove_saltus, smallest};
 use crate::structure::automata::Dfa;
-use crate::structure::{Family, HeapRules, Relations, recognise_within};
+use crate::structure::{Family, HeapRules, Relations, recognise};
 use crate::syntax::{parse_formula, parse_program};
 use crate::table::heap::Values;
 
@@ -81,7 +81,7 @@ impl Checker<'_> {
         if self.game.misere && stored.measure == Measure::Grundy {
             return invalid("misere play has no Grundy values");
         }
-        let family = recognise_within(relations, self.program.shape, self.budget);
+        let family = recognise(relations, self.program.shape, self.budget);
         self.budget.check()?;
         match (&stored.proof, &stored.form, family) {
             (Proof::Theorem, StoredForm::Classical, family) => {
