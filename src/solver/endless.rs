@@ -194,27 +194,47 @@ fn by_smith(engines: &mut [Engine], sum: &[Component], limit: usize, budget: &Bu
     Ok(solution)
 }
 
-/// A move in an infinite component after which the other player cannot win.
+/// A move after which the other player cannot win. An infinite value can always move to one that lacks the least
+/// value which it lacks itself; and if the xor of the finite values is above that, some finite component can lower it.
 fn drawing_move(
     engines: &mut [Engine],
     sum: &[Component],
     terms: &[Term],
     total: &Int,
     budget: &Budget,
-) -> Result<Option<Move>, Stop> {
-    let infinite = terms.iter().enumerate().filter_map(|(at, term)| match term {
+) -> Result<Option<Move>, Failure> {
+    let mut infinite = terms.iter().enumerate().filter_map(|(at, term)| match term {
         Term::Loopy(vertex, None) => Some((at, *vertex)),
         _ => None,
     });
-    let infinite: Vec<(usize, u32)> = infinite.collect();
-    let Some(&(component, vertex)) = infinite.first() else { return Ok(None) };
+    let Some((component, vertex)) = infinite.next() else { return Ok(None) };
+    let is_alone = infinite.next().is_none();
     let arena = &mut engines[sum[component].game].arena;
     let (graph, analysis) = arena.analysed(budget)?;
     let smith = analysis.smith(graph, budget)?;
-    let gives_win =
-        |next: u32| infinite.len() == 1 && smith.exits(graph, next).into_iter().any(|exit| *total == exit.into());
+    let gives_win = |next: u32| is_alone && smith.exits(graph, next).into_iter().any(|exit| *total == exit.into());
     let next = graph.targets(vertex).iter().copied().find(|&next| smith.value(next).is_none() && !gives_win(next));
-    Ok(next.map(|next| Move { component, to: arena.parts(next) }))
+    let lacking = smith.exits(graph, vertex).into_iter().zip(0..).take_while(|(exit, value)| exit == value).count();
+    if let Some(next) = next {
+        return Ok(Some(Move { component, to: arena.parts(next) }));
+    }
+    let change = total ^ Int::from(lacking);
+    let lowered = terms.iter().enumerate().find_map(|(at, term)| {
+        let value = term.value()?;
+        Some((at, &value ^ &change)).filter(|(_, target)| *target < value)
+    });
+    let Some((component, target)) = &lowered else { return Ok(None) };
+    let Component { game, position } = &sum[*component];
+    let engine = &mut engines[*game];
+    let to = match &terms[*component] {
+        Term::Short(finding) => {
+            engine.moves(&MoveQuery { position, finding, target, limit: 1 }, budget)?.listed.pop_first()
+        }
+        Term::Loopy(vertex, _) => {
+            steps(engine, *vertex, target, budget)?.first().map(|step| engine.arena.parts(step.to))
+        }
+    };
+    Ok(to.map(|to| Move { component: *component, to }))
 }
 
 #[cfg(test)]
