@@ -139,6 +139,7 @@ pub fn shifted_pairs(sample: &Sample, budget: &Budget) -> Result<Option<Dfa>, St
     else {
         return Ok(None);
     };
+    let mut fitting = Vec::new();
     for b in 1..=a {
         // The digit that the smaller number must show next, and whether it ends in an odd number of zeros so far.
         let step = |state: &Option<(usize, Option<bool>)>, digits: &Vec<usize>| {
@@ -155,9 +156,8 @@ pub fn shifted_pairs(sample: &Sample, budget: &Budget) -> Result<Option<Dfa>, St
             budget,
         )?;
         let pairs = ordered.or(&ordered.renamed(|track| 1 - track, budget)?, budget)?.restricted_to_valid(budget)?;
-        if fits(&pairs, sample) {
-            return Ok(Some(pairs));
-        }
+        fitting.extend(fits(&pairs, sample).then_some(pairs));
     }
-    Ok(None)
+    // A box too small to tell the numerations apart supports none of them.
+    Ok(fitting.pop().filter(|_| fitting.is_empty()))
 }
