@@ -34,7 +34,7 @@ pub fn memory_limit(options: &Options) -> u64 {
 pub fn plot(game: &Game, range: RangeInclusive<Int>, outcomes: bool, options: &Options) -> Result<[Vec<u8>; 2], Error> {
     let ((from, to), (mut planner, budget)) = (natural_ends(range).map_err(Error::of)?, game.planner(options));
     let measure = Measure::asked(outcomes, &planner.game);
-    render::plot(&mut planner, (&from, &to), measure, [ImageFormat::Svg, ImageFormat::Png], &budget).map_err(Error)
+    render::plot(&mut planner, (&from, &to), measure, [ImageFormat::Svg, ImageFormat::Png], &budget).map_err(Error::of)
 }
 
 /// Runs the program, and gives its exit status.

@@ -14,8 +14,9 @@
 //! # Ok::<(), sprague::Error>(())
 //! ```
 //!
-//! Every answer has its [`Evidence`]. One that is computed or proved is never wrong, and [`Options::strict`] refuses
-//! the rest. Start at [`Game`]. The default feature `cli` builds the program; a library user can turn it off.
+//! Every answer has its [`Evidence`]. One that is computed or proved is never wrong, and a conjecture is the
+//! answer only with [`Options::guess`]. Start at [`Game`]. The default feature `cli` builds the program; a library user
+//! can turn it off.
 
 #![warn(missing_docs)]
 // Much of the crate serves only the program.
@@ -57,8 +58,8 @@ mod table;
 mod theorem;
 
 pub use api::{
-    Analysis, Cell, Count, Error, ErrorKind, Game, Int, Judgement, Law, Move, MoveSink, Options, Position, Solution,
-    Sums, Table, Verdict,
+    Analysis, Cell, Conjecture, Count, Error, ErrorKind, Game, Int, Judgement, Law, Move, MoveSink, Options, Position,
+    Solution, Sums, Table, Verdict,
 };
 pub use game::Outcome;
 pub use law::Evidence;

@@ -3,11 +3,11 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use super::{Error, Game, Int, Options, natural_ends};
+use super::{Conjecture, Error, Game, Int, Options, natural_ends};
 use crate::game::Diagnostic;
 use crate::law::Evidence;
-use crate::render::count_text;
-use crate::solver::{Failure, Region, Selection, count};
+use crate::render::{count_text, count_withheld};
+use crate::solver::{Region, Selection, count};
 
 /// Which sums [`Game::count`] counts.
 #[derive(Clone, Debug)]
@@ -76,20 +76,20 @@ impl Game {
     /// ```
     pub fn count(&self, range: RangeInclusive<impl Into<Int>>, sums: &Sums, options: &Options) -> Result<Count, Error> {
         let (from, to) = natural_ends(range).map_err(Error::of)?;
-        self.count_in(&Region::Between { from, to }, sums, options).map_err(Error)
-    }
-
-    fn count_in(&self, region: &Region, sums: &Sums, options: &Options) -> Result<Count, Failure> {
-        let selection = sums.selection()?;
-        let counted = count(&self.inner, region, &selection, options.solver, &options.budget())?;
-        Ok(Count {
-            text: count_text(&counted, &selection),
-            winning: Int(counted.winning),
-            losing: Int(counted.losing),
-            drawn: Int(counted.drawn.unwrap_or_default()),
+        let (region, selection) = (Region::Between { from, to }, sums.selection().map_err(Error::of)?);
+        let counted = count(&self.inner, &region, &selection, options.solver, &options.budget()).map_err(Error::of)?;
+        let count = Count {
+            winning: Int(counted.winning.clone()),
+            losing: Int(counted.losing.clone()),
+            drawn: Int(counted.drawn.clone().unwrap_or_default()),
             evidence: counted.evidence,
-            checked_to: counted.checked_to,
-        })
+            checked_to: counted.checked_to(),
+            text: count_text(&counted, &selection),
+        };
+        match options.solver.accepts(count.evidence) {
+            true => Ok(count),
+            false => Err(Error::withholding(Conjecture::Count(count), count_withheld(&counted, &self.inner))),
+        }
     }
 }
 

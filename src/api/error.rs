@@ -2,9 +2,10 @@
 
 use std::fmt;
 
+use super::{Count, Solution, Table};
 use crate::budget::Stop;
 use crate::game::{Diagnostic, Halt};
-use crate::render::diagnostic_text;
+use crate::render::{Withheld, diagnostic_text};
 use crate::solver::{Failure, Undecided};
 
 /// Why a question has no answer. Its text names the cause, and for faulty rules shows the place.
@@ -17,7 +18,22 @@ use crate::solver::{Failure, Undecided};
 /// assert!(error.to_string().contains("`m`"));
 /// ```
 #[derive(Clone, Debug)]
-pub struct Error(pub(crate) Failure);
+pub struct Error {
+    cause: Failure,
+    conjecture: Option<Box<Conjecture>>,
+}
+
+/// The answer that [`Options::guess`](crate::Options::guess) would have given.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Conjecture {
+    /// Of [`Game::solve`](crate::Game::solve).
+    Solution(Box<Solution>),
+    /// Of [`Game::table`](crate::Game::table) and [`Game::outcomes`](crate::Game::outcomes).
+    Table(Table),
+    /// Of [`Game::count`](crate::Game::count).
+    Count(Count),
+}
 
 /// The kinds of [`Error`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -25,7 +41,7 @@ pub struct Error(pub(crate) Failure);
 pub enum ErrorKind {
     /// The rules, a position or an argument are at fault.
     Input,
-    /// Nothing is known within the limits on time and memory.
+    /// Nothing is computed or proved within the limits. There may be a [conjecture](Error::conjecture).
     Undecided,
     /// [`Options::stop_when`](crate::Options::stop_when) ended the work.
     Interrupted,
@@ -39,20 +55,38 @@ impl Error {
 
     /// Whose fault it is.
     pub fn kind(&self) -> ErrorKind {
-        match &self.0 {
+        match &self.cause {
             Failure::Input(_) => ErrorKind::Input,
             Failure::Undecided(Undecided { stop: Some(Stop::Interrupted), .. }) => ErrorKind::Interrupted,
             Failure::Undecided(_) => ErrorKind::Undecided,
         }
     }
 
+    /// What a conjecture predicts, where the question is undecided.
+    ///
+    /// ```
+    /// use sprague::{Conjecture, Game, Options, Outcome};
+    ///
+    /// let game = Game::new("n -> n - d for d in divisors(n) if d < n")?;
+    /// let error = game.solve([10u64.pow(18)], &Options::new()).unwrap_err();
+    /// assert!(matches!(error.conjecture(), Some(Conjecture::Solution(it)) if it.outcome == Outcome::Win));
+    /// # Ok::<(), sprague::Error>(())
+    /// ```
+    pub fn conjecture(&self) -> Option<&Conjecture> {
+        self.conjecture.as_deref()
+    }
+
     // An impl of `From` would make the inner types public.
     pub(crate) fn of(cause: impl Into<Failure>) -> Self {
-        Error(cause.into())
+        Error { cause: cause.into(), conjecture: None }
+    }
+
+    pub(crate) fn withholding(conjecture: Conjecture, withheld: Withheld) -> Self {
+        Error { cause: withheld.undecided.into(), conjecture: Some(Box::new(conjecture)) }
     }
 
     pub(crate) fn into_halt(self) -> Halt {
-        match self.0 {
+        match self.cause {
             Failure::Input(fault) => fault.into(),
             Failure::Undecided(Undecided { stop: Some(stop), .. }) => stop.into(),
             Failure::Undecided(undecided) => Diagnostic::new(undecided.to_string()).into(),
@@ -62,7 +96,7 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.0 {
+        match &self.cause {
             Failure::Input(fault) => {
                 let text = diagnostic_text(fault, false);
                 f.write_str(text.strip_prefix("error: ").unwrap_or(&text))

@@ -6,7 +6,7 @@ use super::{Error, Game, Int, Options, Position};
 use crate::game;
 use crate::law::{self, Evidence, Measure};
 use crate::render::coordinates;
-use crate::render::laws::{analysis_text, verdict_text};
+use crate::render::laws::{analysis_text, law_sentence, verdict_text};
 use crate::solver::laws;
 
 /// The laws that were found. As text, it gives each with its proof.
@@ -32,6 +32,8 @@ pub struct Law {
     pub evidence: Evidence,
     /// In the rule language, the condition for a loss or the Grundy value; `None` where it is too long to read.
     pub formula: Option<String>,
+    /// The values of the parameters that it holds for, each with its name and in the rule language.
+    pub params: Vec<(String, String)>,
     /// The first heap from which `g(n + period) = g(n) + saltus` holds.
     pub preperiod: Option<Int>,
     /// The least period, if there is one.
@@ -63,6 +65,8 @@ pub enum Verdict {
 pub struct Judgement {
     /// Whether the formula is right.
     pub verdict: Verdict,
+    /// The values of the parameters that the verdict is for, each with its name and in the rule language.
+    pub params: Vec<(String, String)>,
     /// Where it is wrong. In rare cases a formula is known to be wrong, though no position can be named.
     pub counterexample: Option<Position>,
     /// Whether no counterexample has a smaller sum of coordinates, or the same sum and comes first.
@@ -72,6 +76,10 @@ pub struct Judgement {
     text: String,
 }
 
+fn params(game: &game::Game) -> Vec<(String, String)> {
+    game.definitions().params.iter().map(|param| (param.name.clone(), param.value.to_string())).collect()
+}
+
 impl Law {
     fn of(law: &law::Law, game: &game::Game) -> Self {
         let (period, coordinates) = (law.period(), coordinates(game));
@@ -79,12 +87,13 @@ impl Law {
             kind: law.kind(),
             evidence: law.evidence,
             formula: law.formula(&coordinates),
+            params: params(game),
             preperiod: period.as_ref().map(|period| Int(period.preperiod.clone())),
             period: period.as_ref().map(|period| Int(period.period.clone())),
             saltus: period.map(|period| Int(period.saltus)),
             checked_to: law.checked_to,
             reasoning: law.reasoning.clone(),
-            text: law.text(&coordinates),
+            text: law_sentence(law, game),
         }
     }
 }
@@ -130,7 +139,7 @@ impl Game {
 
     fn analyze_up_to(&self, finest: Measure, options: &Options) -> Result<Analysis, Error> {
         let (mut planner, budget) = self.planner(options);
-        let found = planner.analyze_up_to(finest, &budget).map_err(Error)?;
+        let found = planner.analyze_up_to(finest, &budget).map_err(Error::of)?;
         Ok(Analysis {
             outcome_law: found.outcome_law.as_deref().map(|law| Law::of(law, &self.inner)),
             grundy_law: found.grundy_law.as_deref().map(|law| Law::of(law, &self.inner)),
@@ -141,7 +150,7 @@ impl Game {
 
     fn judge(&self, claim: &str, measure: Measure, options: &Options) -> Result<Judgement, Error> {
         let (mut planner, budget) = self.planner(options);
-        let found = planner.judge_claim(claim, measure, &budget).map_err(Error)?;
+        let found = planner.judge_claim(claim, measure, &budget).map_err(Error::of)?;
         let (verdict, counterexample, checked_to) = match &found {
             laws::Verdict::Proved(..) => (Verdict::Proved, None, None),
             laws::Verdict::Conjectured(law) => (Verdict::Conjectured, None, law.checked_to),
@@ -150,6 +159,7 @@ impl Game {
         };
         Ok(Judgement {
             verdict,
+            params: params(&self.inner),
             counterexample: counterexample.map(|found| Position::of(&found.position)),
             is_smallest: counterexample.is_some_and(|found| found.is_smallest),
             checked_to,

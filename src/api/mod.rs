@@ -12,7 +12,7 @@ mod solve;
 mod table;
 
 pub use count::{Count, Sums};
-pub use error::{Error, ErrorKind};
+pub use error::{Conjecture, Error, ErrorKind};
 pub use function::MoveSink;
 pub use game::Game;
 pub use int::{Int, natural_ends};

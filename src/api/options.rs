@@ -24,6 +24,7 @@ const LISTED_MOVES: usize = 20;
 #[must_use]
 pub struct Options {
     pub(crate) solver: solver::Options,
+    effort: Option<Duration>,
     time_limit: Option<Duration>,
     memory_limit: Option<u64>,
     threads: Option<usize>,
@@ -37,8 +38,14 @@ impl Options {
         Options::default()
     }
 
-    /// For the whole call. By default a search for a law takes at most 10 s, one position 15 s, and a table runs to
+    /// For the whole call: the work that a typical core does in this time. It is counted and not timed, so the answer
+    /// is the same on every machine. By default a search for a law gets 10 s, one position 15 s, and a table runs to
     /// its end.
+    pub fn effort(self, effort: Duration) -> Self {
+        Options { effort: Some(effort), ..self }
+    }
+
+    /// For the whole call, by the clock. It takes the place of the default effort.
     pub fn time_limit(self, time: Duration) -> Self {
         Options { time_limit: Some(time), ..self }
     }
@@ -60,7 +67,14 @@ impl Options {
         self
     }
 
-    /// Whether to give an error of the kind [`Undecided`](crate::ErrorKind::Undecided) in place of a conjecture.
+    /// Whether a conjecture is the answer where nothing is computed or proved. By default the question is then
+    /// [undecided](crate::ErrorKind::Undecided), and the error holds the [conjecture](crate::Error::conjecture).
+    pub fn guess(mut self, guess: bool) -> Self {
+        self.solver.guess = guess;
+        self
+    }
+
+    /// Whether to spend no work on conjectures, so that there are none, whatever [`Options::guess`] says.
     /// It is off by default.
     pub fn strict(mut self, strict: bool) -> Self {
         self.solver.strict = strict;
@@ -91,6 +105,7 @@ impl Options {
         let budget = Budget::unlimited()
             .with_memory(resident_memory().saturating_add(self.memory()))
             .with_threads(self.threads.unwrap_or_else(cores))
+            .with_effort(self.effort.unwrap_or(Duration::MAX).into())
             .within(self.time_limit.unwrap_or(Duration::MAX));
         match self.watch.clone() {
             Some(stop_is_wanted) => budget.with_watch(move || stop_is_wanted()),
@@ -103,7 +118,9 @@ impl fmt::Debug for Options {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Options")
             .field("method", &self.solver.method)
+            .field("guess", &self.solver.guess)
             .field("strict", &self.solver.strict)
+            .field("effort", &self.effort)
             .field("time_limit", &self.time_limit)
             .field("memory_limit", &self.memory_limit)
             .field("threads", &self.threads)

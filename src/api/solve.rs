@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::{Mutex, PoisonError};
 
 use super::position::read_sum;
-use super::{Error, Game, Int, Options, Position};
+use super::{Conjecture, Error, Game, Int, Options, Position};
 use crate::budget::resident_memory;
 use crate::game::{self, Outcome};
 use crate::law::Evidence;
@@ -20,7 +20,7 @@ pub struct Solution {
     /// Of the outcome and the moves.
     pub evidence: Evidence,
     /// The Grundy value, with evidence of its own. There is none in misère play, where play can be endless, and where
-    /// only the outcome is known.
+    /// only the outcome is known. One that is conjectured needs [`Options::guess`].
     pub grundy: Option<(Int, Evidence)>,
     /// A conjecture fits every position with no coordinate above this.
     pub checked_to: Option<u64>,
@@ -79,7 +79,13 @@ impl Game {
         sum: impl IntoIterator<Item = impl Into<Position>>,
         options: &Options,
     ) -> Result<Solution, Error> {
-        self.solve_given(&sum.into_iter().map(Into::into).collect::<Vec<_>>(), options).map_err(Error)
+        let given: Vec<Position> = sum.into_iter().map(Into::into).collect();
+        let solution = self.solve_given(&given, options).map_err(Error::of)?;
+        if options.solver.accepts(solution.evidence) {
+            return Ok(solution);
+        }
+        let withheld = solution.rendered().withheld();
+        Err(Error::withholding(Conjecture::Solution(Box::new(solution)), withheld))
     }
 
     fn solve_given(&self, given: &[Position], options: &Options) -> Result<Solution, Failure> {
@@ -100,6 +106,11 @@ impl Game {
 }
 
 impl Solution {
+    fn rendered(&self) -> SolvedSum<'_> {
+        let (game, sum, solution) = &self.solved;
+        SolvedSum { games: std::slice::from_ref(game), sum, solution }
+    }
+
     fn of(game: &game::Game, sum: Vec<Component>, found: solver::Solution) -> Self {
         let shown = |position: &game::Position| Position::shown(position, game);
         let public =
@@ -120,8 +131,7 @@ impl Solution {
 
 impl fmt::Display for Solution {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (game, sum, solution) = &self.solved;
-        f.write_str(SolvedSum { games: std::slice::from_ref(game), sum, solution }.text().trim_end())
+        f.write_str(self.rendered().text().trim_end())
     }
 }
 

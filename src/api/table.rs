@@ -2,11 +2,12 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Error, Game, Int, Options, natural_ends};
+use super::{Conjecture, Error, Game, Int, Options, natural_ends};
 use crate::budget::{Budget, Stop};
 use crate::game::Outcome;
 use crate::law::{Evidence, Measure};
-use crate::solver::{self, Failure};
+use crate::render::table_withheld;
+use crate::solver;
 
 /// The cells that are no small Grundy value take the codes from `u32::MAX` down.
 const CODED: [Cell; 4] =
@@ -115,7 +116,7 @@ impl Game {
     /// # Ok::<(), sprague::Error>(())
     /// ```
     pub fn table(&self, range: RangeInclusive<impl Into<Int>>, options: &Options) -> Result<Table, Error> {
-        self.tabulate(range, Measure::asked(false, &self.inner), options).map_err(Error)
+        self.tabulate(range, Measure::asked(false, &self.inner), options)
     }
 
     /// The outcomes of all positions in a range, which often cost far less than their Grundy values.
@@ -128,7 +129,7 @@ impl Game {
     /// # Ok::<(), sprague::Error>(())
     /// ```
     pub fn outcomes(&self, range: RangeInclusive<impl Into<Int>>, options: &Options) -> Result<Table, Error> {
-        self.tabulate(range, Measure::Outcome, options).map_err(Error)
+        self.tabulate(range, Measure::Outcome, options)
     }
 
     fn tabulate(
@@ -136,8 +137,13 @@ impl Game {
         range: RangeInclusive<impl Into<Int>>,
         measure: Measure,
         options: &Options,
-    ) -> Result<Table, Failure> {
-        let ((from, to), (mut planner, budget)) = (natural_ends(range)?, self.planner(options));
-        Ok(Table::of(&planner.table(&from, &to, measure, &budget)?, &budget)?)
+    ) -> Result<Table, Error> {
+        let ((from, to), (mut planner, budget)) = (natural_ends(range).map_err(Error::of)?, self.planner(options));
+        let inner = planner.table(&from, &to, measure, &budget).map_err(Error::of)?;
+        let table = Table::of(&inner, &budget).map_err(Error::of)?;
+        match options.solver.accepts(table.evidence) {
+            true => Ok(table),
+            false => Err(Error::withholding(Conjecture::Table(table), table_withheld(&inner, &self.inner))),
+        }
     }
 }

@@ -6,10 +6,11 @@ use clap::Args;
 
 use super::Exit;
 use super::options::{Shared, count as length, natural};
+use super::undecided::Fields;
 use crate::budget::Budget;
 use crate::game::{Diagnostic, Int, IntExt};
 use crate::graph::Tokens;
-use crate::render::{count_json, count_text};
+use crate::render::{count_json, count_text, count_withheld};
 use crate::solver::{Region, Selection, count, with_length};
 
 /// How many positions in a range, or sums of K of them, win and lose
@@ -39,7 +40,7 @@ pub struct Arguments {
     #[arg(long = "mod", value_name = "M", value_parser = positive, allow_negative_numbers = true)]
     modulus: Option<Int>,
     /// For a game on lists, their length
-    #[arg(long, value_name = "L", value_parser = length)]
+    #[arg(long, value_name = "L", value_parser = length, requires = "to")]
     length: Option<usize>,
 }
 
@@ -49,17 +50,18 @@ fn positive(text: &str) -> Result<Int, Diagnostic> {
 
 pub fn run(arguments: &Arguments, shared: &Shared, budget: &Budget, out: &mut dyn Write) -> Result<(), Exit> {
     let json = shared.json()?;
-    let mut game = shared.games(&[&arguments.game], budget)?.swap_remove(0);
+    let game = shared.games(&[&arguments.game], budget)?.swap_remove(0);
     super::note_remarks(&game);
-    if let Some(length) = arguments.length {
-        game = with_length(&game, length, budget)?;
-    }
+    let from = arguments.from.clone().unwrap_or_default();
     let region = match &arguments.to {
         Some(_) if game.rules_as::<Tokens>().is_some() => {
             let fault = Diagnostic::new("a graph has no range, since its labels are text");
             return Err(fault.help("leave out --from and --to, and all its vertices are counted").into());
         }
-        Some(to) => Region::Between { from: arguments.from.clone().unwrap_or_default(), to: to.clone() },
+        Some(to) => match arguments.length {
+            Some(length) => Region::Lists { length, from, to: to.clone() },
+            None => Region::Between { from, to: to.clone() },
+        },
         None => Region::Vertices,
     };
     let selection = Selection {
@@ -67,7 +69,15 @@ pub fn run(arguments: &Arguments, shared: &Shared, budget: &Budget, out: &mut dy
         is_ordered: !arguments.unordered,
         modulus: arguments.modulus.clone(),
     };
-    let counted = count(&game, &region, &selection, shared.options(), budget)?;
+    let fields = Fields(json, &["winning", "losing"]);
+    let counted = fields.or_null(count(&game, &region, &selection, shared.options(), budget), out)?;
+    if !shared.options().accepts(counted.evidence) {
+        // The law of a list game speaks of the items one by one.
+        let as_tuples = arguments.length.and_then(|length| with_length(&game, length, &Budget::unlimited()));
+        return fields.withhold(count_withheld(&counted, as_tuples.as_ref().unwrap_or(&game)), out, |out, style| {
+            write!(out, "{}", style.line(count_json(&counted, &selection)))
+        });
+    }
     Ok(match json {
         Some(style) => writeln!(out, "{}", style.line(count_json(&counted, &selection))),
         None => write!(out, "{}", count_text(&counted, &selection)),

@@ -15,21 +15,23 @@ mod solve;
 mod stress;
 mod survey;
 mod table;
+mod undecided;
 
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+use self::undecided::{undecided_text, withheld_text};
 use crate::budget::Stop;
 use crate::files;
 use crate::game::{Diagnostic, Game, Halt};
-use crate::render::diagnostic_text;
+use crate::render::{Withheld, diagnostic_text};
 use crate::solver::{Failure, Undecided};
 
 /// Solves impartial games: who wins, how, and the law behind it.
 ///
-/// Every answer says whether it is computed, proved or conjectured.
+/// Every answer says whether it is computed, proved or conjectured. A conjecture is the answer only with --guess.
 #[derive(Parser)]
 #[command(name = "sprague", version, after_help = AFTER_HELP)]
 struct Cli {
@@ -86,6 +88,8 @@ enum Exit {
     Output(io::Error),
     /// The refutation is the command's output.
     Refuted,
+    /// All that is known is a conjecture, and none was asked for.
+    Withheld(Withheld),
 }
 
 impl From<Failure> for Exit {
@@ -160,17 +164,10 @@ fn report(ran: Result<(), Exit>) -> u8 {
             (limits::INTERRUPTED, Stop::Interrupted.to_string())
         }
         Err(Exit::Failed(Failure::Undecided(undecided))) => (UNDECIDED, undecided_text(&undecided)),
+        Err(Exit::Withheld(withheld)) => (UNDECIDED, withheld_text(&withheld)),
     };
     note(&message);
     status
-}
-
-fn undecided_text(undecided: &Undecided) -> String {
-    match undecided.stop {
-        Some(Stop::Time) => format!("{undecided}\nhelp: allow more time with --time-limit SECONDS"),
-        Some(Stop::Memory) => format!("{undecided}\nhelp: allow more memory with --memory-limit SIZE"),
-        _ => undecided.to_string(),
-    }
 }
 
 fn shows_colour(stream: &impl IsTerminal) -> bool {

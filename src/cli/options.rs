@@ -51,10 +51,17 @@ pub struct Shared {
     /// Where answers may come from
     #[arg(long, global = true, value_enum, ignore_case = true, default_value = "auto")]
     method: MethodName,
-    /// Never answer from a conjecture
+    /// Answer from a conjecture where nothing is computed or proved
+    #[arg(long, global = true, conflicts_with = "strict")]
+    guess: bool,
+    /// Spend no work on conjectures
     #[arg(long, global = true)]
     strict: bool,
-    /// Give up after this long [default: 10 for a law, 15 for one position, none for a table]
+    /// Give up after the work that a typical core does in this long; unlike a time limit, it gives the same output on
+    /// every machine [default: 10 for a law, 15 for one position, none for a table]
+    #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
+    pub effort: Option<Duration>,
+    /// Give up after this long by the clock, instead of after the default effort
     #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
     pub time_limit: Option<Duration>,
     /// Give up before using more memory, as in 500M or 8G [default: 4G, or half the machine's]
@@ -82,7 +89,7 @@ impl Shared {
             MethodName::Brute => Method::Brute,
             MethodName::Law => Method::Law,
         };
-        Options { method, strict: self.strict }
+        Options { method, strict: self.strict, guess: self.guess }
     }
 
     pub fn load_options(&self) -> LoadOptions {

@@ -11,9 +11,9 @@ use super::options::{Format, Shared};
 use super::solve::{games_of, sum_of, terms};
 use crate::budget::Budget;
 use crate::game::Diagnostic;
-use crate::play::{Match, Player};
-use crate::render::play as say;
-use crate::solver::Failure;
+use crate::play::{Advice, Match, Player};
+use crate::render::{SolvedSum, Withheld, play as say};
+use crate::solver::{Failure, Options};
 use crate::syntax::plain_text;
 
 const MOVES_LISTED: usize = 12;
@@ -47,11 +47,12 @@ pub fn run(arguments: &Arguments, shared: &Shared, budget: &Budget, out: &mut dy
     let sum = sum_of(&terms, &games, "give it after the game")?;
     let play = Match::new(games, sum, arguments.first, shared.options(), budget)?;
     write!(out, "{}", say::opening(&play))?;
-    Dialogue { play, budget, time_limit: shared.time_limit, lines: None, out }.run()
+    Dialogue { play, options: shared.options(), budget, time_limit: shared.time_limit, lines: None, out }.run()
 }
 
 struct Dialogue<'a> {
     play: Match,
+    options: Options,
     budget: &'a Budget,
     time_limit: Option<Duration>,
     /// Opened late, since that waits for the first line.
@@ -85,6 +86,9 @@ impl Dialogue<'_> {
 
     fn computer_turn(&mut self) -> Result<(), Exit> {
         let advice = self.play.advice(&self.budget())?;
+        if let Some(withheld) = self.withheld(&advice) {
+            return Err(Exit::Withheld(withheld));
+        }
         let found = self.play.best_move(&advice, &self.budget.renewed(None))?;
         write!(self.out, "{}", say::reply(&self.play, &advice, &found))?;
         self.play.make(&found);
@@ -102,7 +106,7 @@ impl Dialogue<'_> {
                 "rules" => say::rules(&self.play),
                 "undo" if self.play.undo() => return Ok(true),
                 "undo" => "You have no move to take back.\n".to_owned(),
-                "hint" => self.play.advice(budget).map(|advice| say::hint(&self.play, &advice))?,
+                "hint" => self.hint(budget)?,
                 "moves" => self.legal_moves(budget)?,
                 _ => match self.play.read_move(&line, budget).map_err(Failure::from)? {
                     Ok(found) => {
@@ -115,6 +119,17 @@ impl Dialogue<'_> {
             write!(self.out, "{answer}")?;
         }
         Ok(false)
+    }
+
+    fn withheld(&self, advice: &Advice) -> Option<Withheld> {
+        let solution = advice.as_ref().ok().filter(|solution| !self.options.accepts(solution.evidence))?;
+        Some(SolvedSum { games: &self.play.games, sum: &self.play.sum, solution }.withheld())
+    }
+
+    fn hint(&mut self, budget: &Budget) -> Result<String, Exit> {
+        let advice = self.play.advice(budget)?;
+        let advice = self.withheld(&advice).map_or(advice, |withheld| Err(withheld.undecided));
+        Ok(say::hint(&self.play, &advice))
     }
 
     fn legal_moves(&mut self, budget: &Budget) -> Result<String, Exit> {

@@ -3,17 +3,21 @@
 use std::io::Write;
 
 use clap::Args;
+use serde_json::Value;
 
 use super::Exit;
 use super::input::Lines;
 use super::options::{Shared, count};
+use super::undecided::Fields;
 use crate::board::is_drawing;
 use crate::budget::Budget;
 use crate::catalog::{find_entry, read_positions};
 use crate::game::{Diagnostic, Game, Halt, Shape};
-use crate::render::{JsonStyle, SolvedSum, undecided_json};
-use crate::solver::{Component, Failure, Solver};
+use crate::render::{SolvedSum, Withheld, undecided_json};
+use crate::solver::{Component, Failure, Solver, Undecided};
 use crate::syntax::{looks_like_code, plain_text, split_words};
+
+const FIELDS: &[&str] = &["outcome"];
 
 /// Who wins a sum of positions, its Grundy value, and the winning moves
 #[derive(Args)]
@@ -45,11 +49,15 @@ pub fn run(arguments: &Arguments, shared: &Shared, budget: &Budget, out: &mut dy
     let games = games_of(&terms, shared, budget)?;
     let mut solver = Solver::new(games.clone(), shared.options(), budget)?;
     if arguments.batch {
-        return batch(&games, &mut solver, arguments.moves, json, budget, out);
+        return batch(&games, &mut solver, arguments.moves, shared, budget, out);
     }
     let sum = sum_of(&terms, &games, "give it after the game, or use --batch to read sums from stdin")?;
-    let solution = solver.solve(&sum, arguments.moves, budget)?;
+    let fields = Fields(json, FIELDS);
+    let solution = fields.or_null(solver.solve(&sum, arguments.moves, budget), out)?;
     let solved = SolvedSum { games: &games, sum: &sum, solution: &solution };
+    if !shared.options().accepts(solution.evidence) {
+        return fields.withhold(solved.withheld(), out, |out, style| write!(out, "{}", style.line(solved.json())));
+    }
     Ok(match json {
         Some(style) => writeln!(out, "{}", style.line(solved.json())),
         None => write!(out, "{}", solved.text()),
@@ -118,11 +126,12 @@ fn batch(
     games: &[Game],
     solver: &mut Solver,
     limit: usize,
-    json: Option<JsonStyle>,
+    shared: &Shared,
     budget: &Budget,
     out: &mut dyn Write,
 ) -> Result<(), Exit> {
     let (mut lines, mut number, mut first_undecided) = (Lines::new()?, 0, None);
+    let json = shared.json()?;
     while let Some(line) = lines.next_line()? {
         number += 1;
         let on_this_line = |fault: Diagnostic| fault.within(format_args!("line {number} of the input"));
@@ -137,17 +146,27 @@ fn batch(
         if !words.is_empty() && !is_empty_row {
             budget.check().map_err(Failure::from)?;
             let sum = components(&words, games, 0).map_err(Failure::from);
+            let unanswered = |undecided: &mut Undecided, conjecture: Value| {
+                let answer = json.map(|style| style.line(undecided_json(FIELDS, undecided, conjecture)));
+                undecided.notes.push(format!("this was line {number} of the input"));
+                answer.unwrap_or_else(|| "undecided".to_owned())
+            };
             let answer = match sum.and_then(|sum| Ok((solver.solve(&sum, limit, budget)?, sum))) {
                 Ok((solution, sum)) => {
                     let solved = SolvedSum { games, sum: &sum, solution: &solution };
-                    json.map_or_else(|| solved.line(), |style| style.line(solved.json()))
+                    if shared.options().accepts(solution.evidence) {
+                        json.map_or_else(|| solved.line(), |style| style.line(solved.json()))
+                    } else {
+                        let Withheld { mut undecided, grounds } = solved.withheld();
+                        let answer = unanswered(&mut undecided, solved.json());
+                        first_undecided.get_or_insert(Exit::Withheld(Withheld { undecided, grounds }));
+                        answer
+                    }
                 }
                 Err(Failure::Input(fault)) => return Err(on_this_line(fault).into()),
                 Err(Failure::Undecided(mut undecided)) => {
-                    let answer =
-                        json.map_or_else(|| "undecided".to_owned(), |style| style.line(undecided_json(&undecided)));
-                    undecided.notes.push(format!("this was line {number} of the input"));
-                    first_undecided.get_or_insert(undecided);
+                    let answer = unanswered(&mut undecided, Value::Null);
+                    first_undecided.get_or_insert(Failure::from(undecided).into());
                     answer
                 }
             };
@@ -157,5 +176,5 @@ fn batch(
             out.flush()?;
         }
     }
-    first_undecided.map_or(Ok(()), |undecided| Err(Failure::from(undecided).into()))
+    first_undecided.map_or(Ok(()), Err)
 }

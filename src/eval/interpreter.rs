@@ -54,6 +54,10 @@ impl<'a, 'budget> Interpreter<'a, 'budget> {
         self
     }
 
+    pub fn meter(&mut self) -> &mut Meter<'budget> {
+        self.meter
+    }
+
     pub fn number(&mut self, expr: &Expr) -> Result<Int, Halt> {
         number(&self.value(expr)?).map_err(|halt| self.locate(halt, expr.span))
     }
@@ -93,6 +97,21 @@ impl<'a, 'budget> Interpreter<'a, 'budget> {
                 self.bound_to_each(binder, members, rest, body)
             }
         }
+    }
+
+    /// Like [`Interpreter::each`], but every loop among the clauses runs over what `narrow` leaves of its collection.
+    pub fn each_among(
+        &mut self,
+        clauses: &[Clause],
+        narrow: &dyn Fn(Value) -> Value,
+        body: &mut dyn FnMut(&mut Self) -> Flow,
+    ) -> Flow {
+        let Some((clause, rest)) = clauses.split_first() else { return body(self) };
+        let inner = &mut |this: &mut Self| this.each_among(rest, narrow, body);
+        let Clause::For(binder, expr) = clause else { return self.each(std::slice::from_ref(clause), inner) };
+        let collection = narrow(self.value(expr)?);
+        let members = members(&collection).map_err(|halt| self.locate(halt, expr.span))?;
+        self.bound_to_each(binder, members, &[], inner)
     }
 
     pub fn call(&mut self, helper: usize, arguments: impl IntoIterator<Item = Value>) -> Result<Value, Halt> {

@@ -6,11 +6,13 @@ mod interpreter;
 mod moves;
 mod number_theory;
 mod operators;
+mod thinned;
 
 pub use builtins::{apply_builtin, sequence_of};
 pub use collections::{collect, index, members};
-pub use interpreter::Interpreter;
+pub use interpreter::{Flow, Interpreter};
 pub use operators::{binary, compare};
+pub use thinned::{Thinned, random_below, thinned};
 
 use crate::budget::Meter;
 use crate::game::{Diagnostic, Formula, Halt, Int, Position, Value};

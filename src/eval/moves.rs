@@ -6,8 +6,8 @@ use super::collections::briefly;
 use super::{Interpreter, fault, number};
 use crate::budget::Meter;
 use crate::game::{
-    Collection, Effect, Expr, ExprKind, Halt, Int, IntExt, Position, Program, Ruleset, Shape, Status, Value, Visitor,
-    abridged,
+    Collection, Effect, Expr, ExprKind, Halt, Int, IntExt, Position, Program, Rule, Ruleset, Shape, Status, Value,
+    Visitor, abridged,
 };
 
 impl Ruleset for Program {
@@ -17,6 +17,10 @@ impl Ruleset for Program {
 
     fn shape(&self) -> Shape {
         self.shape
+    }
+
+    fn cancels(&self) -> bool {
+        self.cancels
     }
 
     fn status(&self, position: &Position, meter: &mut Meter) -> Result<Status, Halt> {
@@ -33,18 +37,38 @@ impl Ruleset for Program {
     }
 
     fn each_option(&self, position: &Position, meter: &mut Meter, visit: &mut Visitor) -> Result<(), Halt> {
+        self.options(position, None, meter, visit)
+    }
+}
+
+/// What a rule's loop runs over, in place of its whole collection.
+pub type Narrowing<'a> = &'a dyn Fn(&Rule, Value) -> Value;
+
+impl Program {
+    /// With `narrow`, these are only some of the options.
+    pub(super) fn options(
+        &self,
+        position: &Position,
+        narrow: Option<Narrowing>,
+        meter: &mut Meter,
+        visit: &mut Visitor,
+    ) -> Result<(), Halt> {
         let mut interpreter = Interpreter::at(position, &self.definitions, &self.source, meter);
         let mut option = OptionBuffer { shape: self.shape, parts: Vec::new(), len: 0, negative: false };
         // The visitor's own faults belong to other positions, so they leave by another way.
         let mut visitor_halt = None;
         for rule in self.rules.iter().filter(|rule| status_given_by(&rule.effect) == Status::Open) {
-            let flow = interpreter.each(&rule.clauses, &mut |interpreter| {
+            let body = &mut |interpreter: &mut Interpreter| {
                 option.fill(&rule.effect, interpreter)?;
                 if !option.negative {
                     visitor_halt = visit(&option.parts[..option.len]).err();
                 }
                 Ok(if visitor_halt.is_some() { Break(()) } else { Continue(()) })
-            });
+            };
+            let flow = match narrow {
+                None => interpreter.each(&rule.clauses, body),
+                Some(narrow) => interpreter.each_among(&rule.clauses, &|collection| narrow(rule, collection), body),
+            };
             if flow.map_err(|halt| met_at(position, halt))?.is_break() {
                 break;
             }

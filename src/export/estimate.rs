@@ -29,7 +29,8 @@ impl Estimate {
     pub fn of(game: &Game, to: &Int, sums: Sums, budget: &Budget) -> Result<Estimate, Failure> {
         let Some(arity) = game.shape().arity() else { return Ok(Estimate { is_table: false, moves: Int::ZERO }) };
         let game = &Game { misere: game.misere && sums == Sums::None, ..game.clone() };
-        let mut planner = Planner::new(game.clone(), Options { method: Method::Brute, strict: true }, budget);
+        let mut planner =
+            Planner::new(game.clone(), Options { method: Method::Brute, strict: true, guess: false }, budget);
         let mut is_solved = |position: &Position, budget: &Budget| {
             let solved = game.rules.status(position, &mut budget.meter()).map_err(Failure::from).and_then(|status| {
                 (status == Status::Open).then(|| planner.value(position, sums.measure(), budget)).transpose()

@@ -15,6 +15,8 @@ pub struct Program {
     pub rules: Vec<Rule>,
     pub definitions: Definitions,
     pub misere: bool,
+    /// Two equal components vanish.
+    pub cancels: bool,
     pub source: Arc<Source>,
 }
 

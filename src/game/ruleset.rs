@@ -30,6 +30,11 @@ pub trait Ruleset: Any + Send + Sync {
     /// The caller drops the results that hold an illegal position.
     fn each_option(&self, position: &Position, meter: &mut Meter, visit: &mut Visitor) -> Result<(), Halt>;
 
+    /// Whether two equal components vanish, as two heads at one place of a row of coins would.
+    fn cancels(&self) -> bool {
+        false
+    }
+
     /// How positions are typed and shown, where that is not simply by their shape.
     fn notation(&self) -> Option<&dyn Notation> {
         None

@@ -44,6 +44,14 @@ impl Measure {
     pub fn of(self, value: Int) -> Int {
         if self == Measure::Outcome { value.min(Int::ONE) } else { value }
     }
+
+    /// The measure of a sum whose parts have these. Outcomes tell it only in normal play, and if at most one part wins.
+    pub fn of_sum(self, parts: Vec<Int>, misere: bool) -> Option<Int> {
+        let is_unclear =
+            self == Measure::Outcome && parts.len() > 1 && (misere || parts.iter().sum::<Int>() > Int::ONE);
+        let nothing = Int::from(misere && parts.is_empty());
+        (!is_unclear).then(|| parts.into_iter().fold(nothing, |sum, value| sum ^ value))
+    }
 }
 
 /// How an answer is known. An answer that rests on several parts is as sure as the last of them in this order.
@@ -95,6 +103,8 @@ pub struct Law {
     pub positions: Option<Arc<Relations>>,
     /// A law of outcomes that may call a position a loss though it is won at once. It has no formula or period to show.
     pub misses_wins: bool,
+    /// The parameters that it holds for many values of. For the others, it holds for the game's own values.
+    pub varied: Vec<String>,
 }
 
 impl Law {
@@ -115,6 +125,7 @@ impl Law {
             checked_to: None,
             positions: None,
             misses_wins: false,
+            varied: Vec::new(),
         }
     }
 

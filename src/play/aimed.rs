@@ -2,17 +2,15 @@
 //! What it finds is legal, but it may miss a legal move.
 
 use std::collections::BTreeSet;
-use std::ops::ControlFlow::{self, Break, Continue};
+use std::ops::ControlFlow::{Break, Continue};
 
 use crate::budget::Budget;
-use crate::eval::Interpreter;
-use crate::game::{Clause, Effect, Expr, ExprKind, Halt, Int, IntExt, Position, Program, Shape, Value};
+use crate::eval::{Flow, Interpreter};
+use crate::game::{Effect, Halt, Int, IntExt, Position, Program, Shape, Value};
 
 const LONGEST_WHOLE_LOOP: u8 = 64;
 /// An option with this many more parts than the move is not built to its end.
 const MOST_EMPTY_PARTS: usize = 4;
-
-type Flow = Result<ControlFlow<()>, Halt>;
 
 pub fn finds_move(
     program: &Program,
@@ -25,7 +23,8 @@ pub fn finds_move(
     for rule in &program.rules {
         let meter = &mut budget.meter();
         let interpreter = &mut Interpreter::at(from, &program.definitions, &program.source, meter);
-        if search.walk(&rule.clauses, &rule.effect, interpreter)?.is_break() {
+        let compare = &mut |interpreter: &mut Interpreter| search.compare(&rule.effect, interpreter);
+        if interpreter.each_among(&rule.clauses, &|collection| search.narrowed(collection), compare)?.is_break() {
             return Ok(true);
         }
     }
@@ -53,19 +52,6 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// The parser bounds the number of clauses, and so this recursion.
-    fn walk(&self, clauses: &[Clause], effect: &Effect, interpreter: &mut Interpreter) -> Flow {
-        let Some((clause, rest)) = clauses.split_first() else { return self.compare(effect, interpreter) };
-        let clause = match clause {
-            Clause::For(binder, expr) => {
-                let kind = ExprKind::Constant(self.narrowed(interpreter.value(expr)?));
-                Clause::For(binder.clone(), Expr { kind, span: expr.span })
-            }
-            other => other.clone(),
-        };
-        interpreter.each(&[clause], &mut |interpreter| self.walk(rest, effect, interpreter))
-    }
-
     fn narrowed(&self, collection: Value) -> Value {
         match &collection {
             Value::Range(ends) if ends.1.as_ref().is_none_or(|last| last - &ends.0 > LONGEST_WHOLE_LOOP.into()) => {

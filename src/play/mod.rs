@@ -12,7 +12,7 @@ use self::referee::{FEW_PARTS, Referee};
 use crate::board::{Cram, Layout};
 use crate::budget::{Budget, Stop};
 use crate::game::{Diagnostic, Game, Halt, Int, Position, Shape, Status};
-use crate::solver::{Component, Failure, Move, Options, Solution, Solver, Undecided};
+use crate::solver::{Component, Failure, Move, Options, Solution, Solver, Undecided, remaining};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
@@ -47,6 +47,10 @@ pub struct Match {
     solver: Solver,
 }
 
+fn without_pairs(sum: &[Component], games: &[Game]) -> Vec<Component> {
+    remaining(sum, |game| games[game].rules.cancels()).into_iter().map(|at| sum[at].clone()).collect()
+}
+
 impl Match {
     pub fn new(
         games: Vec<Game>,
@@ -65,6 +69,7 @@ impl Match {
             }
         }
         let referees = games.iter().map(|game| Referee::new(game, budget)).collect();
+        let sum = without_pairs(&sum, &games);
         Ok(Match { games, sum, turn: first, history: Vec::new(), referees, solver })
     }
 
@@ -157,7 +162,7 @@ impl Match {
         let (mut sum, game) = (self.sum.clone(), self.sum[*component].game);
         let parts = to.iter().filter(|part| !self.referees[game].is_nothing(part));
         sum.splice(*component..=*component, parts.map(|part| Component { game, position: part.clone() }));
-        sum
+        without_pairs(&sum, &self.games)
     }
 
     pub fn can_undo(&self) -> bool {

@@ -2,7 +2,9 @@
 
 use serde_json::{Value, json};
 
+use super::Withheld;
 use super::json::integer;
+use crate::game::Game;
 use crate::solver::{Count, Selection};
 
 pub fn count_json(count: &Count, selection: &Selection) -> Value {
@@ -11,13 +13,18 @@ pub fn count_json(count: &Count, selection: &Selection) -> Value {
         answer["drawn"] = integer(drawn);
     }
     answer["evidence"] = count.evidence.to_string().into();
-    if let Some(checked_to) = count.checked_to {
+    if let Some(checked_to) = count.checked_to() {
         answer["checked_to"] = checked_to.into();
     }
     if let Some(modulus) = &selection.modulus {
         answer["modulus"] = integer(modulus);
     }
     answer
+}
+
+pub fn count_withheld(count: &Count, game: &Game) -> Withheld {
+    let prediction = format!("that {} win and {} lose", count.winning, count.losing);
+    Withheld::by_law(&prediction, count.conjecture.as_deref(), game)
 }
 
 pub fn count_text(count: &Count, selection: &Selection) -> String {
@@ -27,7 +34,7 @@ pub fn count_text(count: &Count, selection: &Selection) -> String {
         (false, false) => format!("Unordered sums of {} positions", selection.size),
     };
     let modulo = selection.modulus.as_ref().map_or(String::new(), |modulus| format!(", modulo {modulus}"));
-    let checked = count.checked_to.map_or(String::new(), |to| format!(", from a law checked up to {to}"));
+    let checked = count.checked_to().map_or(String::new(), |to| format!(", from a law checked up to {to}"));
     let drawn = count.drawn.as_ref().map_or(String::new(), |drawn| format!("  drawn    {drawn}\n"));
     let Count { winning, losing, evidence, .. } = count;
     format!("{subject}{modulo} ({evidence}{checked}):\n  winning  {winning}\n  losing   {losing}\n{drawn}")

@@ -2,7 +2,7 @@
 
 use serde_json::{Number, Value};
 
-use crate::game::{Int, IntExt, Position};
+use crate::game::{self, Int, IntExt, Position};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct JsonStyle {
@@ -31,6 +31,16 @@ fn quote_numbers(value: &mut Value) {
 
 pub fn integer(number: &Int) -> Value {
     number.to_u64().map_or_else(|| number.to_string().parse::<Number>().ok().into(), Value::from)
+}
+
+/// Collections are arrays. A range may be long or endless, so it is a text such as `1..5`.
+pub fn value(given: &game::Value) -> Value {
+    match (given, given.as_int(), given.items()) {
+        (_, Some(number), _) => integer(&number),
+        (_, _, Some(items)) => items.iter().map(value).collect(),
+        (game::Value::Text(characters), ..) => String::from_iter(&**characters).into(),
+        _ => given.to_string().into(),
+    }
 }
 
 pub fn position(position: &Position) -> Value {

@@ -13,16 +13,18 @@ mod stress;
 #[cfg(feature = "cli")]
 pub mod survey;
 mod table;
+mod withheld;
 
 pub use catalog::{catalog_json, catalog_text};
-pub use count::{count_json, count_text};
+pub use count::{count_json, count_text, count_withheld};
 pub use diagnostic::diagnostic_text;
 pub use json::JsonStyle;
 pub use plot::{ImageFormat, plot};
-pub use solution::{SolvedSum, undecided_json};
+pub use solution::SolvedSum;
 #[cfg(feature = "cli")]
 pub use stress::Stressed;
-pub use table::{TableFormat, TextStyle, summary_json, write_summary, write_table};
+pub use table::{TableFormat, TextStyle, summary_json, table_withheld, write_summary, write_table, write_table_json};
+pub use withheld::{Withheld, undecided_json};
 
 use crate::game::Game;
 

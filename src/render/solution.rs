@@ -6,12 +6,12 @@ use dashu_base::BitTest;
 use serde_json::{Value, json};
 
 use super::json::{integer, position};
-use super::laws::{law_headline, law_text};
-use super::wrapped;
+use super::laws::law_paragraph;
+use super::{Withheld, wrapped};
 use crate::budget::Budget;
 use crate::game::{Game, Int, IntExt, Notation, Position, abridged, joined};
 use crate::law::{Law, Measure};
-use crate::solver::{Basis, Component, Ground, Move, Outcome, Solution, Undecided, with_length};
+use crate::solver::{Basis, Component, Ground, Move, Outcome, Solution, with_length};
 
 /// Past these sizes the binary columns would not fit on a screen.
 const MOST_ROWS: usize = 32;
@@ -21,10 +21,6 @@ pub struct SolvedSum<'a> {
     pub games: &'a [Game],
     pub sum: &'a [Component],
     pub solution: &'a Solution,
-}
-
-pub fn undecided_json(undecided: &Undecided) -> Value {
-    json!({ "outcome": null, "evidence": null, "undecided": undecided.to_string() })
 }
 
 impl SolvedSum<'_> {
@@ -80,15 +76,27 @@ impl SolvedSum<'_> {
         joined(parts.into_iter().flatten(), ", ")
     }
 
+    /// What goes on from "the".
+    fn verdict(&self) -> &'static str {
+        match self.solution.outcome {
+            Outcome::Win => "player to move wins",
+            Outcome::Lose => "player to move loses",
+            Outcome::Draw => "game is a draw",
+        }
+    }
+
+    pub fn withheld(&self) -> Withheld {
+        let by = self.solution.best_move().map_or(String::new(), |found| format!(" by {}", self.move_text(found)));
+        Withheld::new(&format!("that the {}{by}", self.verdict()), self.solution.checked_to, self.bases().join("\n"))
+    }
+
     pub fn text(&self) -> String {
         let solution = self.solution;
-        let verdict = match solution.outcome {
-            Outcome::Win => "The player to move wins",
-            Outcome::Lose => "The player to move loses",
-            Outcome::Draw => "The game is a draw",
-        };
-        let mut text = format!("{verdict} ({}).\n", solution.evidence);
+        let mut text = format!("The {} ({}).\n", self.verdict(), solution.evidence);
         text.extend(self.grundy_text().map(|grundy| grundy + ".\n"));
+        text.extend(solution.grundy_withheld.iter().map(|value| {
+            format!("The Grundy value is undecided. A conjecture predicts {value}, and --guess accepts it.\n")
+        }));
         if solution.outcome == Outcome::Win {
             text += &self.moves_text();
         }
@@ -188,10 +196,9 @@ impl SolvedSum<'_> {
                     let as_tuples = with_length(game, component.position.numbers().len(), &Budget::unlimited());
                     let game = as_tuples.as_ref().unwrap_or(game);
                     seen.push(law);
-                    let subject = if law.measure == Measure::Grundy { "Grundy values" } else { "outcomes" };
                     let owner =
                         if self.games.len() > 1 { format!(" of {}", abridged(&game.name)) } else { String::new() };
-                    format!("The law of the {subject}{owner}: {}\n{}", law_headline(law), law_text(law, game))
+                    law_paragraph(law, game, &owner)
                 }
                 Ground::Planned(Basis::Table) => "Computed from a table of all smaller heaps.\n".to_owned(),
                 Ground::Planned(Basis::Search) => {

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde_json::{Value, json};
 
 use super::json::{integer, position};
-use super::{JsonStyle, coordinates};
+use super::{JsonStyle, Withheld, coordinates};
 use crate::game::{Game, joined};
 use crate::law::Measure;
 use crate::solver::{Cell, Outcome, Summary, Table};
@@ -76,10 +76,17 @@ fn title(table: &Table, game: &Game) -> String {
     format!("{} for {} ({})", subject(table), range_text(table, game), table.evidence)
 }
 
+pub fn table_withheld(table: &Table, game: &Game) -> Withheld {
+    const MOST_SHOWN: u64 = 10;
+    let first = joined((0..table.len().min(MOST_SHOWN)).map(|cell| letter(table, cell)), " ");
+    let more = if table.len() > MOST_SHOWN { " ..." } else { "" };
+    Withheld::by_law(&format!("the values {first}{more}"), table.conjecture.as_deref(), game)
+}
+
 pub fn write_table(out: &mut dyn Write, table: &Table, game: &Game, format: TableFormat) -> io::Result<()> {
     match format {
         TableFormat::Text(style) => write_text(out, table, game, style),
-        TableFormat::Json(style) => write_json(out, table, style),
+        TableFormat::Json(style) => write_table_json(out, table, style).and_then(|()| writeln!(out)),
         TableFormat::Csv => {
             let measures = measures(table);
             let names = measures.iter().map(|&measure| if measure == Measure::Grundy { "grundy" } else { "outcome" });
@@ -99,13 +106,14 @@ pub fn write_table(out: &mut dyn Write, table: &Table, game: &Game, format: Tabl
     }
 }
 
-fn write_json(out: &mut dyn Write, table: &Table, style: JsonStyle) -> io::Result<()> {
+/// Without a line end.
+pub fn write_table_json(out: &mut dyn Write, table: &Table, style: JsonStyle) -> io::Result<()> {
     write!(out, "{{\"from\":{}", style.line(integer(&table.from)))?;
     for (name, measure) in ["values", "outcomes"].into_iter().zip(measures(table)) {
         write!(out, ",\"{name}\":")?;
         write_arrays(out, table, measure, style)?;
     }
-    writeln!(out, ",\"evidence\":\"{}\"}}", table.evidence)
+    write!(out, ",\"evidence\":\"{}\"}}", table.evidence)
 }
 
 fn write_arrays(out: &mut dyn Write, table: &Table, measure: Measure, style: JsonStyle) -> io::Result<()> {

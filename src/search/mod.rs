@@ -9,12 +9,14 @@ mod retrograde;
 mod smith;
 mod space;
 mod store;
+mod whole;
 
 pub use digraph::{Digraph, NO_VERTEX, filled};
 pub use memo::{Grundy, Memo, MisereOutcome};
 pub use misere::{FormId, Forms};
 pub use retrograde::Retrograde;
 pub use space::{Part, Space, retrograde_outcome};
+pub use whole::WholeSums;
 
 use crate::budget::{Budget, Meter, Stop};
 use crate::game::{Halt, Position, Ruleset, Status};

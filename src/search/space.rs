@@ -34,11 +34,13 @@ fn take_number(key: &mut &[u8]) -> usize {
     number.iter().rev().fold(0, |number, byte| number << 7 | usize::from(byte & 0x7f))
 }
 
-fn key_of<'a>(parts: impl Iterator<Item = (usize, &'a Position)>) -> Key {
+fn key_of<'a>(games: &[&dyn Ruleset], parts: impl Iterator<Item = (usize, &'a Position)>) -> Key {
     let mut parts: smallvec::SmallVec<[_; 4]> = parts.collect();
     parts.sort_unstable();
     let (mut key, mut packed) = (Key::new(), Key::new());
-    for (game, position) in parts {
+    let equals = parts.chunk_by(|a, b| a == b);
+    for &(game, position) in equals.flat_map(|run| if games[run[0].0].cancels() { &run[..run.len() % 2] } else { run })
+    {
         pack(position, &mut packed);
         push_number(&mut key, game);
         push_number(&mut key, packed.len());
@@ -56,8 +58,8 @@ impl Space {
         &self.graph
     }
 
-    pub fn find(&self, sum: &[Part]) -> Option<u32> {
-        self.sums.get_index_of(&key_of(borrowed(sum))).map(|vertex| vertex as u32)
+    pub fn find(&self, games: &[&dyn Ruleset], sum: &[Part]) -> Option<u32> {
+        self.sums.get_index_of(&key_of(games, borrowed(sum))).map(|vertex| vertex as u32)
     }
 
     pub fn sum(&self, games: &[&dyn Ruleset], vertex: u32) -> Vec<Part> {
@@ -79,7 +81,7 @@ impl Space {
         budget: &Budget,
     ) -> Result<Vec<u32>, Halt> {
         let known = self.graph.len();
-        let roots = sums.into_iter().map(|sum| Ok(self.vertex(key_of(borrowed(&sum)), budget)?));
+        let roots = sums.into_iter().map(|sum| Ok(self.vertex(key_of(games, borrowed(&sum)), budget)?));
         let roots: Result<Vec<u32>, Halt> = roots.collect();
         roots.and_then(|roots| self.follow_moves(games, budget).map(|()| roots)).inspect_err(|_| {
             self.graph.truncate(known);
@@ -96,7 +98,7 @@ impl Space {
             for (at, (game, position)) in sum.iter().enumerate() {
                 each_move(games[*game], position, budget, &mut |parts, _| {
                     let others = borrowed(&sum[..at]).chain(borrowed(&sum[at + 1..]));
-                    let key = key_of(others.chain(parts.iter().map(|part| (*game, part))));
+                    let key = key_of(games, others.chain(parts.iter().map(|part| (*game, part))));
                     meter.spend(8 + key.len() as u64)?;
                     budget.reserve(&mut targets, 1)?;
                     targets.push(self.vertex(key, budget)?);

@@ -5,7 +5,7 @@ use super::moves::moves_by_rules;
 use crate::budget::{Budget, Progress, Stop};
 use crate::game::{Game, Halt, Int, Moves, Position, Program, Status};
 use crate::law::Measure;
-use crate::search::{Forms, Grundy, Memo, MisereOutcome};
+use crate::search::{Forms, Grundy, Memo, MisereOutcome, WholeSums};
 use crate::structure::{Family, Line};
 use crate::table::compiled::{Bail, Engine, advance, volume, words};
 pub use crate::table::compiled::{ILLEGAL, WON};
@@ -23,14 +23,17 @@ pub struct Searcher {
     memo: Memo,
     /// For misere games that may split, where one heap already leads to sums.
     forms: Option<Forms>,
+    /// For those of them whose parts may cancel.
+    whole_sums: Option<WholeSums>,
 }
 
 impl Searcher {
     pub fn new(game: &Game, method: Method, family: Option<&Family>) -> Self {
         let forms = (game.misere && game.program().is_none_or(Program::splits)).then(Forms::default);
+        let whole_sums = (forms.is_some() && game.rules.cancels()).then(WholeSums::default);
         let engine = if method == Method::Brute { None } else { Engine::new(game) };
         let lines = if let Some(Family::Lines(lines)) = family { Some(lines.clone()) } else { None };
-        Searcher { game: game.clone(), engine, lines, memo: Memo::default(), forms }
+        Searcher { game: game.clone(), engine, lines, memo: Memo::default(), forms, whole_sums }
     }
 
     pub fn positions_known(&self) -> usize {
@@ -40,6 +43,9 @@ impl Searcher {
     /// The Grundy value of a sum of playable positions; in misere play, 0 for a loss and 1 for a win.
     pub fn value(&mut self, parts: &[Position], budget: &Budget) -> Result<u32, Halt> {
         let (rules, memo) = (&*self.game.rules, &mut self.memo);
+        if let Some(sums) = &mut self.whole_sums {
+            return Ok(sums.wins(&[rules], parts.iter().map(|part| (0, part.clone())).collect(), budget)?.into());
+        }
         match &mut self.forms {
             Some(forms) => {
                 let parts =

@@ -5,7 +5,7 @@
 
 use super::engine::Engine;
 use super::evaluators::{Finding, MoveQuery};
-use super::sum::{Component, Move, Solution};
+use super::sum::{Component, Move, Solution, remaining};
 use super::{Failure, Outcome, is_endless};
 use crate::budget::{Budget, Stop};
 use crate::game::{Int, IntExt, Moves, Ruleset};
@@ -58,27 +58,31 @@ pub fn solve(engines: &mut [Engine], sum: &[Component], limit: usize, budget: &B
             solution.add_best(0, arena.moves_to(targets, limit));
             Ok(solution)
         }
-        _ if engines[0].game().misere => as_one_game(engines, sum, limit, budget),
+        _ if engines.iter().any(|engine| engine.game().misere || engine.game().rules.cancels()) => {
+            as_one_game(engines, sum, limit, budget)
+        }
         _ => by_smith(engines, sum, limit, budget),
     }
 }
 
-/// Misere sums have no theory, so the whole sum is one position.
+/// Misere sums have no theory, nor have those whose components cancel, so the whole sum is one position.
 fn as_one_game(engines: &[Engine], sum: &[Component], limit: usize, budget: &Budget) -> Result<Solution, Failure> {
     let games: Vec<&dyn Ruleset> = engines.iter().map(|engine| &*engine.game().rules).collect();
     let parts: Vec<Part> = sum.iter().map(|component| (component.game, component.position.clone())).collect();
     let mut space = Space::default();
     let root = space.explore(&games, [parts.clone()], budget)?[0];
-    let mut analysis = Retrograde::new(space.graph(), true, budget)?;
+    let mut analysis = Retrograde::new(space.graph(), engines[0].game().misere, budget)?;
     let mut targets = best_targets(space.graph(), &mut analysis, root, budget)?;
     targets.sort_unstable();
     let mut solution = Solution::endless(analysis.outcome(root), Vec::new(), RETROGRADE);
-    for (at, (game, position)) in parts.iter().enumerate() {
+    for at in remaining(sum, |game| games[game].cancels()) {
+        let (game, position) = &parts[at];
         let (mut moves, mut seen) = (Moves::up_to(limit - solution.moves.len()), rustc_hash::FxHashSet::default());
         each_move(games[*game], position, budget, &mut |to, _| {
             let mut after = [&parts[..at], &parts[at + 1..]].concat();
             after.extend(to.iter().map(|part| (*game, part.clone())));
-            if space.find(&after).is_some_and(|next| targets.binary_search(&next).is_ok() && seen.insert(next)) {
+            if space.find(&games, &after).is_some_and(|next| targets.binary_search(&next).is_ok() && seen.insert(next))
+            {
                 moves.count(1);
                 moves.list(to.to_vec());
             }

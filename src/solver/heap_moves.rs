@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::budget::{Budget, Meter, Stop};
 use crate::game::{Amounts, Int, IntExt, Moves, Position, Progression};
-use crate::law::{Closed, Form, Law};
+use crate::law::{Closed, Form, Law, Measure};
 use crate::structure::HeapRules;
 
 /// Amounts that are tried one by one, when a heap is too large for all of them to be.
@@ -24,6 +24,10 @@ impl<'a> HeapValues<'a> {
 
     /// `None` if the law gives no short cut to the moves.
     pub fn of(law: &'a Law, rules: &HeapRules) -> Option<Self> {
+        // The parts of a split add by their Grundy values, which outcomes do not tell.
+        if rules.game.splits() && law.measure == Measure::Outcome {
+            return None;
+        }
         let bounded_splits = rules.game.leaving[2..].iter().all(|amounts| amounts.members(MOST_TRIED).is_some());
         let value: Box<dyn Fn(&Int) -> Int> = match &law.form {
             Form::Periodic(periodic) if !rules.game.splits() || periodic.saltus == 0 && bounded_splits => {

@@ -22,7 +22,7 @@ impl Planner {
             self.fill_heap_table(to, measure, budget)?;
         }
         self.search_for_law(measure, &budget.share(0.2).within(EXTRA_TIME))?;
-        let law = self.laws.get(measure).filter(|law| law.evidence == Evidence::Proved || !self.options.strict);
+        let law = self.laws.get(measure);
         Ok(law.and_then(|law| {
             let period = if law.measure == measure { law.period() } else { law.outcomes(&self.game).period() };
             Some((period?, law.evidence))

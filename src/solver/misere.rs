@@ -4,26 +4,34 @@ use super::engine::Engine;
 use super::evaluators::MoveQuery;
 use super::moves::moves_by_rules;
 use super::planner::{PATIENCE, limited};
-use super::sum::{Component, Solution, grundy_values, solve_alone};
+use super::sum::{Component, Solution, grundy_values, remaining, solve_alone};
 use super::{Failure, Method, Options, Undecided};
 use crate::budget::Budget;
-use crate::game::{Game, Halt, Int, Moves, Position};
+use crate::game::{Game, Halt, Int, Moves, Ruleset};
 use crate::law::Evidence;
 use crate::proof::misere_target;
-use crate::search::{FormId, Forms, Memo};
+use crate::search::{FormId, Forms, Memo, Part, WholeSums};
 
 pub struct MisereSums {
     options: Options,
     forms: Forms,
     /// For each game, the tree of each position.
     trees: Vec<Memo>,
+    /// For games whose components cancel, which makes them depend on each other.
+    whole_sums: WholeSums,
     /// The same games in normal play.
     normal: Vec<Engine>,
 }
 
 impl MisereSums {
     pub fn new(options: Options) -> Self {
-        MisereSums { options, forms: Forms::default(), trees: Vec::new(), normal: Vec::new() }
+        MisereSums {
+            options,
+            forms: Forms::default(),
+            trees: Vec::new(),
+            whole_sums: WholeSums::default(),
+            normal: Vec::new(),
+        }
     }
 
     pub fn solve(
@@ -84,19 +92,17 @@ impl MisereSums {
         limit: usize,
         budget: &Budget,
     ) -> Result<Solution, Halt> {
-        self.trees.resize_with(engines.len(), Memo::default);
-        let forms = sum.iter().map(|component| self.form(engines, component.game, &component.position, budget));
-        let forms = forms.collect::<Result<Vec<FormId>, Halt>>()?;
-        let wins = self.forms.wins(forms.iter().copied(), budget)?;
+        let parts: Vec<Part> = sum.iter().map(|component| (component.game, component.position.clone())).collect();
+        let games: Vec<&dyn Ruleset> = engines.iter().map(|engine| &*engine.game().rules).collect();
+        let wins = self.wins(&games, parts.clone(), budget)?;
         let mut solution = Solution::new(wins, Vec::new());
-        for (at, Component { game, position }) in sum.iter().enumerate().filter(|_| wins) {
-            let mut moves = Moves::up_to(limit - solution.moves.len());
-            moves_by_rules(&*engines[*game].game().rules, position, &mut moves, budget, &mut |parts, _| {
-                let mut after = [&forms[..at], &forms[at + 1..]].concat();
-                for part in parts {
-                    after.push(self.form(engines, *game, part, budget)?);
-                }
-                Ok(!self.forms.wins(after, budget)?)
+        for at in remaining(sum, |game| games[game].cancels()).into_iter().filter(|_| wins) {
+            let (Component { game, position }, mut moves) = (&sum[at], Moves::up_to(limit - solution.moves.len()));
+            moves_by_rules(games[*game], position, &mut moves, budget, &mut |to, meter| {
+                meter.spend(16 * parts.len() as u64)?;
+                let mut after = [&parts[..at], &parts[at + 1..]].concat();
+                after.extend(to.iter().map(|part| (*game, part.clone())));
+                Ok(!self.wins(&games, after, budget)?)
             })?;
             solution.add(at, moves);
         }
@@ -104,7 +110,13 @@ impl MisereSums {
         Ok(solution)
     }
 
-    fn form(&mut self, engines: &[Engine], game: usize, position: &Position, budget: &Budget) -> Result<FormId, Halt> {
-        self.trees[game].value(&*engines[game].game().rules, position, &mut self.forms, budget)
+    fn wins(&mut self, games: &[&dyn Ruleset], sum: Vec<Part>, budget: &Budget) -> Result<bool, Halt> {
+        if games.iter().any(|rules| rules.cancels()) {
+            return self.whole_sums.wins(games, sum, budget);
+        }
+        self.trees.resize_with(games.len(), Memo::default);
+        let forms = sum.iter().map(|(game, part)| self.trees[*game].value(games[*game], part, &mut self.forms, budget));
+        let forms = forms.collect::<Result<Vec<FormId>, Halt>>()?;
+        Ok(self.forms.wins(forms, budget)?)
     }
 }

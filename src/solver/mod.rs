@@ -1,6 +1,7 @@
 //! Picks the cheapest sound way to answer a question.
 
 mod count;
+mod descent;
 mod direct;
 mod endless;
 mod engine;
@@ -22,11 +23,12 @@ pub use count::{Count, Region, Selection, count, with_length};
 pub use evaluators::Ground;
 pub use landmarks::Splitting;
 pub use planner::{Basis, Planner};
-pub use sum::{Component, Move, Solution, Solver};
+pub use sum::{Component, Move, Solution, Solver, remaining};
 pub use tabulate::{Cell, Summary, Table};
 
 use crate::budget::Stop;
 use crate::game::{Diagnostic, Halt};
+use crate::law::Evidence;
 
 /// Where answers may come from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -44,11 +46,17 @@ pub enum Method {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Options {
     pub method: Method,
-    /// Never answer from a conjecture.
+    /// Spend no work on a conjecture.
     pub strict: bool,
+    /// A conjecture counts as an answer. Without this, the solver still marks and returns one, for its caller to withhold.
+    pub guess: bool,
 }
 
 impl Options {
+    pub fn accepts(self, evidence: Evidence) -> bool {
+        evidence != Evidence::Conjectured || self.guess
+    }
+
     pub fn require_laws(self) -> Result<(), Diagnostic> {
         match self.method {
             Method::Brute => Err(Diagnostic::new("--method brute uses no law, so it cannot find one")),

@@ -3,13 +3,14 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::descent::length_of_play;
 use super::direct::Searcher;
 use super::heap_moves::{HeapValues, heap_moves};
 use super::heap_tables::HeapTables;
-use super::laws::Laws;
+use super::laws::{BEYOND_TABLES, Laws};
 use super::moves::wythoff_moves;
 use super::{Failure, Method, Options, Undecided, attempt};
-use crate::budget::{Budget, Stop};
+use crate::budget::{Budget, Stop, Work};
 use crate::game::{Game, Halt, Int, IntExt, Moves, Position};
 use crate::law::{Closed, Evidence, Form, Law, Measure};
 use crate::proof::{Prover, classical_law};
@@ -47,13 +48,22 @@ pub struct Valued {
 
 pub struct Planner {
     pub game: Game,
-    pub(super) options: Options,
+    pub options: Options,
     pub(super) prover: Option<Result<Prover, Obstacle>>,
     pub(super) tables: Option<HeapTables>,
     pub(super) searcher: Searcher,
     pub(super) laws: Laws,
     /// For each measure, the smallest size at which a quick look came to nothing.
     too_large: [Option<Int>; 2],
+    given_up: [Option<GivenUp>; 2],
+}
+
+/// A long computation that came to nothing, so that a batch need not repeat it for each line.
+struct GivenUp {
+    /// Of play from its position.
+    length: Int,
+    allowed: Work,
+    stop: Stop,
 }
 
 /// The time limit, or the default one where none is given.
@@ -81,12 +91,13 @@ impl Planner {
             Some(Family::TakeBreak(rules)) => Some(HeapTables::new(*rules, game.misere)),
             _ => None,
         };
-        Planner { searcher, game, options, prover, tables, laws, too_large: [None, None] }
+        Planner { searcher, game, options, prover, tables, laws, too_large: [None, None], given_up: [None, None] }
     }
 
-    /// Whether every heap plays a subtraction game.
+    /// Whether every heap plays a subtraction game, whatever the other heaps are.
     pub fn subtracts(&self) -> bool {
-        self.tables.as_ref().is_some_and(|tables| tables.rules.subtraction_set().is_some())
+        !self.game.rules.cancels()
+            && self.tables.as_ref().is_some_and(|tables| tables.rules.subtraction_set().is_some())
     }
 
     /// The value of a position that is legal and not won at once. Misere play has outcomes only.
@@ -105,15 +116,11 @@ impl Planner {
             self.tables.as_ref().is_some_and(|tables| tables.theorem.is_some() && tables.plan(measure).is_some());
         let mut stop = None;
         if !(computes && table_is_best && position.size().bits() <= 27) {
-            stop = self.search_for_law(measure, &budget.share(if computes { 2.0 / 3.0 } else { 1.0 }))?;
+            stop = self.search_for_law(measure, &budget.share(if computes { 2.0 / 3.0 } else { 0.9 }))?;
         }
-        let law =
-            self.laws.get(measure).filter(|law| law.evidence == Evidence::Proved || !self.options.strict).cloned();
-        if computes
-            && law.as_ref().is_none_or(|law| law.evidence == Evidence::Conjectured && position.size().bits() <= 32)
-        {
-            let time = if law.is_some() { EXTRA_TIME } else { Duration::MAX };
-            match attempt(self.computed(position, measure, &budget.within(time)))? {
+        let law = self.law_at(position, measure, &budget.share(0.2))?;
+        if computes && self.laws.proved(measure).is_none() {
+            match self.computed_at_length(position, measure, law.as_deref(), budget)? {
                 Ok(found) => return Ok(found),
                 Err(reached) => stop = Some(reached),
             }
@@ -122,6 +129,41 @@ impl Planner {
             Some(law) => Ok(by_law(law, position, measure, budget)?),
             None => Err(self.undecided(stop, measure).into()),
         }
+    }
+
+    /// The last try at an exact value. It gets the same budget with a conjecture as without one.
+    fn computed_at_length(
+        &mut self,
+        position: &Position,
+        measure: Measure,
+        conjecture: Option<&Law>,
+        budget: &Budget,
+    ) -> Result<Result<Valued, Stop>, Halt> {
+        const CHEAPEST_POSITION: Work = Work::nanos(2);
+        let (budget, size) = (&budget.share(0.9), position.size());
+        let left = budget.left().unwrap_or(Work::ENDLESS);
+        let length = (size.bits() > 24).then(|| length_of_play(&*self.game.rules, position, budget)).flatten();
+        if let Some((given_up, length)) = self.given_up[measure as usize].as_ref().zip(length.as_ref())
+            && length * 4 >= given_up.length
+            && left / 2 <= given_up.allowed
+        {
+            return Ok(Err(given_up.stop));
+        }
+        // A table may prove a period long before it gets to the position.
+        let may_repeat = self.tables.as_ref().is_some_and(|tables| {
+            tables.theorem.is_some() && tables.rules.game.most_taken().is_some_and(|most| most <= BEYOND_TABLES.into())
+        });
+        let is_hopeless = !may_repeat && length.as_ref().is_some_and(|it| *it > left.affords(CHEAPEST_POSITION).into());
+        if let Some(law) = conjecture.filter(|_| !is_hopeless) {
+            let sentence = || law.text(self.game.rules.coordinates().unwrap_or_default());
+            budget.notify(|| format!("a conjecture says that {}; the exact computation goes on", sentence()));
+        }
+        let allowed = if is_hopeless { budget.within(EXTRA_TIME / 4) } else { budget.clone() };
+        let found = attempt(self.computed(position, measure, &allowed))?;
+        if let (Err(stop), Some(length)) = (&found, length) {
+            self.given_up[measure as usize] = Some(GivenUp { length, allowed: left, stop: *stop });
+        }
+        Ok(found)
     }
 
     pub fn grundy_if_quick(&mut self, position: &Position, budget: &Budget) -> Result<Option<Valued>, Failure> {
@@ -175,8 +217,8 @@ impl Planner {
             return Ok(Some(found));
         }
         self.search_for_law(Measure::Grundy, brief)?;
-        let law = self.laws.get(Measure::Grundy).filter(|law| law.evidence == Evidence::Proved || !self.options.strict);
-        Ok(law.and_then(|law| by_law(law.clone(), position, Measure::Grundy, budget).ok()))
+        let law = self.law_at(position, Measure::Grundy, &budget.share(0.2))?;
+        Ok(law.and_then(|law| by_law(law, position, Measure::Grundy, budget).ok()))
     }
 
     /// By a table or by search, or by a period that the table proves on the way.
@@ -237,11 +279,11 @@ impl Planner {
             None => {}
         }
         if self.options.method != Method::Brute {
-            notes.push(match self.laws.get(measure) {
-                Some(_) => "the only law found is a conjecture, which --strict refuses".to_owned(),
-                None if self.game.shape().arity().and(self.game.rules.coordinates()).is_none() => {
-                    "laws are searched for only in games on numbers and tuples".to_owned()
-                }
+            let has_laws = self.game.shape().arity().and(self.game.rules.coordinates()).is_some();
+            notes.push(match &self.laws.dropped_guess {
+                _ if !has_laws => "laws are searched for only in games on numbers and tuples".to_owned(),
+                _ if self.options.strict || self.laws.get(measure).is_some() => "no law was proved".to_owned(),
+                Some(dropped) => dropped.clone(),
                 None => "no law was found".to_owned(),
             });
             notes.extend(self.laws.obstacle.as_ref().map(|halt| format!("the search for a law ended: {halt}")));

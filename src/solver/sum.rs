@@ -1,5 +1,7 @@
 //! Solves a sum of positions, perhaps of different games.
 
+use std::collections::BTreeMap;
+
 use super::engine::Engine;
 use super::evaluators::{Finding, MoveQuery};
 use super::misere::MisereSums;
@@ -16,6 +18,21 @@ pub struct Component {
     pub position: Position,
 }
 
+/// The places of the components that are left once equal ones have vanished in pairs, in the games that `cancels` names.
+pub fn remaining(sum: &[Component], cancels: impl Fn(usize) -> bool) -> Vec<usize> {
+    let (mut unpaired, mut places) = (BTreeMap::new(), Vec::new());
+    for (at, Component { game, position }) in sum.iter().enumerate() {
+        if !cancels(*game) {
+            places.push(at);
+        } else if unpaired.remove(&(game, position)).is_none() {
+            unpaired.insert((game, position), at);
+        }
+    }
+    places.extend(unpaired.into_values());
+    places.sort_unstable();
+    places
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Move {
     pub component: usize,
@@ -28,6 +45,8 @@ pub struct Solution {
     /// Of the outcome and the moves.
     pub evidence: Evidence,
     pub grundy: Option<(Int, Evidence)>,
+    /// In its place, a Grundy value that is only conjectured, beside an outcome that is sure.
+    pub grundy_withheld: Option<Int>,
     /// For a conjecture: how far the least checked of its laws was checked.
     pub checked_to: Option<u64>,
     pub move_count: Option<Int>,
@@ -46,6 +65,7 @@ impl Solution {
             outcome: Outcome::of(wins),
             evidence: values.iter().map(Finding::evidence).max().unwrap_or(Evidence::Computed),
             grundy: None,
+            grundy_withheld: None,
             checked_to: values.iter().filter_map(Finding::checked_to).min(),
             move_count: Some(Int::ZERO),
             moves: Vec::new(),
@@ -158,8 +178,9 @@ impl Solver {
         let values = grundy_values(&mut self.engines, sum, budget)?;
         let total = values.iter().fold(Int::ZERO, |total, finding| total ^ &finding.value);
         let mut solution = Solution::new(!total.is_zero(), values.clone());
-        for (at, (Component { game, position }, finding)) in sum.iter().zip(&values).enumerate() {
-            if !total.is_zero() {
+        if !total.is_zero() {
+            for at in remaining(sum, |game| self.engines[game].game().rules.cancels()) {
+                let (Component { game, position }, finding) = (&sum[at], &values[at]);
                 let (target, limit) = (&(&total ^ &finding.value), limit - solution.moves.len());
                 solution.add(at, self.engines[*game].moves(&MoveQuery { position, finding, target, limit }, budget)?);
             }
@@ -207,10 +228,13 @@ pub(super) fn solve_alone(
     if wins {
         solution.add(0, engine.moves(&MoveQuery { position, finding: &decisive, target: &Int::ZERO, limit }, budget)?);
     }
-    solution.checked_to = solution.checked_to.or(grundy.as_ref().and_then(Finding::checked_to));
     // A conjectured value that contradicts a surer outcome is simply wrong.
-    let grundy =
-        grundy.filter(|grundy| grundy.value.is_zero() != wins).map(|grundy| (grundy.value.clone(), grundy.evidence()));
+    let mut grundy = grundy.filter(|grundy| grundy.value.is_zero() != wins);
+    let options = engine.planner.options;
+    let is_withheld = |grundy: &mut Finding| options.accepts(solution.evidence) && !options.accepts(grundy.evidence());
+    solution.grundy_withheld = grundy.take_if(is_withheld).map(|grundy| grundy.value);
+    solution.checked_to = solution.checked_to.or(grundy.as_ref().and_then(Finding::checked_to));
+    let grundy = grundy.map(|grundy| (grundy.value.clone(), grundy.evidence()));
     solution.grundy = if wins || engine.game().misere { grundy } else { Some((Int::ZERO, solution.evidence)) };
     Ok(solution)
 }

@@ -18,8 +18,9 @@ pub struct Twins {
 impl Twins {
     pub fn new(tested: &Game) -> Self {
         let games = vec![tested.clone(), Game { misere: tested.misere, ..game("nim") }];
-        let solver =
-            |method| Solver::new(games.clone(), Options { method, strict: true }, &Budget::unlimited()).unwrap();
+        let solver = |method| {
+            Solver::new(games.clone(), Options { method, strict: true, guess: false }, &Budget::unlimited()).unwrap()
+        };
         Twins { fast: solver(Method::Auto), plain: solver(Method::Brute) }
     }
 

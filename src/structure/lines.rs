@@ -7,6 +7,8 @@ use crate::budget::Budget;
 use crate::game::{Amounts, Int, IntExt};
 
 const LARGEST_FACTOR: u8 = 4;
+/// No table has more, and the work here grows with their fourth power.
+const MOST_COORDINATES: usize = 32;
 
 /// A move subtracts `amount * direction`, whenever no coordinate goes below 0.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,7 +20,7 @@ pub struct Line {
 
 /// The lines by ascending direction.
 pub fn recognise(relations: &Relations, budget: &Budget) -> Option<Vec<Line>> {
-    let arity = relations.arity;
+    let arity = Some(relations.arity).filter(|&arity| arity <= MOST_COORDINATES)?;
     let change = |axis: usize| Linear::var(axis) - Linear::var(arity + axis);
     let taken = relations.unused;
     let mut lines: Vec<Line> = Vec::new();

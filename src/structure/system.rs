@@ -1,6 +1,8 @@
 //! Conjunctions of atoms: splitting a predicate into them, removing variables exactly, and showing them empty.
 
 use dashu_base::Abs;
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 
 use super::{Atom, Linear, Predicate, Var};
 use crate::game::{Amounts, Int, IntExt, Progression};
@@ -95,6 +97,9 @@ impl System {
 
     /// True only if it surely has no solution: Fourier-Motzkin elimination, with every bound rounded to integers.
     pub fn is_empty(&self) -> bool {
+        if self.atoms.len() > MOST_INEQUALITIES {
+            return false;
+        }
         let mut system = Some(System::default());
         for atom in &self.atoms {
             let bounds = match atom {
@@ -110,12 +115,13 @@ impl System {
             system = system.and_then(|system| system.and_all(bounds.into_iter().map(Atom::AtLeastZero)));
         }
         while let Some(rest) = &system {
-            let pairs = |var: &Var| {
-                let (lower, upper) = rest.bounds_on(*var);
-                lower.len() * upper.len()
-            };
-            match rest.atoms.iter().flat_map(Atom::vars).min_by_key(pairs) {
-                Some(var) if rest.atoms.len() + pairs(&var) <= MOST_INEQUALITIES => system = rest.shadow(var),
+            // For each variable, how many bounds it has from below, with `var >= 0` among them, and from above.
+            let mut bounds = IndexMap::<Var, [usize; 2], FxBuildHasher>::default();
+            for (var, slope) in rest.atoms.iter().flat_map(|atom| atom.forms()[0].terms()) {
+                bounds.entry(*var).or_insert([1, 0])[usize::from(slope.negative())] += 1;
+            }
+            match bounds.into_iter().map(|(var, [lower, upper])| (var, lower * upper)).min_by_key(|least| least.1) {
+                Some((var, pairs)) if rest.atoms.len() + pairs <= MOST_INEQUALITIES => system = rest.shadow(var),
                 _ => return false,
             }
         }

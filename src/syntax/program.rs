@@ -22,7 +22,8 @@ pub type Override = (String, String);
 /// Overrides of parameters that the rules do not have are ignored, since other games of a sum may have them.
 pub fn parse_program(source: Arc<Source>, overrides: &[Override], budget: &Budget) -> Result<Program, Halt> {
     let mut defaults: Vec<(String, Expr)> = Vec::new();
-    let (mut definitions, mut rules, mut misere) = (Definitions::default(), Vec::new(), false);
+    let (mut definitions, mut rules) = (Definitions::default(), Vec::new());
+    let (mut misere, mut cancels) = (false, false);
     for (statement, span) in Cursor::new(&source)?.statements()? {
         let twice = |name: &str| Diagnostic::new(format!("`{name}` is defined twice")).at(&source, span).into();
         match statement {
@@ -33,6 +34,7 @@ pub fn parse_program(source: Arc<Source>, overrides: &[Override], budget: &Budge
             Statement::Param { name, default } => defaults.push((name, default)),
             Statement::Helper(helper) => definitions.helpers.push(helper),
             Statement::Misere => misere = true,
+            Statement::Cancel => cancels = true,
             Statement::Rule(pattern, rule) => rules.push((pattern, rule)),
         }
         within_name_limit(defaults.len() + definitions.helpers.len()).map_err(|fault| fault.at(&source, span))?;
@@ -50,6 +52,10 @@ pub fn parse_program(source: Arc<Source>, overrides: &[Override], budget: &Budge
         budget.check()?;
         check_shapes(shape, pattern, rule, &source)?;
         scope.resolve_rule(&pattern.names, rule)?;
+        if cancels && matches!(rule.effect, Effect::Win) {
+            let fault = Diagnostic::new("`win` cannot go with `cancel`, since a position that is won might vanish");
+            return Err(fault.help("leave out one of them").at(&source, rule.span).into());
+        }
     }
     for (name, mut default) in defaults {
         scope.resolve(&[], &mut default)?;
@@ -61,7 +67,7 @@ pub fn parse_program(source: Arc<Source>, overrides: &[Override], budget: &Budge
     }
     let coordinates = coordinate_names(&rules);
     let rules = rules.into_iter().map(|(_, rule)| rule).collect();
-    Ok(Program { shape, coordinates, rules, definitions, misere, source })
+    Ok(Program { shape, coordinates, rules, definitions, misere, cancels, source })
 }
 
 /// Reads any number of `def` statements and then one expression, which may use the given names.

@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! statement = "param" name "=" expression | "def" name "(" name,* ")" "=" expression
-//!           | "misere" | "version" number | pattern "->" result clause*
+//!           | "misere" | "cancel" | "version" number | pattern "->" result clause*
 //! pattern   = name ":" ("list" | "text") | coordinate | "(" coordinate,+ ")"
 //! coordinate = name | number
 //! result    = "end" | "win" | "illegal" | "split" "(" contents ")" | expression
@@ -29,6 +29,7 @@ pub enum Statement {
     Param { name: String, default: Expr },
     Helper(Helper),
     Misere,
+    Cancel,
     Rule(Pattern, Rule),
 }
 
@@ -67,6 +68,10 @@ impl Cursor<'_> {
             ("misere" | "misère", Token::Separator | Token::End) => {
                 self.advance();
                 Statement::Misere
+            }
+            ("cancel", Token::Separator | Token::End) => {
+                self.advance();
+                Statement::Cancel
             }
             ("version", Token::Number(version)) => {
                 self.advance();

@@ -5,18 +5,24 @@ n -> n - k for k in 1..n
 n -> split(i, n - i) for i in 1..n-1";
 
 pub const TURNING_TURTLES: &str = "\
+cancel
 n -> illegal if n == 0
 n -> split()
 n -> i for i in 1..n-1";
 
 pub const MOCK_TURTLES: &str = "\
+cancel
 n -> split()
 n -> i for i in 0..n-1
 n -> split(i, j) for i in 0..n-1 for j in 0..i-1";
 
-pub const RULER: &str = "n -> split(i for i in k..n-1) for k in 1..n";
+pub const RULER: &str = "\
+cancel
+n -> split(i for i in k..n-1) for k in 1..n";
 
-pub const TURNING_CORNERS: &str = "(x, y) -> split((a, y), (x, b), (a, b)) for a in 0..x-1 for b in 0..y-1";
+pub const TURNING_CORNERS: &str = "\
+cancel
+(x, y) -> split((a, y), (x, b), (a, b)) for a in 0..x-1 for b in 0..y-1";
 
 pub const FIBONACCI_NIM: &str = "(n, q) -> (n - k, 2*k) for k in 1..min(n, q)";
 

@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 
+use crate::expressions::{Expressions, PRELUDE};
 use crate::formulas::{condition, names, term};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -35,6 +36,12 @@ impl Game {
             _ => writer.list_game(),
         };
         let misere = !text.contains("-> win") && writer.rng.u8(0..5) == 0;
+        let is_written = text.contains("->");
+        let text = match writer.rng.u8(0..8) {
+            0 if is_written && !text.contains("-> win") => format!("cancel; {text}"),
+            1 if is_written && misere => format!("version 1; misere; {text}"),
+            _ => text,
+        };
         let (near, far) = match (writer.arity, writer.loops) {
             (1, _) if misere && writer.splits => (9, 14),
             _ if misere && writer.splits => (3, 4),
@@ -116,6 +123,13 @@ impl Writer<'_> {
         format!("p{id}")
     }
 
+    fn expressions(&mut self, numbers: &[&str], list: Option<&'static str>) -> Expressions<'_> {
+        if !self.prelude.iter().any(|statement| statement == PRELUDE) {
+            self.prelude.push(PRELUDE.into());
+        }
+        Expressions::new(self.rng, numbers, list)
+    }
+
     fn coordinate(&mut self) -> &'static str {
         names(self.arity)[self.rng.usize(..self.arity)]
     }
@@ -137,6 +151,7 @@ impl Writer<'_> {
             10 => format!("let k = {} if k > 0", term(self.rng, names(self.arity), 2)),
             11..=12 => format!("for k in {c}..{}", self.rng.u8(2..8)),
             13..=15 => format!("let k = {c}"),
+            16 => format!("for k in {} if k > 0", self.expressions(names(self.arity), None).collection(1)),
             _ => format!("for k in {{{}}}", self.members(8)),
         }
     }
@@ -198,7 +213,11 @@ impl Writer<'_> {
             7 => format!("{} {}", self.result(x, &format!("max(0, {x} - k)")), self.amounts(x) + " if " + x + " > 0"),
             _ => format!("{} {}", self.result(x, &format!("{x} - k")), self.amounts(x)),
         };
-        if self.rng.u8(0..4) == 0 { format!("{body} if {}", condition(self.rng, names(self.arity))) } else { body }
+        match self.rng.u8(0..12) {
+            0..=2 => format!("{body} if {}", condition(self.rng, names(self.arity))),
+            3 => format!("{body} if {}", self.expressions(names(self.arity), None).condition(1)),
+            _ => body,
+        }
     }
 
     fn tuple_game(&mut self, arity: usize) -> (String, Shape) {
@@ -211,7 +230,8 @@ impl Writer<'_> {
             }
         }
         let pattern = if arity == 1 { "n".to_owned() } else { format!("({})", names(arity).join(", ")) };
-        let rules = bodies.iter().map(|body| format!("{pattern} -> {body}"));
+        let matched = (arity == 2 && self.rng.u8(0..9) == 0).then(|| format!("({}, _) -> end", self.rng.u8(0..4)));
+        let rules = bodies.iter().map(|body| format!("{pattern} -> {body}")).chain(matched);
         (self.prelude.iter().cloned().chain(rules).collect::<Vec<_>>().join("; "), Shape::Tuple(arity))
     }
 
@@ -226,9 +246,13 @@ impl Writer<'_> {
                 2 => "remove(xs, i) for i in 0..len(xs)-1",
                 _ => "replace(xs, i, xs[i] - k) for i in 0..len(xs)-1",
             };
-            let guard = if self.rng.bool() { "1".into() } else { condition(self.rng, &["xs[i]", "sum(xs)", "i"]) };
+            let guard = match self.rng.u8(0..3) {
+                0 => "1".into(),
+                1 => condition(self.rng, &["xs[i]", "sum(xs)", "i"]),
+                _ => self.expressions(&["xs[i]", "i"], Some("xs")).condition(2),
+            };
             rules.push(format!("xs: list -> {result} for k in {amounts} if {guard}"));
         }
-        (rules.join("; "), Shape::List(self.arity))
+        ([self.prelude.clone(), rules].concat().join("; "), Shape::List(self.arity))
     }
 }

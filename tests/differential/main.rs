@@ -2,6 +2,8 @@
 //! stay undecided, but what is computed or proved must agree. `.fuzz/README.md` says how to run it for longer.
 #![cfg(feature = "cli")]
 
+mod constructs;
+mod expressions;
 mod formulas;
 mod games;
 mod program;

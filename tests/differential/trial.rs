@@ -9,7 +9,7 @@ use crate::formulas::{condition, names};
 use crate::games::{Game, Shape};
 use crate::program::{Reply, call};
 
-/// Seconds for work that is expected to finish, and for a search that may find nothing.
+/// The effort for work that is expected to finish, and for a search that may find nothing.
 const AMPLE: &str = "3";
 const BRIEF: &str = "0.2";
 
@@ -33,8 +33,7 @@ pub fn run(seed: u64, tally: &mut Tally) -> Verdict {
         trial.methods = &["auto", "law"];
         trial.sums(&[], near, 2)?;
         trial.sums(&[], far, 1)?;
-        // Only lists that keep their length are counted.
-        return if trial.game.arguments[0].contains("remove") { Ok(()) } else { trial.counts() };
+        return trial.counts();
     };
     let laws = trial.certified_laws()?;
     let proved = |law: &str| laws[law]["evidence"] == "proved";
@@ -88,7 +87,7 @@ impl Trial<'_> {
     fn ask(&self, command: &str, method: &str, options: &[&str], input: &str) -> Result<Reply, String> {
         let seconds = if method == "law" || matches!(command, "analyze" | "prove") { BRIEF } else { AMPLE };
         let game = self.game.arguments.iter().map(String::as_str);
-        let shared = ["--method", method, "--time-limit", seconds];
+        let shared = ["--method", method, "--effort", seconds];
         call(&[command].into_iter().chain(game).chain(options.iter().copied()).chain(shared).collect::<Vec<_>>(), input)
     }
 
@@ -102,7 +101,7 @@ impl Trial<'_> {
         let file = path.to_str().unwrap();
         let analysis = self.ask("analyze", "auto", &["--certificate", file], "")?;
         if path.exists() {
-            match call(&["check", file, "--time-limit", AMPLE], "")?.status {
+            match call(&["check", file, "--effort", AMPLE], "")?.status {
                 0 => self.record("certificates"),
                 1 => return Err(format!("{}\n`check` refutes the certificate", analysis.call)),
                 _ => {}

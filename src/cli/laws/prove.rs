@@ -9,6 +9,7 @@ use crate::budget::Budget;
 use crate::cli::Exit;
 use crate::cli::options::Shared;
 use crate::law::Measure;
+use crate::render::Withheld;
 use crate::render::laws::{verdict_json, verdict_text};
 use crate::solver::laws::Verdict;
 
@@ -41,12 +42,16 @@ pub fn run(arguments: &Arguments, shared: &Shared, budget: &Budget, out: &mut dy
     let text = arguments.losing.as_deref().or(arguments.grundy.as_deref()).unwrap_or_default();
     let verdict = planner.judge_claim(text, measure, budget)?;
     match json {
-        Some(style) => writeln!(out, "{}", style.line(verdict_json(&verdict)))?,
+        Some(style) => writeln!(out, "{}", style.line(verdict_json(&verdict, &planner.game)))?,
         None => write!(out, "{}", verdict_text(&verdict, measure, &planner.game))?,
     }
     match verdict {
         Verdict::Proved(law, certificate) => Ok(arguments.files.save(certificate, Some(&law), &planner, budget)?),
-        Verdict::Conjectured(law) => Ok(arguments.files.save(None, Some(&law), &planner, budget)?),
+        Verdict::Conjectured(law) => {
+            arguments.files.save(None, Some(&law), &planner, budget)?;
+            let withheld = Withheld::new("that the formula is right", law.checked_to, String::new());
+            if shared.options().accepts(law.evidence) { Ok(()) } else { Err(Exit::Withheld(withheld)) }
+        }
         Verdict::Refuted(_) | Verdict::RefutedNear(_) => Err(Exit::Refuted),
     }
 }

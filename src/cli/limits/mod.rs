@@ -39,7 +39,14 @@ impl Limits {
         if let Some(time) = shared.time_limit {
             budget = budget.within(time);
         }
+        if let Some(effort) = shared.effort {
+            budget = budget.with_effort(effort.into());
+        }
         if io::stderr().is_terminal() {
+            budget = budget.with_notices(|notice| {
+                clear_progress();
+                super::note(&format!("note: {notice}"));
+            });
             let started = Instant::now();
             budget = budget.with_progress(move |progress| {
                 if started.elapsed() >= BAR_DELAY {

@@ -10,10 +10,13 @@ use clap::Args;
 
 use super::Exit;
 use super::options::{Format, Shared, natural, seconds};
+use super::undecided::Fields;
 use crate::budget::Budget;
 use crate::game::{Diagnostic, Game, Int, IntExt, Shape};
 use crate::law::{Evidence, Measure};
-use crate::render::{TableFormat, TextStyle, summary_json, write_summary, write_table};
+use crate::render::{
+    TableFormat, TextStyle, summary_json, table_withheld, write_summary, write_table, write_table_json,
+};
 use crate::solver::Failure;
 
 /// The Grundy values, or the wins and losses, of all positions in a range
@@ -92,14 +95,21 @@ pub fn run(arguments: &Arguments, shared: &Shared, budget: &Budget, out: &mut dy
         let len = to.to_usize().map_or(usize::MAX, |to| to.saturating_add(1));
         checkpoint::grow(&mut planner, (measure, len), (path, arguments.save_every), budget)?;
     }
-    let table = planner.table(from, to, measure, budget)?;
+    let json = if let TableFormat::Json(style) = format { Some(style) } else { None };
+    let fields = Fields(json, if arguments.summary { &["losing", "winning"] } else { &["values"] });
+    let table = fields.or_null(planner.table(from, to, measure, budget), out)?;
+    let summary = arguments.summary.then(|| table.summary(budget).map_err(Failure::from));
+    let summary = fields.or_null(summary.transpose(), out)?;
+    if !shared.options().accepts(table.evidence) {
+        return fields.withhold(table_withheld(&table, &game), out, |out, style| match &summary {
+            Some(summary) => write!(out, "{}", style.line(summary_json(&table, summary))),
+            None => write_table_json(out, &table, style),
+        });
+    }
     if matches!(format, TableFormat::Csv | TableFormat::BFile) && table.evidence != Evidence::Computed {
         super::note(&format!("note: these values are {}", table.evidence));
     }
-    if !arguments.summary {
-        return Ok(write_table(out, &table, &game, format)?);
-    }
-    let summary = table.summary(budget).map_err(Failure::from)?;
+    let Some(summary) = summary else { return Ok(write_table(out, &table, &game, format)?) };
     Ok(match format {
         TableFormat::Json(style) => writeln!(out, "{}", style.line(summary_json(&table, &summary))),
         _ => write_summary(out, &table, &game, &summary, matches!(format, TableFormat::Csv)),

@@ -6,9 +6,9 @@ pub use verdicts::{checked_json, checked_text, verdict_json, verdict_text};
 
 use serde_json::{Value, json};
 
-use super::json::integer;
+use super::json::{integer, value};
 use super::{coordinates, wrapped};
-use crate::game::{Game, joined};
+use crate::game::{Game, Param, abridged, joined};
 use crate::law::{Form, Law, Measure};
 use crate::solver::laws::Analysis;
 use crate::structure::automata::Dfa;
@@ -22,7 +22,8 @@ pub fn law_json(law: &Law, game: &Game) -> Value {
     json!({
         "kind": law.kind(),
         "evidence": law.evidence.to_string(),
-        "text": law.text(&coordinates),
+        "text": law_sentence(law, game),
+        "params": params_json(game, &law.varied),
         "formula": law.formula(&coordinates),
         "preperiod": period.as_ref().map(|period| integer(&period.preperiod)),
         "period": period.as_ref().map(|period| integer(&period.period)),
@@ -31,6 +32,33 @@ pub fn law_json(law: &Law, game: &Game) -> Value {
         "checked_to": law.checked_to,
         "reasoning": law.reasoning,
     })
+}
+
+/// The parameters that a law or a verdict holds one value of.
+fn fixed_params<'a>(game: &'a Game, varied: &'a [String]) -> impl Iterator<Item = &'a Param> {
+    game.definitions().params.iter().filter(|param| !varied.contains(&param.name))
+}
+
+fn params_json(game: &Game, varied: &[String]) -> Value {
+    fixed_params(game, varied).map(|param| (param.name.as_str(), value(&param.value))).collect()
+}
+
+/// As in ", with k = 3".
+fn params_clause(game: &Game, varied: &[String]) -> String {
+    let settings = fixed_params(game, varied).map(|param| abridged(&format!("{} = {}", param.name, param.value)));
+    let settings = joined(settings, ", ");
+    if settings.is_empty() { settings } else { format!(", with {settings}") }
+}
+
+/// A law stands or falls with the values of the parameters, so it is never said without them.
+pub fn law_sentence(law: &Law, game: &Game) -> String {
+    law.text(&coordinates(game)) + &params_clause(game, &law.varied)
+}
+
+/// With a heading. `owner` names the game, where there are several.
+pub fn law_paragraph(law: &Law, game: &Game, owner: &str) -> String {
+    let subject = if law.measure == Measure::Grundy { "Grundy values" } else { "outcomes" };
+    format!("The law of the {subject}{owner}: {}\n{}", law_headline(law), law_text(law, game))
 }
 
 /// The period, if there is one, and the evidence.
@@ -46,7 +74,7 @@ pub fn law_headline(law: &Law) -> String {
 /// The law and the reasons for it, indented.
 pub fn law_text(law: &Law, game: &Game) -> String {
     let coordinates = coordinates(game);
-    let mut text = format!("  {}\n", law.text(&coordinates));
+    let mut text = format!("  {}\n", law_sentence(law, game));
     if let (Form::Periodic(periodic), None) = (&law.form, law.formula(&coordinates))
         && (2..=LONGEST_SHOWN_PERIOD).contains(&periodic.period)
     {

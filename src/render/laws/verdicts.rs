@@ -2,15 +2,15 @@
 
 use serde_json::{Value, json};
 
-use super::{law_headline, law_json, law_text};
+use super::{law_headline, law_json, law_text, params_clause, params_json};
 use crate::game::Game;
 use crate::law::Measure;
 use crate::proof::certificate::Checked;
 use crate::render::json::position;
 use crate::solver::laws::{Counterexample, Verdict};
 
-pub fn verdict_json(verdict: &Verdict) -> Value {
-    match verdict {
+pub fn verdict_json(verdict: &Verdict, game: &Game) -> Value {
+    let mut answer = match verdict {
         Verdict::Proved(law, _) => json!({ "verdict": "proved", "reasoning": law.reasoning }),
         Verdict::Conjectured(law) => {
             json!({ "verdict": "conjectured", "checked_to": law.checked_to, "reasoning": law.reasoning })
@@ -21,12 +21,15 @@ pub fn verdict_json(verdict: &Verdict) -> Value {
         Verdict::RefutedNear(near) => {
             json!({ "verdict": "refuted", "counterexample": null, "induction_fails_at": position(near) })
         }
-    }
+    };
+    answer["params"] = params_json(game, &[]);
+    answer
 }
 
 pub fn verdict_text(verdict: &Verdict, measure: Measure, game: &Game) -> String {
+    let with = params_clause(game, &[]);
     match verdict {
-        Verdict::Proved(law, _) => format!("Proved, for all positions.\n{}", law_text(law, game)),
+        Verdict::Proved(law, _) => format!("Proved, for all positions{with}.\n{}", law_text(law, game)),
         Verdict::Conjectured(law) => {
             format!("Conjectured: no counterexample was found, and no proof.\n{}", law_text(law, game))
         }
@@ -37,11 +40,11 @@ pub fn verdict_text(verdict: &Verdict, measure: Measure, game: &Game) -> String 
             };
             let which = if *is_smallest { "The smallest" } else { "A" };
             let actual = actual.as_deref().unwrap_or("that is not the least value missing among its options");
-            format!("Refuted. {which} counterexample is {position}.\n  The formula {claimed}, but {actual}.\n")
+            format!("Refuted{with}. {which} counterexample is {position}.\n  The formula {claimed}, but {actual}.\n")
         }
         Verdict::RefutedNear(position) => {
             format!(
-                "Refuted.\n  The induction fails at {position}, so the formula is wrong there or at one of its options.\n"
+                "Refuted{with}.\n  The induction fails at {position}, so the formula is wrong there or at one of its options.\n"
             )
         }
     }

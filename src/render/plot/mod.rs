@@ -15,7 +15,7 @@ mod tests;
 use std::path::Path;
 
 use self::scene::Scene;
-use super::table::{axes, range_text, subject};
+use super::table::{axes, range_text, subject, table_withheld};
 use crate::budget::{Budget, Progress, Stop};
 use crate::game::{Diagnostic, Game, Int, IntExt, abridged, joined};
 use crate::law::{Evidence, Measure, Period};
@@ -62,7 +62,13 @@ fn scene(planner: &mut Planner, (from, to): (&Int, &Int), measure: Measure, budg
     let measure = Measure::asked(measure == Measure::Outcome, &game);
     check_size(&game, from, to)?;
     let period = if from <= to { planner.period_if_quick(to, measure, budget)? } else { None };
+    let options = planner.options;
     let table = &planner.table(from, to, measure, budget)?;
+    if !options.accepts(table.evidence) {
+        let mut undecided = table_withheld(table, &game).undecided;
+        undecided.notes.push("--guess draws them".to_owned());
+        return Err(undecided.into());
+    }
     let chart = Chart { table, game: &game, period, budget };
     let scatters = table.arity == 1 && measure == Measure::Grundy;
     Ok(match chart.values()? {

@@ -8,7 +8,7 @@ use crate::solver::{Method, Options};
 /// Brute force seeks no law, which saves the wait where there is none.
 fn drawn(spec: &str, to: u64, measure: Measure, method: Method) -> Scene {
     let budget = &Budget::unlimited();
-    let mut planner = Planner::new(game(spec), Options { method, strict: false }, budget);
+    let mut planner = Planner::new(game(spec), Options { method, strict: false, guess: true }, budget);
     scene(&mut planner, (&Int::ZERO, &to.into()), measure, budget).unwrap()
 }
 

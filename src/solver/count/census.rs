@@ -9,11 +9,13 @@ use crate::game::{Diagnostic, Effect, Int, IntExt, Position, Status};
 use crate::graph::Tokens;
 use crate::law::{Evidence, Histogram, Law, Measure};
 use crate::solver::engine::Engine;
+use crate::solver::planner::{PATIENCE, limited};
 use crate::solver::tabulate::Frame;
 use crate::solver::{Cell, Failure, Method};
 
 /// Up to this many positions, a table is tried before any law.
 const FEW_POSITIONS: u64 = 1 << 16;
+const LONGEST_LIST: usize = 1 << 20;
 const MOST_TABLED: u64 = 1 << 33;
 /// What a table may take before a law is searched for.
 const QUICK_TABLE: Duration = Duration::from_secs(2);
@@ -25,33 +27,52 @@ pub struct Census {
     /// How many of the others have each outcome.
     pub endless: [u64; 3],
     pub evidence: Evidence,
-    pub checked_to: Option<u64>,
+    pub conjecture: Option<Arc<Law>>,
 }
 
-/// The positions of the region that are legal and not won at once.
-pub fn playable(engine: &Engine, region: &Region, budget: &Budget) -> Result<Vec<Position>, Failure> {
-    let (mut positions, mut meter) = (Vec::new(), budget.meter());
-    let Region::Between { from, to } = region else {
-        let no_range = || Diagnostic::new("a count needs a range").help("give it with --from and --to");
-        let tokens = engine.game().rules_as::<Tokens>().ok_or_else(no_range)?;
-        budget.admit(80 * tokens.graph.len() as u64)?;
-        return Ok(tokens.graph.vertices().map(|vertex| tokens.position(vertex)).collect());
+/// The positions of the region that are legal and not won at once, and the number of those that are won at once.
+pub fn playable(engine: &Engine, region: &Region, budget: &Budget) -> Result<(Vec<Position>, u64), Failure> {
+    let (mut positions, mut won, mut meter) = (Vec::new(), 0, budget.meter());
+    let frame = match region {
+        Region::Between { from, to } => Frame::new(engine, from, to)?,
+        Region::Lists { length, .. } if *length > LONGEST_LIST => return Err(Stop::Memory.into()),
+        Region::Lists { length, from, to } => Frame::with_arity(*length, from, to)?,
+        Region::Vertices => {
+            let no_range = || Diagnostic::new("a count needs a range").help("give it with --from and --to");
+            let tokens = engine.game().rules_as::<Tokens>().ok_or_else(no_range)?;
+            budget.admit(80 * tokens.graph.len() as u64)?;
+            return Ok((tokens.graph.vertices().map(|vertex| tokens.position(vertex)).collect(), 0));
+        }
     };
-    let frame = Frame::new(engine, from, to)?;
+    budget.admit(frame.len().saturating_mul(size_of::<Position>() as u64))?;
     for cell in 0..frame.len() {
-        meter.spend(8)?;
-        let position = frame.position(engine, cell)?;
-        if matches!(engine.game().rules.status(&position, &mut meter)?, Status::Open | Status::End) {
-            budget.reserve(&mut positions, 1)?;
-            positions.push(position);
+        meter.spend(8 + frame.arity as u64)?;
+        let position = match region {
+            Region::Lists { .. } => Position::List(frame.numbers(cell).collect()),
+            _ => frame.position(engine, cell)?,
+        };
+        match engine.game().rules.status(&position, &mut meter)? {
+            Status::Open | Status::End => {
+                budget.reserve(&mut positions, 1)?;
+                positions.push(position);
+            }
+            Status::Win => won += 1,
+            Status::Illegal => {}
         }
     }
-    Ok(positions)
+    Ok((positions, won))
+}
+
+fn unless_undecided<T>(result: Result<T, Failure>) -> Option<Result<T, Failure>> {
+    match result {
+        Err(Failure::Undecided(undecided)) if undecided.stop != Some(Stop::Interrupted) => None,
+        result => Some(result),
+    }
 }
 
 impl Census {
     fn new(values: Histogram, evidence: Evidence) -> Self {
-        Census { values, won_at_once: Int::ZERO, endless: [0; 3], evidence, checked_to: None }
+        Census { values, won_at_once: Int::ZERO, endless: [0; 3], evidence, conjecture: None }
     }
 
     pub fn positions(&self) -> Int {
@@ -64,7 +85,7 @@ impl Census {
 
     /// For outcomes, only the count of 0 and the total mean something.
     pub fn take(engine: &mut Engine, region: &Region, measure: Measure, budget: &Budget) -> Result<Self, Failure> {
-        let Region::Between { from, to } = region else { return Self::of_vertices(engine, measure, budget) };
+        let Region::Between { from, to } = region else { return Self::of_each(engine, region, measure, budget) };
         let arity = Frame::arity(engine, from, to)?;
         let size = (to - from + Int::ONE).bounded_pow(&arity.into()).and_then(|size| size.to_u64()).unwrap_or(u64::MAX);
         let method = engine.planner.options.method;
@@ -77,24 +98,32 @@ impl Census {
             return Ok(census);
         }
         let can_table = size <= MOST_TABLED;
-        if can_table && method == Method::Auto {
-            match table(engine, &budget.within(QUICK_TABLE)) {
-                Err(Failure::Undecided(undecided)) if undecided.stop != Some(Stop::Interrupted) => {}
-                found => return found,
-            }
+        if can_table
+            && method == Method::Auto
+            && let Some(found) = unless_undecided(table(engine, &budget.within(QUICK_TABLE)))
+        {
+            return found;
         }
-        let share = budget.time_left().filter(|_| can_table).map_or(budget.clone(), |left| budget.within(left / 2));
-        let analysis = engine.planner.analyze_up_to(measure, &share)?;
+        let patience = limited(budget, PATIENCE);
+        let analysis = engine.planner.analyze_up_to(measure, &budget.share(if can_table { 0.5 } else { 1.0 }))?;
         let law = if measure == Measure::Grundy { analysis.grundy_law } else { analysis.outcome_law };
         let mut missing = analysis.missing.unwrap_or_default();
-        if let Some(law) = law.filter(|law: &Arc<Law>| law.evidence == Evidence::Proved || !is_small) {
-            if let Some(census) = Self::of_law(engine, &law, from, to, budget)? {
-                return Ok(census);
-            }
+        let by_law = law.as_ref().map(|law| Self::of_law(engine, law, from, to, budget)).transpose()?;
+        if let Some(None) = by_law {
             missing.notes.push("the law that was found is not of a kind that can be counted".to_owned());
         }
         missing.notes.push("the range is too large for a table".to_owned());
-        if can_table { table(engine, budget) } else { Err(missing.into()) }
+        match by_law.flatten() {
+            Some(guessed) if guessed.evidence == Evidence::Conjectured && can_table && method == Method::Auto => {
+                budget.notify(|| "a conjecture gives these counts with --guess; the table goes on".to_owned());
+                // A table has no end but its last cell, and whoever takes a guess will not wait for that.
+                let budget = if engine.planner.options.guess { &patience } else { budget };
+                unless_undecided(table(engine, &budget.share(0.9))).unwrap_or(Ok(guessed))
+            }
+            Some(census) => Ok(census),
+            None if can_table => table(engine, budget),
+            None => Err(missing.into()),
+        }
     }
 
     /// From a theorem, or from a law that is proved already.
@@ -111,7 +140,7 @@ impl Census {
         engine.planner.laws.proved(measure).map_or(Ok(None), |law| Self::of_law(engine, law, from, to, budget))
     }
 
-    fn of_law(engine: &Engine, law: &Law, from: &Int, to: &Int, budget: &Budget) -> Result<Option<Self>, Failure> {
+    fn of_law(engine: &Engine, law: &Arc<Law>, from: &Int, to: &Int, budget: &Budget) -> Result<Option<Self>, Failure> {
         let Some(arity) = engine.game().shape().arity() else { return Ok(None) };
         let rules = engine.game().program().map_or(&[][..], |program| &program.rules);
         let has_illegal = rules.iter().any(|rule| matches!(rule.effect, Effect::Illegal));
@@ -123,7 +152,7 @@ impl Census {
         let won_at_once = if has_win { law.won_at_once(from, to, arity, budget)? } else { Some(Int::ZERO) };
         Ok(values.zip(won_at_once).map(|(values, won_at_once)| Census {
             won_at_once,
-            checked_to: law.checked_to,
+            conjecture: (law.evidence == Evidence::Conjectured).then(|| law.clone()),
             ..Census::new(values, law.evidence)
         }))
     }
@@ -147,15 +176,15 @@ impl Census {
         }
         let mut census = Census { endless: summary.endless, ..Census::new(values, table.evidence) };
         census.won_at_once = summary.won_at_once.into();
-        if census.evidence == Evidence::Conjectured {
-            census.checked_to = engine.planner.laws.get(measure).and_then(|law| law.checked_to);
-        }
+        census.conjecture = table.conjecture;
         Ok(census)
     }
 
-    fn of_vertices(engine: &mut Engine, measure: Measure, budget: &Budget) -> Result<Self, Failure> {
-        let mut census = Census::new(Histogram::default(), Evidence::Computed);
-        for vertex in engine.arena.include(&playable(engine, &Region::Vertices, budget)?, budget)? {
+    /// From the graph of all that play can reach.
+    fn of_each(engine: &mut Engine, region: &Region, measure: Measure, budget: &Budget) -> Result<Self, Failure> {
+        let (positions, won) = playable(engine, region, budget)?;
+        let mut census = Census { won_at_once: won.into(), ..Census::new(Histogram::default(), Evidence::Computed) };
+        for vertex in engine.arena.include(&positions, budget)? {
             match engine.arena.cell(vertex, measure, budget)? {
                 Cell::Value(value) => census.values.add(value, Int::ONE),
                 Cell::Endless(outcome) => census.endless[outcome as usize] += 1,

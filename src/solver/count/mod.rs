@@ -16,10 +16,10 @@ use self::tuples::Tuples;
 use super::engine::Engine;
 use super::evaluators::as_tuple_game;
 use super::planner::{PATIENCE, limited};
-use super::{Component, Failure, Options, Outcome, Solver, Undecided};
+use super::{Component, Failure, Method, Options, Outcome, Solver, Undecided};
 use crate::budget::Budget;
 use crate::game::{Diagnostic, Game, Int, IntExt, Shape};
-use crate::law::{Evidence, Histogram, Measure};
+use crate::law::{Evidence, Histogram, Law, Measure};
 use crate::search::filled;
 
 /// Which positions are counted.
@@ -27,6 +27,8 @@ use crate::search::filled;
 pub enum Region {
     /// Both ends are included, and bound every coordinate.
     Between { from: Int, to: Int },
+    /// The lists of one length, with both ends bounding every item.
+    Lists { length: usize, from: Int, to: Int },
     /// Of a game of tokens on a graph.
     Vertices,
 }
@@ -38,19 +40,20 @@ pub struct Count {
     /// `None` if no position of the region allows endless play.
     pub drawn: Option<Int>,
     pub evidence: Evidence,
-    /// For a conjecture.
-    pub checked_to: Option<u64>,
+    /// The law behind counts that are conjectured.
+    pub conjecture: Option<Arc<Law>>,
 }
 
-/// The list game as a game on tuples of this length, whose positions a range can bound.
-pub fn with_length(game: &Game, length: usize, budget: &Budget) -> Result<Game, Diagnostic> {
-    let program = game.program().filter(|program| program.shape == Shape::List);
-    let program = program.ok_or_else(|| Diagnostic::new("only a game on lists has a length"))?;
-    let rules = as_tuple_game(program, length, budget).ok_or_else(|| {
-        Diagnostic::new(format!("these rules cannot be rewritten for lists of length {length}"))
-            .help("the length must be from 1 to 16, and every move must plainly keep it")
-    })?;
-    Ok(Game { rules: Arc::new(rules), ..game.clone() })
+impl Count {
+    pub fn checked_to(&self) -> Option<u64> {
+        self.conjecture.as_ref()?.checked_to
+    }
+}
+
+/// A list game as a game on tuples of this length, which has tables and laws. Its moves must plainly keep the length.
+pub fn with_length(game: &Game, length: usize, budget: &Budget) -> Option<Game> {
+    let program = game.program().filter(|program| program.shape == Shape::List)?;
+    Some(Game { rules: Arc::new(as_tuple_game(program, length, budget)?), ..game.clone() })
 }
 
 pub fn count(
@@ -60,6 +63,14 @@ pub fn count(
     options: Options,
     budget: &Budget,
 ) -> Result<Count, Failure> {
+    if let Region::Lists { length, from, to } = region {
+        if game.program().is_none_or(|program| program.shape != Shape::List) {
+            return Err(Diagnostic::new("only a game on lists has a length").into());
+        }
+        if let Some(tuples) = (options.method != Method::Brute).then(|| with_length(game, *length, budget)).flatten() {
+            return count(&tuples, &Region::Between { from: from.clone(), to: to.clone() }, selection, options, budget);
+        }
+    }
     let mut engine = Engine::new(game.clone(), options, budget);
     let (tuples, is_single) = (Tuples::new(selection, budget), selection.size.is_one());
     let is_like_nim = game.misere && !is_single && engine.planner.subtracts();
@@ -78,7 +89,7 @@ pub fn count(
     } else if is_like_nim {
         evidence = evidence.max(Evidence::Proved);
         (like_misere_nim(&census.values, &tuples)?, Int::ZERO)
-    } else if game.misere {
+    } else if game.misere || census.has_cycles() && game.rules.cancels() {
         one_by_one(&engine, region, selection, options, &limited(budget, PATIENCE))?
     } else if census.has_cycles() {
         by_smith(&mut engine, region, &tuples, budget)?
@@ -90,7 +101,7 @@ pub fn count(
         losing: tuples.reduced(losing),
         drawn: census.has_cycles().then(|| tuples.reduced(drawn)),
         evidence,
-        checked_to: census.checked_to,
+        conjecture: census.conjecture,
     })
 }
 
@@ -104,7 +115,7 @@ fn like_misere_nim(values: &Histogram, tuples: &Tuples) -> Result<Int, Failure> 
 /// The losses and the draws. A sum with an infinite value is drawn unless it has only one, which can move to the
 /// xor of the others.
 fn by_smith(engine: &mut Engine, region: &Region, tuples: &Tuples, budget: &Budget) -> Result<(Int, Int), Failure> {
-    let positions = census::playable(engine, region, budget)?;
+    let positions = census::playable(engine, region, budget)?.0;
     let vertices = engine.arena.include(&positions, budget)?;
     let (graph, analysis) = engine.arena.analysed(budget)?;
     let smith = analysis.smith(graph, budget)?;
@@ -127,7 +138,7 @@ fn by_smith(engine: &mut Engine, region: &Region, tuples: &Tuples, budget: &Budg
     Ok((losing, tuples.of(&vertices.len().into())? - tuples.of(&finite[0])? - escapes))
 }
 
-/// The losses and the draws, by solving every choice of positions, since misere sums have no values to combine.
+/// The losses and the draws, by solving every choice of positions, for sums that have no values to combine.
 fn one_by_one(
     engine: &Engine,
     region: &Region,
@@ -136,9 +147,9 @@ fn one_by_one(
     budget: &Budget,
 ) -> Result<(Int, Int), Failure> {
     const MOST_COMPONENTS: usize = 1 << 10;
-    let positions = census::playable(engine, region, budget)?;
+    let positions = census::playable(engine, region, budget)?.0;
     let Some(size @ ..=MOST_COMPONENTS) = selection.size.to_usize() else {
-        let notes = vec!["misere sums of this game are solved one by one, and these are too long".to_owned()];
+        let notes = vec!["sums of this game are solved one by one, and these are too long".to_owned()];
         return Err(Undecided { stop: None, notes }.into());
     };
     let mut solver = Solver::new(vec![engine.game().clone()], options, budget)?;

@@ -7,7 +7,8 @@ use crate::solver::Method;
 use crate::solver::twins::game;
 
 fn counted(game: &Game, region: &Region, selection: &Selection, method: Method) -> [Int; 3] {
-    let count = count(game, region, selection, Options { method, strict: true }, &Budget::unlimited()).unwrap();
+    let count =
+        count(game, region, selection, Options { method, strict: true, guess: false }, &Budget::unlimited()).unwrap();
     [count.winning, count.losing, count.drawn.unwrap_or_default()]
 }
 

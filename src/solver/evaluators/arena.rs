@@ -29,7 +29,7 @@ impl Arena {
         match &self.given {
             Some(tokens) => tokens.vertex(position),
             None if self.explored.graph().len() == 0 => None,
-            None => self.explored.find(&[(0, position.clone())]),
+            None => self.explored.find(&[&*self.game.rules], &[(0, position.clone())]),
         }
     }
 

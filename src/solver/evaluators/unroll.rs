@@ -272,7 +272,9 @@ impl<'a> Unroller<'a> {
     }
 
     fn builtin(&mut self, builtin: Builtin, arguments: &[Expr], span: Span) -> Option<ExprKind> {
-        if let (Builtin::Any | Builtin::All | Builtin::Sum, ExprKind::Comprehension(_, each)) =
+        // A set holds equal items once, which matters to a sum alone.
+        if let (Builtin::Any | Builtin::All, ExprKind::Comprehension(_, each))
+        | (Builtin::Sum, ExprKind::Comprehension(Collection::List | Collection::Tuple, each)) =
             (builtin, &arguments[0].kind)
         {
             let neutral = at(span, ExprKind::Constant((builtin == Builtin::All).into()));

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::LAW_TIME;
 use super::sampling::misfits;
+use super::vetting::Vetting;
 use crate::budget::{Budget, Stop};
 use crate::game::{Diagnostic, ExprKind, Halt, Int, Outcome, Position, Source, Status, abridged};
 use crate::law::{Evidence, Form, Law, Measure};
@@ -65,28 +66,29 @@ impl Planner {
             }
         }
         let stop = attempt(self.scan(&claim, measure, &mut scan, &budget.share(0.5)))?.err();
-        match (scan.counterexample, near, scan.checked_to) {
-            (Some(counterexample), ..) => Ok(Verdict::Refuted(counterexample)),
-            (None, Some(position), _) => Ok(Verdict::RefutedNear(position)),
-            (None, None, Some(checked)) if !self.options.strict => {
-                let mut reasoning = vec![format!("It holds for all positions up to {checked}.")];
-                reasoning.extend(unproved_because.iter().map(|reason| format!("It is not proved: {reason}.")));
-                reasoning.extend(self.doubt_beyond(checked));
-                Ok(Verdict::Conjectured(Box::new(Law {
-                    reasoning,
-                    checked_to: Some(checked as u64),
-                    ..Law::guessed(measure, claim)
-                })))
-            }
-            (None, None, _) => Err(Undecided {
-                stop,
-                notes: unproved_because
-                    .into_iter()
-                    .chain(["the formula is neither proved nor refuted".to_owned()])
-                    .collect(),
-            }
-            .into()),
+        match (scan.counterexample, near) {
+            (Some(counterexample), _) => return Ok(Verdict::Refuted(counterexample)),
+            (None, Some(position)) => return Ok(Verdict::RefutedNear(position)),
+            (None, None) => {}
         }
+        if let Some(checked) = scan.checked_to {
+            match attempt(self.vet(&claim, measure, checked + 1, budget).map_err(Halt::from))? {
+                Ok(Vetting::FailsAt(position)) => return Ok(Verdict::RefutedNear(position)),
+                Ok(Vetting::Passed) if !self.options.strict => {
+                    let mut reasoning = vec![format!("It holds for all positions up to {checked}.")];
+                    reasoning.extend(unproved_because.iter().map(|reason| format!("It is not proved: {reason}.")));
+                    let checked_to = Some(checked as u64);
+                    return Ok(Verdict::Conjectured(Box::new(Law {
+                        reasoning,
+                        checked_to,
+                        ..Law::guessed(measure, claim)
+                    })));
+                }
+                vetting => unproved_because.extend(vetting.ok().and_then(|vetting| vetting.objection(checked))),
+            }
+        }
+        unproved_because.push("the formula is neither proved nor refuted".to_owned());
+        Err(Undecided { stop, notes: unproved_because }.into())
     }
 
     fn claim_form(&self, text: &str, measure: Measure) -> Result<Form, Diagnostic> {

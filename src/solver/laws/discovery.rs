@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::parameters::BEYOND_TABLES;
 use super::sampling::{constants, misfits};
+use super::vetting::Vetting;
 use crate::budget::{Budget, Stop};
 use crate::game::{Halt, Int, IntExt, Source};
 use crate::law::guess::{Guess, Guesser, Sample, sum_of_axes};
@@ -65,7 +66,8 @@ impl Planner {
     /// For games whose every period is provable, so that there is nothing to do but grow the table.
     fn find_period(&mut self, measure: Measure, budget: &Budget) -> Result<(), Halt> {
         let Some(tables) = &mut self.tables else { return Ok(()) };
-        let stop = match attempt(tables.grow(measure, usize::MAX, true, &mut self.searcher, &budget.share(0.95)))? {
+        let growing = &budget.share(if self.options.strict { 1.0 } else { 0.9 });
+        let stop = match attempt(tables.grow(measure, usize::MAX, true, &mut self.searcher, growing))? {
             Ok(law) => {
                 law.map(|law| self.laws.learn(law));
                 return Ok(());
@@ -73,7 +75,8 @@ impl Planner {
             Err(stop) => stop,
         };
         // The outcomes of a splitting game may settle, though its Grundy values do not.
-        let Some(column) = tables.column(measure).filter(|column| column.measure() != measure) else {
+        let Some(column) = tables.column(measure).filter(|column| column.measure() != measure && !self.options.strict)
+        else {
             return Err(stop.into());
         };
         let (len, outcome) = (column.len(), |heap: usize| column.get(heap).min(1));
@@ -90,7 +93,7 @@ impl Planner {
                 unproved_because,
                 deserves_more_time: false,
             };
-            self.conjecture(&candidate, measure, len);
+            self.conjecture(&candidate, measure, len, budget)?;
         }
         Err(stop.into())
     }
@@ -99,7 +102,10 @@ impl Planner {
         let Some(arity) = self.game.rules.coordinates().and(self.game.shape().arity()) else { return Ok(()) };
         let constants = self.game.program().map(constants).unwrap_or_default();
         let hints: Vec<u32> = constants.iter().rev().filter_map(|constant| constant.try_into().ok()).collect();
-        let provable = matches!(&self.prover, Some(Ok(prover)) if prover.limitation().is_none());
+        let provable = self.has_induction();
+        if self.options.strict && !provable && self.tables.is_none() {
+            return Ok(());
+        }
         let testing = Budget::unlimited().within(TESTING_TIME[usize::from(provable)]);
         let (bounds, guessers) = (self.bounds(arity), Guesser::all(&hints));
         let (mut candidates, mut tried, mut least_side): (Vec<Candidate>, _, _) = (Vec::new(), HashSet::new(), 0);
@@ -116,7 +122,8 @@ impl Planner {
             if self.laws.proved(measure).is_some() || self.test_candidates(&mut candidates, &sample, side, budget)? {
                 return Ok(());
             }
-            if !candidates.is_empty() && testing.check().is_err() {
+            let has_guess = !candidates.is_empty() && (self.options.strict || self.laws.get(measure).is_some());
+            if has_guess && testing.check().is_err() {
                 break;
             }
             let guessers = guessers
@@ -150,8 +157,12 @@ impl Planner {
         Ok(())
     }
 
-    /// Tests the candidates on a box that they were not fitted to. The first that passes becomes the conjecture, and
-    /// gets another try at a proof if it is due one. Says whether that succeeded.
+    pub(super) fn has_induction(&self) -> bool {
+        matches!(&self.prover, Some(Ok(prover)) if prover.limitation().is_none())
+    }
+
+    /// Tests the candidates on a box that they were not fitted to. Each that passes gets another try at a proof if it is
+    /// due one, and the first may become the conjecture. Says whether a proof succeeded.
     fn test_candidates(
         &mut self,
         candidates: &mut Vec<Candidate>,
@@ -165,9 +176,6 @@ impl Planner {
                 Some(Err(Halt::Stop(stop))) if stop != Stop::Digits => return Err(stop.into()),
                 misfit => misfit.is_none(),
             };
-            if stands && at == 0 {
-                self.conjecture(candidate, measure, side);
-            }
             // A longer table may now meet a theorem's conditions.
             let tabled = matches!(candidate.form, Form::Periodic(_)) && self.tables.is_some();
             if stands && (candidate.deserves_more_time || tabled) {
@@ -177,6 +185,9 @@ impl Planner {
                     trial => stands = matches!(trial, Trial::Open(..)),
                 }
             }
+            if stands && at == 0 && !self.options.strict {
+                stands = self.conjecture(candidate, measure, side, budget)?;
+            }
             if !stands && at == 0 {
                 self.laws.forget_conjecture(measure);
             }
@@ -185,23 +196,30 @@ impl Planner {
         Ok(false)
     }
 
-    fn conjecture(&mut self, candidate: &Candidate, measure: Measure, side: usize) {
+    /// Learns a candidate that holds below `side`, if it passes vetting. Says whether it may still be true.
+    fn conjecture(
+        &mut self,
+        candidate: &Candidate,
+        measure: Measure,
+        side: usize,
+        budget: &Budget,
+    ) -> Result<bool, Stop> {
         let (fitted, checked) = (candidate.fitted_to - 1, side - 1);
-        let mut reasoning = vec![
+        let vetting = self.vet(&candidate.form, measure, side, budget)?;
+        if let Some(objection) = vetting.objection(checked) {
+            self.laws.drop_conjecture(measure, &objection);
+            return Ok(matches!(vetting, Vetting::Untested(_)));
+        }
+        let reasoning = vec![
             format!("It was fitted to the positions up to {fitted}, and holds for all up to {checked}."),
             format!("It is not proved: {}.", candidate.unproved_because),
         ];
-        reasoning.extend(self.doubt_beyond(checked));
         self.laws.learn(Law {
             reasoning,
             checked_to: Some(checked as u64),
             ..Law::guessed(measure, candidate.form.clone())
         });
-    }
-
-    pub(super) fn doubt_beyond(&self, checked: usize) -> Option<String> {
-        let largest = constants(self.game.program()?).pop().filter(|largest| *largest > checked.into())?;
-        Some(format!("There is reason to doubt it: the rules mention {largest}, which lies beyond the table."))
+        Ok(true)
     }
 
     pub(super) fn trial(&mut self, form: &Form, measure: Measure, budget: &Budget) -> Result<Trial, Halt> {

@@ -7,9 +7,10 @@ mod parameters;
 mod sampling;
 #[cfg(test)]
 mod tests;
+mod vetting;
 
 pub use claim::{Counterexample, Verdict};
-pub use parameters::Varied;
+pub use parameters::{BEYOND_TABLES, Varied};
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -17,7 +18,7 @@ use std::time::Duration;
 use super::planner::{Planner, limited};
 use super::{Failure, Undecided, attempt};
 use crate::budget::{Budget, Stop};
-use crate::game::Halt;
+use crate::game::{Halt, Position};
 use crate::law::{Evidence, Law, Measure};
 use crate::proof::certificate::Certificate;
 use crate::proof::smt_script;
@@ -31,6 +32,8 @@ pub struct Laws {
     positions: Option<Arc<Relations>>,
     /// A fault or a cycle that a table ran into. It may lie where the question never leads.
     pub obstacle: Option<Halt>,
+    /// What became of the last guess that fitted a table and was not to be trusted.
+    pub dropped_guess: Option<String>,
     winning_moves: moves::Cache,
     known: [Option<Arc<Law>>; 2],
     /// For each measure, how long the last search for its law was allowed, and the limit that it met.
@@ -53,6 +56,11 @@ impl Laws {
 
     fn forget_conjecture(&mut self, measure: Measure) {
         self.known[measure as usize].take_if(|law| law.evidence == Evidence::Conjectured);
+    }
+
+    fn drop_conjecture(&mut self, measure: Measure, objection: &str) {
+        self.forget_conjecture(measure);
+        self.dropped_guess = Some(format!("a guess that fits the table was dropped, since {objection}"));
     }
 
     /// The surest law that tells this measure; for outcomes, that may be the law of the Grundy values.
@@ -95,7 +103,6 @@ impl Planner {
         }
         for (&measure, stop) in measures.iter().zip(stops) {
             laws[measure as usize] = match self.laws.get(measure) {
-                Some(law) if law.evidence == Evidence::Conjectured && self.options.strict => None,
                 Some(law) if law.measure != measure => Some(Arc::new(law.outcomes(&self.game))),
                 law => law.cloned(),
             };
@@ -116,6 +123,22 @@ impl Planner {
     pub fn smt(&self, law: &Law, budget: &Budget) -> Result<String, &'static str> {
         let prover = self.prover.as_ref().and_then(|prover| prover.as_ref().ok()).ok_or("the rules are not linear")?;
         smt_script(prover, law, self.game.misere, budget)
+    }
+
+    /// The surest law, but no conjecture that a move from this position shows to be false.
+    pub(super) fn law_at(
+        &mut self,
+        position: &Position,
+        measure: Measure,
+        budget: &Budget,
+    ) -> Result<Option<Arc<Law>>, Halt> {
+        while let Some(law) = self.laws.get(measure).cloned() {
+            if law.evidence == Evidence::Proved || !self.fails_at(&law.form, law.measure, position, budget)? {
+                return Ok(Some(law));
+            }
+            self.laws.drop_conjecture(law.measure, &vetting::contradiction_at(position));
+        }
+        Ok(None)
     }
 
     /// Searches until a law is proved, and gives the limit that stopped it otherwise.

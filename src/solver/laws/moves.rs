@@ -4,9 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::budget::{Budget, Stop};
-use crate::game::{
-    Builtin, Clause, Effect, Expr, ExprKind, Halt, Int, Moves, Operator, Position, Program, Ruleset, Status, Value,
-};
+use crate::eval::Thinned;
+use crate::game::{Halt, Int, Moves, Position, Ruleset, Status};
 use crate::law::{Form, Law, Measure, Symbolic};
 use crate::proof::Machine;
 use crate::solver::moves::moves_by_rules;
@@ -17,6 +16,7 @@ use crate::structure::{Linear, Predicate, Var};
 
 /// Moves are tried one by one for this long before automata are built.
 const FIRST_TRY: Duration = Duration::from_millis(20);
+const THINNED_MOVES: usize = 1 << 16;
 const MOST_PARTS: usize = 3;
 const MOST_CACHED: usize = 64;
 
@@ -52,9 +52,9 @@ impl Planner {
         }
         let is_finished =
             self.try_each_move(&*self.game.rules, law, position, target, moves, &budget.share(0.5).within(EXTRA_TIME))?;
-        if let Some(program) = self.game.program().filter(|_| !is_finished) {
+        if let Some(program) = self.game.rules_as().filter(|_| !is_finished) {
             self.try_each_move(
-                &with_loop_ends_only(program),
+                &Thinned::new(program, THINNED_MOVES),
                 law,
                 position,
                 target,
@@ -95,12 +95,9 @@ impl Planner {
         let mut every_option_valued = true;
         let listed = moves_by_rules(rules, position, moves, budget, &mut |parts, meter| {
             let values = parts.iter().map(|part| law.value(part, meter)).collect::<Result<Vec<Int>, _>>()?;
-            // The outcomes of parts tell that of their sum only in normal play, and only if at most one wins.
-            let unclear =
-                law.measure == Measure::Outcome && parts.len() > 1 && (misere || values.iter().sum::<Int>() > Int::ONE);
-            every_option_valued &= !unclear;
-            Ok(!unclear
-                && values.into_iter().fold(Int::from(misere && parts.is_empty()), |sum, value| sum ^ value) == *target)
+            let value = law.measure.of_sum(values, misere);
+            every_option_valued &= value.is_some();
+            Ok(value.as_ref() == Some(target))
         });
         moves.count = moves.count.take().filter(|_| every_option_valued);
         Ok(attempt(listed)?.is_ok())
@@ -244,24 +241,4 @@ fn in_ascending_order(options: &Dfa, parts: usize, arity: usize, compiler: &mut 
         })
     });
     any_order.and(&compiler.compile(&Predicate::all(ascending))?, compiler.budget)
-}
-
-/// Rules with some of the moves: each loop over a range takes only its last values, which a long loop never reaches.
-fn with_loop_ends_only(program: &Program) -> Program {
-    const LAST_VALUES: i64 = 256;
-    let mut program = program.clone();
-    for clause in program
-        .rules
-        .iter_mut()
-        .filter(|rule| matches!(rule.effect, Effect::Move(_)))
-        .flat_map(|rule| &mut rule.clauses)
-    {
-        if let Clause::For(_, Expr { kind: ExprKind::Range(first, Some(last)), span }) = clause {
-            let node = |kind: ExprKind| Expr { kind, span: *span };
-            let operands = [(**last).clone(), node(ExprKind::Constant(Value::Small(LAST_VALUES)))];
-            let near_the_end = node(ExprKind::Binary(Operator::Subtract, Box::new(operands)));
-            **first = node(ExprKind::Builtin(Builtin::Max, vec![(**first).clone(), near_the_end]));
-        }
-    }
-    program
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::discovery::Trial;
 use super::sampling::{constants, literals, misfits};
+use super::vetting::Vetting;
 use super::{Analysis, LAW_TIME};
 use crate::budget::{Budget, Stop};
 use crate::game::{Diagnostic, Game, Halt, Int, IntExt, Program, Source, joined};
@@ -16,6 +17,7 @@ use crate::syntax::{Override, parse_program};
 
 const MOST_SETTINGS: usize = 300;
 const FIRST_FITTED: usize = 48;
+const VETTED_SETTINGS: usize = 2;
 const MOST_ROUNDS: usize = 8;
 const LARGEST_VARIED: i64 = 2000;
 /// From here on a constant is tried in small, before or instead of a table that reaches it.
@@ -52,6 +54,23 @@ impl Template {
         parse_program(self.source.clone(), &[&self.fixed, setting].concat(), budget)
     }
 
+    fn overrides(names: &[String], setting: &[i64]) -> Vec<Override> {
+        names.iter().cloned().zip(setting.iter().map(i64::to_string)).collect()
+    }
+
+    /// The named parameters, and those that follow them.
+    fn varying(&self, names: &[String], settings: &[Vec<i64>], budget: &Budget) -> Result<Vec<String>, Halt> {
+        let (own, mut varying) = (self.program(&[], budget)?.definitions.params, names.to_vec());
+        for setting in settings {
+            let params = self.program(&Self::overrides(names, setting), budget)?.definitions.params;
+            let changed = params.into_iter().zip(&own).filter(|(param, own)| param.value != own.value);
+            varying.extend(changed.map(|(param, _)| param.name));
+            varying.sort();
+            varying.dedup();
+        }
+        Ok(varying)
+    }
+
     /// A formula that fits every setting, though it was fitted to some only, and to smaller positions.
     fn search(
         &self,
@@ -62,7 +81,7 @@ impl Template {
     ) -> Result<Option<(String, usize)>, Halt> {
         let mut games = Vec::new();
         for setting in settings {
-            let overrides: Vec<Override> = names.iter().cloned().zip(setting.iter().map(i64::to_string)).collect();
+            let overrides = Self::overrides(names, setting);
             let game =
                 Game { name: String::new(), rules: Arc::new(self.program(&overrides, budget)?), misere: self.misere };
             let mut planner = Planner::new(game, Options::default(), budget);
@@ -88,6 +107,14 @@ impl Template {
             let failing: Vec<usize> = (0..games.len()).filter(|&at| fails(&games[at])).collect();
             budget.check()?;
             if failing.is_empty() && fitted.len() < games.len() {
+                // The largest settings have the largest tables.
+                for (_, planner, sample) in games.iter().rev().take(VETTED_SETTINGS) {
+                    let side = sample.sides.iter().copied().max().unwrap_or(1);
+                    let Some(form) = planner.form_of(Guess::Text(text.clone(), measure)) else { continue };
+                    if !matches!(planner.vet(&form, measure, side, budget)?, Vetting::Passed) {
+                        return Ok(None);
+                    }
+                }
                 return Ok(Some((
                     text,
                     games.iter().flat_map(|game| game.2.sides.iter().max()).min().map_or(0, |side| side - 1),
@@ -157,19 +184,23 @@ impl Planner {
             varied.iter().map(|Varied { name, range }| format!("{name} in {}..{}", range.start(), range.end())),
             ", ",
         );
+        let unsettled = template.varying(&names, &settings, budget)?;
         let (mut laws, mut missing) = ([None, None], None);
         for measure in
             [Measure::Outcome, Measure::Grundy].into_iter().take(if self.game.misere { 1 } else { finest as usize + 1 })
         {
-            let searched = attempt(template.search(&names, &settings, measure, budget))?;
-            let found = searched.clone().ok().flatten().filter(|_| !self.options.strict);
-            laws[measure as usize] = found.and_then(|(text, checked)| {
+            let searched = match self.options.strict {
+                true => Ok(None),
+                false => attempt(template.search(&names, &settings, measure, budget))?,
+            };
+            laws[measure as usize] = searched.clone().ok().flatten().and_then(|(text, checked)| {
                 let reasoning = vec![format!(
                     "It holds for {} settings with {ranges}, including some that it was not fitted to.",
                     settings.len()
                 )];
                 let form = self.form_of(Guess::Text(text, measure))?;
-                Some(Arc::new(Law { reasoning, checked_to: Some(checked as u64), ..Law::guessed(measure, form) }))
+                let (checked_to, varied) = (Some(checked as u64), unsettled.clone());
+                Some(Arc::new(Law { reasoning, checked_to, varied, ..Law::guessed(measure, form) }))
             });
             if laws[measure as usize].is_none() && missing.is_none() {
                 let note = if self.options.strict {
@@ -193,6 +224,9 @@ impl Planner {
         let Some(largest) = constants(program).pop().filter(|largest| *largest >= LARGE.into()) else {
             return Ok(false);
         };
+        if self.options.strict && !self.has_induction() {
+            return Ok(false);
+        }
         let found = match formula_from_smaller_constants(program, self.game.misere, measure, budget) {
             // Rules may well be faulty or endless with other constants.
             Err(Halt::Stop(stop @ Stop::Interrupted)) => return Err(stop.into()),
@@ -202,6 +236,8 @@ impl Planner {
         let law = match self.trial(&form, measure, &budget.within(LAW_TIME / 20))? {
             Trial::Proved(law) => law,
             Trial::Refuted(_) => return Ok(false),
+            Trial::Open(..) if self.options.strict => return Ok(false),
+            Trial::Open(..) if self.failure_beyond(&form, measure, 0, budget)?.is_some() => return Ok(false),
             Trial::Open(reason, _) => {
                 let origin =
                     "It holds for the same rules with many small numbers in place of the large ones.".to_owned();

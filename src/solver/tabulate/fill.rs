@@ -1,18 +1,23 @@
 //! Picks the cheapest way to fill a table.
 
+use std::sync::Arc;
+
 use super::frame::position_at;
 use super::{Cell, Cells, Frame, Table};
 use crate::budget::{Budget, Progress};
 use crate::game::{Halt, Int, IntExt, Position};
-use crate::law::{Evidence, Measure};
+use crate::law::{Evidence, Law, Measure};
 use crate::solver::engine::Engine;
-use crate::solver::planner::{Basis, Planner};
+use crate::solver::planner::{Basis, Planner, Valued};
 use crate::solver::{Failure, Method, attempt, is_endless};
 
 /// Up to here a table is simply computed, even if a law is known.
 const ALWAYS_COMPUTED: usize = 1 << 16;
 /// Up to here a table is computed, even if a theorem of the catalogue applies.
 const FEW_CELLS: u64 = 1 << 10;
+
+/// A conjecture is tested at this many cells of a table, and then at ever fewer.
+const VETTED_CELLS: usize = 32;
 
 type Filled = (Cells<'static>, Evidence);
 
@@ -56,7 +61,8 @@ impl Planner {
                 (column.map_or(Cells::Listed(Vec::new()), Cells::Column), Evidence::Computed)
             }),
         };
-        Ok(Table { from: frame.from, side: frame.side, arity: frame.arity, measure, evidence, cells })
+        let conjecture = self.laws.get(measure).filter(|_| evidence == Evidence::Conjectured).cloned();
+        Ok(Table { from: frame.from, side: frame.side, arity: frame.arity, measure, evidence, conjecture, cells })
     }
 
     /// `None` if the planner's own table of heaps now holds the cells.
@@ -116,14 +122,24 @@ impl Planner {
                 grid => Ok((Cells::Grid(grid?), Evidence::Computed)),
             };
         }
+        let (mut conjecture, mut vetted): (Option<Arc<Law>>, _) = (None, 0);
         let (cells, evidence) = listed(0..total, total, budget, |at| {
             let position = position_at(from, side, arity, at);
-            Ok(match Cell::of_status(self.game.rules.status(&position, &mut budget.meter())?) {
-                Some(cell) => (cell, Evidence::Computed),
-                None => {
-                    self.value(&position, measure, budget).map(|it| (Cell::Value(it.value), it.basis.evidence()))?
-                }
-            })
+            if let Some(cell) = Cell::of_status(self.game.rules.status(&position, &mut budget.meter())?) {
+                return Ok((cell, Evidence::Computed));
+            }
+            if let Some(law) = conjecture.as_ref().filter(|_| vetted >= VETTED_CELLS && !at.is_power_of_two()) {
+                return Ok((Cell::Value(measure.of(law.value(&position, &mut budget.meter())?)), law.evidence));
+            }
+            let Valued { value, basis, .. } = self.value(&position, measure, budget)?;
+            // The cells so far would rest on a guess that has since been dropped.
+            if conjecture.as_ref().is_some_and(|law| self.laws.get(measure).is_none_or(|now| !Arc::ptr_eq(law, now))) {
+                return Err(self.undecided(None, measure).into());
+            }
+            if let (Basis::Law(law), Evidence::Conjectured) = (&basis, basis.evidence()) {
+                (conjecture, vetted) = (Some(law.clone()), vetted + 1);
+            }
+            Ok((Cell::Value(value), basis.evidence()))
         })?;
         Ok((Cells::Listed(cells), evidence))
     }

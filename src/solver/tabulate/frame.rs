@@ -5,8 +5,12 @@ use crate::game::{Diagnostic, Int, IntExt, Position, Shape};
 use crate::solver::Failure;
 use crate::solver::engine::Engine;
 
+fn numbers_at(from: &Int, side: u64, arity: usize, cell: u64) -> impl Iterator<Item = Int> {
+    (0..arity as u32).rev().map(move |axis| from + cell / side.pow(axis) % side)
+}
+
 pub fn position_at(from: &Int, side: u64, arity: usize, cell: u64) -> Position {
-    Position::at((0..arity as u32).rev().map(|axis| from + cell / side.pow(axis) % side))
+    Position::at(numbers_at(from, side, arity, cell))
 }
 
 pub struct Frame {
@@ -36,7 +40,7 @@ impl Frame {
         Self::with_arity(Self::arity(engine, from, to)?, from, to)
     }
 
-    fn with_arity(arity: usize, from: &Int, to: &Int) -> Result<Self, Failure> {
+    pub fn with_arity(arity: usize, from: &Int, to: &Int) -> Result<Self, Failure> {
         nonempty(from, to)?;
         let side = (to - from + Int::ONE).to_u64().filter(|side| side.checked_pow(arity as u32).is_some());
         Ok(Frame { from: from.clone(), side: side.ok_or(Stop::Memory)?, arity })
@@ -44,6 +48,10 @@ impl Frame {
 
     pub fn len(&self) -> u64 {
         self.side.pow(self.arity as u32)
+    }
+
+    pub fn numbers(&self, cell: u64) -> impl Iterator<Item = Int> {
+        numbers_at(&self.from, self.side, self.arity, cell)
     }
 
     pub fn position(&self, engine: &Engine, cell: u64) -> Result<Position, Failure> {

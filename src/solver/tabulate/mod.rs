@@ -52,6 +52,8 @@ pub struct Table<'a> {
     pub arity: usize,
     pub measure: Measure,
     pub evidence: Evidence,
+    /// The law behind values that are conjectured.
+    pub conjecture: Option<Arc<Law>>,
     cells: Cells<'a>,
 }
 

@@ -62,7 +62,7 @@ impl From<Stop> for Bail {
 impl From<Halt> for Bail {
     fn from(halt: Halt) -> Self {
         match halt {
-            Halt::Stop(stop @ (Stop::Time | Stop::Memory | Stop::Interrupted)) => Bail::Stopped(stop),
+            Halt::Stop(stop @ (Stop::Time | Stop::Effort | Stop::Memory | Stop::Interrupted)) => Bail::Stopped(stop),
             _ => Bail::GaveUp,
         }
     }

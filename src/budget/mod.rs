@@ -1,4 +1,8 @@
-//! Limits on time and memory, interruption and progress: the one way in which engines meet the outside.
+//! Limits on work, time and memory, interruption and progress: the one way in which engines meet the outside.
+
+mod work;
+
+pub use work::{Meter, Work};
 
 use std::fmt;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
@@ -9,8 +13,6 @@ use std::time::{Duration, Instant};
 const MEMORY_POLL: Duration = Duration::from_millis(4);
 /// Allocations below this size are left to the periodic poll.
 const SMALL_ALLOCATION: u64 = 1 << 20;
-/// Steps of a [`Meter`] between two looks at the clock.
-const STEPS_PER_CHECK: u64 = 1 << 12;
 
 pub const MOST_THREADS: usize = 1024;
 
@@ -19,6 +21,8 @@ pub const MOST_THREADS: usize = 1024;
 pub enum Stop {
     #[error("the time limit was reached")]
     Time,
+    #[error("the limit on effort was reached")]
+    Effort,
     #[error("the memory limit was reached")]
     Memory,
     #[error("during play, a number grew too large to hold or to factor")]
@@ -38,20 +42,27 @@ pub struct Progress {
 
 type Watch = Arc<dyn Fn() -> bool + Send + Sync>;
 type ProgressSink = Arc<dyn Fn(Progress) + Send + Sync>;
+type NoticeSink = Arc<dyn Fn(&str) + Send + Sync>;
 
-/// What a computation may spend. Clones share the interrupt flag and the progress sink.
+/// What a computation may spend. Clones share the count of work, the interrupt flag and the sinks.
 #[derive(Clone)]
 pub struct Budget {
     started: Instant,
     deadline: Option<Instant>,
     /// Ends the work like the deadline, but plans do not allow for it.
     cutoff: Option<Instant>,
+    spent: Arc<AtomicU64>,
+    /// The count of work at which this budget ends.
+    work_end: Option<u64>,
+    /// The user's limit on work, which each renewal gets afresh.
+    effort: Work,
     /// `None` stands for what suits the machine. That takes several files to find out, and quick work never asks.
     memory: Option<u64>,
     threads: Option<usize>,
     interrupt: Arc<AtomicBool>,
     next_memory_poll_micros: Arc<AtomicU64>,
     progress: Option<ProgressSink>,
+    notices: Option<NoticeSink>,
     watch: Option<Watch>,
 }
 
@@ -62,11 +73,15 @@ impl Budget {
             started: Instant::now(),
             deadline: None,
             cutoff: None,
+            spent: Arc::default(),
+            work_end: None,
+            effort: Work::ENDLESS,
             memory: Some(u64::MAX),
             threads: Some(1),
             interrupt: Arc::default(),
             next_memory_poll_micros: Arc::new(AtomicU64::new(MEMORY_POLL.as_micros() as u64)),
             progress: None,
+            notices: None,
             watch: None,
         }
     }
@@ -82,9 +97,16 @@ impl Budget {
         Budget { deadline: deadline.into_iter().flatten().min(), ..self.clone() }
     }
 
-    /// This budget with a new clock: it ends `time` from now, or never.
+    /// This budget, ending after `work` more unless it ends sooner already.
+    pub fn allowing(&self, work: Work) -> Self {
+        let ends = [self.work_end, self.spent.load(Relaxed).checked_add(work.0).filter(|_| work != Work::ENDLESS)];
+        Budget { work_end: ends.into_iter().flatten().min(), ..self.clone() }
+    }
+
+    /// This budget with a new clock and a new count of work: it ends `time` from now, or never.
     pub fn renewed(&self, time: Option<Duration>) -> Self {
-        Budget { deadline: None, cutoff: None, ..self.clone() }.within(time.unwrap_or(Duration::MAX))
+        let fresh = Budget { deadline: None, cutoff: None, spent: Arc::default(), work_end: None, ..self.clone() };
+        fresh.within(time.unwrap_or(Duration::MAX)).allowing(self.effort)
     }
 
     /// A budget that is shared out as if it had all of `time`, and is cut off if this one ends sooner.
@@ -93,9 +115,14 @@ impl Budget {
         Budget { cutoff: self.cutoff.into_iter().chain(self.deadline).min(), ..self.renewed(Some(time)) }
     }
 
-    /// This budget, with a fraction of the time that is left.
+    /// This budget, with a fraction of the time and of the work that are left.
     pub fn share(&self, fraction: f32) -> Self {
-        self.within(self.time_left().map_or(Duration::MAX, |left| left.mul_f32(fraction)))
+        let work = self.work_left().map_or(Work::ENDLESS, |left| Work((left.0 as f64 * f64::from(fraction)) as u64));
+        self.within(self.time_left().map_or(Duration::MAX, |left| left.mul_f32(fraction))).allowing(work)
+    }
+
+    pub fn with_effort(self, effort: Work) -> Self {
+        Budget { effort, ..self }.allowing(effort)
     }
 
     /// Caps the resident memory of the whole process.
@@ -121,6 +148,11 @@ impl Budget {
         Budget { progress: Some(Arc::new(sink)), ..self }
     }
 
+    /// Notices tell a person who is waiting what is known so far.
+    pub fn with_notices(self, sink: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        Budget { notices: Some(Arc::new(sink)), ..self }
+    }
+
     pub fn threads(&self) -> usize {
         self.threads.unwrap_or_else(|| cores().min(MOST_THREADS))
     }
@@ -138,6 +170,28 @@ impl Budget {
         self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
     }
 
+    fn work_left(&self) -> Option<Work> {
+        self.work_end.map(|end| Work(end.saturating_sub(self.spent.load(Relaxed))))
+    }
+
+    /// About how much can still be done; `None` if nothing limits it.
+    pub fn left(&self) -> Option<Work> {
+        self.work_left().into_iter().chain(self.time_left().map(Work::from)).min()
+    }
+
+    /// Counts work that has been done.
+    pub fn record(&self, work: Work) {
+        // No one task is this long, and the count stays far from wrapping.
+        const LONGEST_TASK: Work = Work::seconds(1 << 12);
+        self.spent.fetch_add(work.min(LONGEST_TASK).0, Relaxed);
+    }
+
+    /// Counts the work, and fails once a limit is reached.
+    pub fn charge(&self, work: Work) -> Result<(), Stop> {
+        self.record(work);
+        self.check()
+    }
+
     /// Fails once a limit is reached. It reads the clock, so inner loops go through a [`Meter`].
     pub fn check(&self) -> Result<(), Stop> {
         if self.watch.as_ref().is_some_and(|stop_is_wanted| stop_is_wanted()) {
@@ -145,6 +199,9 @@ impl Budget {
         }
         if self.interrupt.load(Relaxed) {
             return Err(Stop::Interrupted);
+        }
+        if self.work_left() == Some(Work(0)) {
+            return Err(Stop::Effort);
         }
         let now = Instant::now();
         if self.deadline.into_iter().chain(self.cutoff).any(|end| now >= end) {
@@ -179,8 +236,14 @@ impl Budget {
         }
     }
 
+    pub fn notify(&self, notice: impl FnOnce() -> String) {
+        if let Some(sink) = &self.notices {
+            sink(&notice());
+        }
+    }
+
     pub fn meter(&self) -> Meter<'_> {
-        Meter { budget: self, steps: 0 }
+        Meter::new(self)
     }
 
     fn room_for(&self, bytes: u64) -> Result<(), Stop> {
@@ -227,29 +290,6 @@ impl fmt::Debug for Budget {
             .field("memory", &self.memory())
             .field("threads", &self.threads())
             .finish_non_exhaustive()
-    }
-}
-
-/// Counts the steps of an inner loop, and checks the budget now and then.
-pub struct Meter<'a> {
-    budget: &'a Budget,
-    steps: u64,
-}
-
-impl<'a> Meter<'a> {
-    /// Records `steps` of work, each of some nanoseconds.
-    #[inline]
-    pub fn spend(&mut self, steps: u64) -> Result<(), Stop> {
-        self.steps = self.steps.saturating_add(steps);
-        if self.steps < STEPS_PER_CHECK {
-            return Ok(());
-        }
-        self.steps = 0;
-        self.budget.check()
-    }
-
-    pub fn budget(&self) -> &'a Budget {
-        self.budget
     }
 }
 
