@@ -1,27 +1,14 @@
 //! A conjecture is the answer only on request, and only one that has been seen at work and holds across a move.
 #![cfg(feature = "cli")]
 
-use std::io::{Seek, Write};
-use std::process::Command;
-
 use serde_json::{Value, json};
+
+use crate::common::{answer, run};
+
+mod common;
 
 /// Its values are the trailing zeros, which automata could read, but its rules are out of their reach.
 const DIVISORS: &str = "n -> n - d for d in divisors(n) if d < n";
-
-fn run(arguments: &[&str], input: &str) -> (i32, String, String) {
-    let mut stdin = tempfile::tempfile().unwrap();
-    stdin.write_all(input.as_bytes()).and_then(|()| stdin.rewind()).unwrap();
-    let mut command = Command::new(env!("CARGO_BIN_EXE_sprague"));
-    let output = command.args(arguments).args(["--threads", "1"]).stdin(stdin).output().unwrap();
-    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    (output.status.code().unwrap(), out, err)
-}
-
-fn answer(arguments: &[&str], flags: &[&str]) -> (i32, Value) {
-    let (status, out, err) = run(&[arguments, flags, &["--format", "json"]].concat(), "");
-    (status, serde_json::from_str(&out).unwrap_or_else(|_| panic!("{arguments:?}: {out}{err}")))
-}
 
 #[test]
 fn every_command_withholds_a_conjecture_until_it_is_asked_for() {

@@ -28,8 +28,8 @@ impl Work {
         Work::millis(seconds * 1000)
     }
 
-    pub fn times(self, count: u64) -> Self {
-        Work(self.0.saturating_mul(count))
+    pub fn times(self, count: impl TryInto<u64>) -> Self {
+        Work(self.0.saturating_mul(count.try_into().unwrap_or(u64::MAX)))
     }
 
     /// How many tasks of this cost fit.
@@ -63,7 +63,7 @@ impl<'a> Meter<'a> {
         Meter { budget, steps: 0 }
     }
 
-    /// Records `steps` of work, each of some nanoseconds.
+    /// Records `steps` of work, each of about ten nanoseconds.
     #[inline]
     pub fn spend(&mut self, steps: u64) -> Result<(), Stop> {
         self.steps = self.steps.saturating_add(steps);
@@ -71,6 +71,12 @@ impl<'a> Meter<'a> {
             return Ok(());
         }
         self.budget.charge(STEP.times(std::mem::take(&mut self.steps)))
+    }
+
+    /// Records steps that cannot go on for long without a call of [`Meter::spend`].
+    #[inline]
+    pub fn note(&mut self, steps: u64) {
+        self.steps += steps;
     }
 
     pub fn budget(&self) -> &'a Budget {

@@ -21,7 +21,7 @@ const MOVES_LISTED: usize = 12;
 /// Play against the solver, with hints and undo
 #[derive(Args)]
 #[command(after_help = "\
-A time limit holds for each move.
+A limit on effort or time holds for each move.
 
 Examples:
   sprague play nim 3 5 7

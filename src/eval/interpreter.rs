@@ -139,6 +139,7 @@ impl<'a, 'budget> Interpreter<'a, 'budget> {
 
     #[inline(never)]
     fn arithmetic(&mut self, operator: Operator, operands: &[Expr; 2], span: Span) -> Result<Value, Halt> {
+        self.meter.note(1);
         let (left, right) = (self.value(&operands[0])?, self.value(&operands[1])?);
         binary(operator, &left, &right, self.meter).map_err(|halt| self.locate(halt, span))
     }
@@ -154,6 +155,7 @@ impl<'a, 'budget> Interpreter<'a, 'budget> {
 
     #[inline(never)]
     fn compound(&mut self, expr: &Expr) -> Result<Value, Halt> {
+        self.meter.note(2);
         Ok(match &expr.kind {
             ExprKind::Constant(_) | ExprKind::Slot(_) | ExprKind::Binary(..) => self.value(expr)?,
             ExprKind::Name(name) | ExprKind::Apply(name, _) => return fault(format!("`{name}` is not defined")),

@@ -60,6 +60,7 @@ impl Program {
         for rule in self.rules.iter().filter(|rule| status_given_by(&rule.effect) == Status::Open) {
             let body = &mut |interpreter: &mut Interpreter| {
                 option.fill(&rule.effect, interpreter)?;
+                interpreter.meter().spend(2 + 3 * option.len as u64)?;
                 if !option.negative {
                     visitor_halt = visit(&option.parts[..option.len]).err();
                 }

@@ -1,9 +1,7 @@
 //! Which moves the rules allow, even where there are too many to list.
 
-use std::time::Duration;
-
 use super::aimed::finds_move;
-use crate::budget::{Budget, Stop};
+use crate::budget::{Budget, Stop, Work};
 use crate::game::{Game, Halt, Int, IntExt, Position, Status};
 use crate::law::Symbolic;
 use crate::proof::Prover;
@@ -11,9 +9,9 @@ use crate::structure::{Predicate, Relations};
 use crate::theorem::{Theorem, rules, says, theorem_for};
 
 /// For listing the moves, before other ways are tried.
-const GLANCE: Duration = Duration::from_millis(200);
+const GLANCE: Work = Work::millis(200);
 /// For each of the other ways, and for listing once they have failed.
-const PATIENCE: Duration = Duration::from_secs(3);
+const PATIENCE: Work = Work::seconds(3);
 
 /// A move that leaves more components is hard to read.
 pub const FEW_PARTS: usize = 3;
@@ -34,7 +32,7 @@ pub struct Referee {
 }
 
 /// `None` if a limit was reached.
-fn in_time<T>(result: Result<T, Halt>) -> Result<Option<T>, Halt> {
+fn within_limits<T>(result: Result<T, Halt>) -> Result<Option<T>, Halt> {
     match result {
         Err(Halt::Stop(stop)) if stop != Stop::Interrupted => Ok(None),
         result => result.map(Some),
@@ -54,7 +52,7 @@ impl Referee {
         let zero = &Position::heap(0);
         referee.zero_is_nothing = game.shape().arity() == Some(1)
             && matches!(game.rules.status(zero, &mut budget.meter()), Ok(Status::Open | Status::End))
-            && referee.any_move(zero, &budget.within(PATIENCE), |_| true) == Ok(false);
+            && referee.any_move(zero, &budget.allowing(PATIENCE), |_| true) == Ok(false);
         referee
     }
 
@@ -95,8 +93,8 @@ impl Referee {
 
     pub fn sample(&mut self, from: &Position, most: usize, budget: &Budget) -> Result<Sample, Halt> {
         let mut options: Vec<Vec<Position>> = Vec::new();
-        for time in [GLANCE, PATIENCE] {
-            let has_more = in_time(self.any_move(from, &budget.within(time), |parts| {
+        for work in [GLANCE, PATIENCE] {
+            let has_more = within_limits(self.any_move(from, &budget.allowing(work), |parts| {
                 let parts = self.essence(parts);
                 let is_new = !options.contains(&parts);
                 let is_extra = is_new && options.len() == most;
@@ -131,8 +129,8 @@ impl Referee {
     /// `None` if no such move was found, but not all could be tried.
     pub fn allows(&mut self, from: &Position, to: &[Position], budget: &Budget) -> Result<Option<bool>, Halt> {
         let to = self.essence(to);
-        let by_listing = |referee: &Self, time: Duration| {
-            in_time(referee.any_move(from, &budget.within(time), |parts| referee.essence(parts) == to))
+        let by_listing = |referee: &Self, work: Work| {
+            within_limits(referee.any_move(from, &budget.allowing(work), |parts| referee.essence(parts) == to))
         };
         let mut verdict = by_listing(self, GLANCE)?;
         if verdict.is_none() {
@@ -159,12 +157,13 @@ impl Referee {
         if let Some(verdict) = self.theorem.as_ref().and_then(|theorem| theorem.allows(from.numbers(), to)) {
             return Ok(Some(verdict));
         }
-        if let Some(verdict) = in_time(self.by_automata(from, to, &budget.within(PATIENCE)))?.flatten() {
+        if let Some(verdict) = within_limits(self.by_automata(from, to, &budget.allowing(PATIENCE)))?.flatten() {
             return Ok(Some(verdict));
         }
         let Some(program) = self.game.program() else { return Ok(None) };
         let is_move = |parts: &[Position]| self.essence(parts) == to;
-        Ok(in_time(finds_move(program, (from, to), &is_move, &budget.within(PATIENCE)))?.filter(|&is_found| is_found))
+        Ok(within_limits(finds_move(program, (from, to), &is_move, &budget.allowing(PATIENCE)))?
+            .filter(|&is_found| is_found))
     }
 
     fn by_automata(&mut self, from: &Position, to: &[Position], budget: &Budget) -> Result<Option<bool>, Halt> {

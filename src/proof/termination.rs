@@ -7,7 +7,7 @@ use std::cell::OnceCell;
 
 use dashu_base::Abs;
 
-use crate::budget::{Budget, Stop};
+use crate::budget::{Budget, Stop, Work};
 use crate::game::{Definitions, Int, Source, joined};
 use crate::law::Symbolic;
 use crate::structure::automata::{Compiler, Dfa, suitable_numerations};
@@ -87,7 +87,7 @@ impl<'a> Termination<'a> {
     fn holds(&self, ranking: &[String], or_keeps_last: bool) -> Result<bool, Stop> {
         let Some(lowered) = self.lowered(ranking, or_keeps_last) else { return Ok(false) };
         for (part, step, automaton) in &self.steps {
-            self.budget.check()?;
+            self.budget.charge(Work::nanos(20_000))?;
             let not_lowered = self.not_lowered(&lowered, *part);
             // Most rules lower the ranking by their own arithmetic, wherever they are played.
             if Predicate::all([not_lowered.clone(), step.without_choices()]).is_never() {

@@ -1,6 +1,6 @@
 //! What a picture of heaps marks besides their values: the period, and the rare values.
 
-use super::planner::{EXTRA_TIME, Planner};
+use super::planner::{EXTRA_WORK, Planner};
 use super::{Failure, Method};
 use crate::budget::Budget;
 use crate::game::{Int, IntExt, Shape};
@@ -21,7 +21,7 @@ impl Planner {
         if self.tables.is_some() {
             self.fill_heap_table(to, measure, budget)?;
         }
-        self.search_for_law(measure, &budget.share(0.2).within(EXTRA_TIME))?;
+        self.search_for_law(measure, &budget.share(0.2).allowing(EXTRA_WORK))?;
         let law = self.laws.get(measure);
         Ok(law.and_then(|law| {
             let period = if law.measure == measure { law.period() } else { law.outcomes(&self.game).period() };

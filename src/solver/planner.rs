@@ -1,7 +1,6 @@
 //! Everything known about one game, and the order in which ways of knowing more are tried.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use super::descent::length_of_play;
 use super::direct::Searcher;
@@ -16,10 +15,10 @@ use crate::law::{Closed, Evidence, Form, Law, Measure};
 use crate::proof::{Prover, classical_law};
 use crate::structure::{Family, Obstacle, Relations, recognise};
 
-/// How long one position may take when no time limit is given: a search for a law, and half as long again.
-pub const PATIENCE: Duration = Duration::from_secs(15);
+/// What one position may take when no limit is given: a search for a law, and half as much again.
+pub const PATIENCE: Work = Work::seconds(15);
 /// For a result that is welcome but not needed.
-pub const EXTRA_TIME: Duration = Duration::from_secs(1);
+pub const EXTRA_WORK: Work = Work::seconds(1);
 
 /// Where a value came from.
 #[derive(Clone, Debug)]
@@ -66,9 +65,9 @@ struct GivenUp {
     stop: Stop,
 }
 
-/// The time limit, or the default one where none is given.
-pub fn limited(budget: &Budget, default: Duration) -> Budget {
-    if budget.time_left().is_some() { budget.clone() } else { budget.within(default) }
+/// The limit on time or effort, or the default effort where neither is given.
+pub fn limited(budget: &Budget, default: Work) -> Budget {
+    if budget.left().is_some() { budget.clone() } else { budget.allowing(default) }
 }
 
 impl Planner {
@@ -76,7 +75,7 @@ impl Planner {
         let program = game.program().filter(|_| options.method != Method::Brute);
         let relations = program.map(|program| Relations::of(program, budget));
         let family = relations.as_ref().and_then(|relations| {
-            recognise(relations.as_ref().ok()?, game.shape(), &budget.share(0.25).within(EXTRA_TIME))
+            recognise(relations.as_ref().ok()?, game.shape(), &budget.share(0.25).allowing(EXTRA_WORK))
         });
         let prover =
             program.zip(relations).map(|(program, relations)| Ok(Prover::new(relations?, program, game.misere)));
@@ -158,7 +157,7 @@ impl Planner {
             let sentence = || law.text(self.game.rules.coordinates().unwrap_or_default());
             budget.notify(|| format!("a conjecture says that {}; the exact computation goes on", sentence()));
         }
-        let allowed = if is_hopeless { budget.within(EXTRA_TIME / 4) } else { budget.clone() };
+        let allowed = if is_hopeless { budget.allowing(EXTRA_WORK / 4) } else { budget.clone() };
         let found = attempt(self.computed(position, measure, &allowed))?;
         if let (Err(stop), Some(length)) = (&found, length) {
             self.given_up[measure as usize] = Some(GivenUp { length, allowed: left, stop: *stop });
@@ -188,12 +187,12 @@ impl Planner {
         if self.options.method == Method::Law || hopeless {
             return Ok(None);
         }
-        let time = match size.bits() {
-            ..=11 => EXTRA_TIME,
-            12..=24 => EXTRA_TIME / 4,
-            _ => EXTRA_TIME / 25,
+        let work = match size.bits() {
+            ..=11 => EXTRA_WORK,
+            12..=24 => EXTRA_WORK / 4,
+            _ => EXTRA_WORK / 25,
         };
-        let found = attempt(self.computed(position, measure, &budget.share(0.4).within(time)))?.ok();
+        let found = attempt(self.computed(position, measure, &budget.share(0.4).allowing(work)))?.ok();
         if found.is_none() {
             self.too_large[measure as usize] = Some(size);
         }
@@ -210,7 +209,7 @@ impl Planner {
         if outcome.value.is_zero() {
             return Ok(None);
         }
-        let brief = &budget.share(0.3).within(EXTRA_TIME);
+        let brief = &budget.share(0.3).allowing(EXTRA_WORK);
         if !matches!(outcome.basis, Basis::Law(_))
             && let Ok(found) = attempt(self.computed(position, Measure::Grundy, brief))?
         {

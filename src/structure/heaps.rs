@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::system::cases;
 use super::{Atom, Linear, Predicate, Relations, System, Var};
-use crate::budget::Budget;
+use crate::budget::{Budget, Work};
 use crate::game::{Amounts, Int, IntExt, Progression, TakeBreak};
 
 /// Heaps below the start are worked out from the rules one by one, so it must stay small.
@@ -78,7 +78,7 @@ fn recognise_with(shortcut: fn(&System) -> Option<Int>, relations: &Relations, b
             cases(predicate)?.into_iter().flat_map(|case| (0..1 << written).map(move |empty| (case.clone(), empty)))
         {
             let (empties, parts): (Vec<Var>, Vec<Var>) = (1..=*written).partition(|part| empty >> (part - 1) & 1 == 1);
-            budget.check().ok()?;
+            budget.charge(Work::nanos(20_000)).ok()?;
             if let Some(amount) = shortcut(&case).filter(|_| *written == 1) {
                 let amounts = Amounts::new(vec![Progression::single(amount)], Vec::new());
                 found.entry((empties.len(), parts.len())).or_default().push(amounts);
@@ -96,7 +96,7 @@ fn recognise_with(shortcut: fn(&System) -> Option<Int>, relations: &Relations, b
             }
             let Some(case) = case.and(Atom::Zero(change - Linear::var(taken))) else { continue };
             for system in case.project(&|var| var == taken || parts.contains(&var))? {
-                budget.check().ok()?;
+                budget.charge(Work::nanos(20_000)).ok()?;
                 let moves = Moves { system, parts: &parts, taken };
                 let (start, fit) = starts().find_map(|start| Some((start, moves.fit(start)?)))?;
                 rules.start = rules.start.max(start);

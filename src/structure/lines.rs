@@ -3,7 +3,7 @@
 use super::heaps::bounds;
 use super::system::cases;
 use super::{Atom, Linear, Predicate, Relations, System};
-use crate::budget::Budget;
+use crate::budget::{Budget, Work};
 use crate::game::{Amounts, Int, IntExt};
 
 const LARGEST_FACTOR: u8 = 4;
@@ -29,7 +29,7 @@ pub fn recognise(relations: &Relations, budget: &Budget) -> Option<Vec<Line>> {
             return None;
         }
         for case in cases(predicate)?.into_iter().filter(|case| !case.is_empty()) {
-            budget.check().ok()?;
+            budget.charge(Work::nanos(20_000).times(arity * arity)).ok()?;
             let (axis, direction) = (0..arity).find_map(|axis| {
                 case.implies(&Atom::AtLeastZero(change(axis).plus(-1))).then_some(())?;
                 let multiple = |other: usize| {
@@ -40,7 +40,7 @@ pub fn recognise(relations: &Relations, budget: &Budget) -> Option<Vec<Line>> {
             })?;
             let Some(case) = case.and(Atom::Zero(change(axis) - Linear::var(taken))) else { continue };
             for system in case.project(&|var| var == taken || (arity..2 * arity).contains(&var))? {
-                budget.check().ok()?;
+                budget.charge(Work::nanos(20_000).times(arity * arity)).ok()?;
                 let amounts = system.allowed(taken)?;
                 let every_move = System::default().and_all(bounds(&amounts, taken))?;
                 let mut conditions = system.atoms.iter().filter(|atom| !atom.is_only_on(taken));

@@ -4,7 +4,7 @@
 //! So each line keeps the set of its values, and a position costs a few words of each set instead of all its moves.
 
 use super::compiled::{advance, volume};
-use crate::budget::{Budget, Progress, Stop};
+use crate::budget::{Budget, Progress, Stop, Work};
 use crate::game::{Int, IntExt};
 use crate::structure::Line;
 
@@ -104,7 +104,7 @@ impl LineTable {
         for cell in 0..total {
             if cell % 4096 == 0 {
                 budget.report(Progress { done: cell as u64, total: Some(total as u64) });
-                budget.check()?;
+                budget.charge(Work::nanos(3).times(4096 * (2 + self.rays.len() + self.singles.len()) * self.blocks))?;
             }
             self.rays.iter_mut().for_each(|ray| ray.step_to(&point, &values, self.blocks));
             let singles = self.singles.iter().filter(|jump| jump.fits(&point)).map(|jump| values[cell - jump.distance]);

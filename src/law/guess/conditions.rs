@@ -62,7 +62,7 @@ fn pool(points: &Points, budget: &Budget) -> Result<Pool, Stop> {
     sides.extend(balances.map(|(a, b)| (a.clone(), b.clone())));
     let offsets_tried = if variables.len() > 3 { 1 } else { LARGEST_OFFSET as usize };
     for (a, b) in &sides {
-        budget.check()?;
+        pool.charge(budget)?;
         pool.compare(a, b, &ALL_SIGNS);
         pool.compare(b, a, &ALL_SIGNS);
         for offset in &offsets[1..=offsets_tried] {
@@ -72,14 +72,14 @@ fn pool(points: &Points, budget: &Budget) -> Result<Pool, Stop> {
     }
     periodic.extend(sums.last().cloned());
     for term in &periodic {
-        budget.check()?;
+        pool.charge(budget)?;
         for modulus in 2..=if variables.len() > 3 { 3 } else { LARGEST_MODULUS as usize } {
             let remainder = term.with("%", &numbers[modulus]);
             numbers[..modulus].iter().for_each(|residue| pool.compare(&remainder, residue, &ALL_SIGNS));
         }
     }
     for term in whole_law_terms(points) {
-        budget.check()?;
+        pool.charge(budget)?;
         numbers[..3].iter().for_each(|number| pool.compare(&term, number, &EQUALITY));
         numbers[..2].iter().for_each(|parity| pool.compare(&term.with("%", two), parity, &["=="]));
     }

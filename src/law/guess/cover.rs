@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::terms::Term;
-use crate::budget::{Budget, Stop};
+use crate::budget::{Budget, Stop, Work};
 use crate::game::joined;
 
 const BEAM: usize = 8;
@@ -52,6 +52,8 @@ struct Condition {
 pub struct Pool {
     conditions: Vec<Condition>,
     seen: FxHashSet<Set>,
+    /// How many points were compared since the work was last counted.
+    compared: usize,
 }
 
 /// Conditions by their index, with the wanted and the unwanted points at which they all hold.
@@ -72,6 +74,7 @@ impl Pool {
 
     /// Offers the comparisons of two terms.
     pub fn compare(&mut self, left: &Term, right: &Term, signs: &[&str]) {
+        self.compared += (64 + left.column.len()) * signs.len();
         for sign in signs {
             let holds = left.column.iter().zip(&right.column).map(|(a, b)| match *sign {
                 "==" => a == b,
@@ -100,7 +103,7 @@ impl Pool {
         for _ in 0..LONGEST_CONJUNCTION {
             let mut steps = Vec::new();
             for clause in &beam {
-                budget.check()?;
+                budget.charge(Work::nanos(2).times(self.conditions.len() * (4 + wanted.0.len())))?;
                 let (cost, before) = (
                     clause.conditions.iter().map(|&at| self.conditions[at].cost).sum::<usize>(),
                     clause.unwanted.shared(unwanted),
@@ -137,6 +140,11 @@ impl Pool {
             wanted: clause.wanted.and(holds),
             unwanted: clause.unwanted.and(holds),
         }
+    }
+
+    /// Counts the work of the comparisons so far.
+    pub fn charge(&mut self, budget: &Budget) -> Result<(), Stop> {
+        budget.charge(Work::nanos(2).times(std::mem::take(&mut self.compared)))
     }
 
     pub fn len(&self) -> usize {

@@ -1,8 +1,10 @@
 //! Automata that read the digits of a position.
 
+use std::cell::Cell;
+
 use super::sample::all_points;
 use super::{ABSENT, Sample};
-use crate::budget::{Budget, Stop};
+use crate::budget::{Budget, Stop, Work};
 use crate::game::IntExt;
 use crate::law::Measure;
 use crate::structure::automata::{Dfa, Numeration};
@@ -24,6 +26,8 @@ struct Learner<'a> {
     sample: &'a Sample,
     numeration: Numeration,
     places: Vec<usize>,
+    /// The cells that were compared since the work was last counted.
+    compared: Cell<usize>,
 }
 
 impl Learner<'_> {
@@ -48,6 +52,7 @@ impl Learner<'_> {
     /// Whether two prefixes with the same allowance have the same values on all continuations that both can see.
     fn alike(&self, a: &Prefix, b: &Prefix, allowance: &[usize]) -> bool {
         (0..=a.left.min(b.left)).all(|more| {
+            self.compared.update(|cells| cells + 10);
             let (from_a, from_b) = (self.corner(a, more), self.corner(b, more));
             let extent = |axis: usize| {
                 let written =
@@ -55,6 +60,7 @@ impl Learner<'_> {
                 written.min(self.sample.sides[axis].saturating_sub(from_a[axis].min(from_b[axis])))
             };
             all_points(&(0..allowance.len()).map(extent).collect::<Vec<_>>(), |offset| {
+                self.compared.update(|cells| cells + 1);
                 let value =
                     |from: &[usize]| self.sample.at(from.iter().zip(offset).map(|(from, offset)| from + offset));
                 value(&from_a) == value(&from_b)
@@ -84,7 +90,7 @@ pub fn learn(sample: &Sample, numeration: Numeration, budget: &Budget) -> Result
     let free = sample.free_axes().count() as u32;
     let fewest_left = places.iter().take_while(|place| place.pow(free) < FEWEST_CONTINUATIONS).count();
     let start = Prefix { digits: vec![Vec::new(); sample.arity()], left: places.len() - 1 };
-    let (learner, alphabet) = (Learner { sample, numeration, places }, dfa.alphabet());
+    let (learner, alphabet) = (Learner { sample, numeration, places, compared: Cell::new(0) }, dfa.alphabet());
     let mut states = vec![(learner.allowance(&start), start)];
     while let Some((valid, prefix)) = states.get(dfa.states()).cloned() {
         if valid.is_none() {
@@ -96,7 +102,7 @@ pub fn learn(sample: &Sample, numeration: Numeration, budget: &Budget) -> Result
         }
         let mut row = Vec::new();
         for letter in &alphabet {
-            budget.check()?;
+            budget.charge(Work::nanos(10).times(40 + learner.compared.take()))?;
             let digits = prefix.digits.iter().zip(letter).map(|(digits, &digit)| [digits, &[digit][..]].concat());
             let longer = Prefix { digits: digits.collect(), left: prefix.left - 1 };
             let allowance = learner.allowance(&longer);

@@ -18,7 +18,7 @@ pub use slices::sum_of_axes;
 pub use terms::Points;
 
 use super::{Form, Measure};
-use crate::budget::{Budget, Stop};
+use crate::budget::{Budget, Stop, Work};
 use crate::structure::automata::Numeration;
 
 pub enum Guess {
@@ -59,6 +59,7 @@ impl Guesser {
     }
 
     pub fn guess(self, sample: &Sample, budget: &Budget) -> Result<Option<Guess>, Stop> {
+        budget.charge(Work::nanos(20).times(sample.values.len()))?;
         let heaps = (sample.arity() == 1).then_some(&sample.values[..]);
         let text = |text: Option<String>| text.map(|text| Guess::Text(text, sample.measure));
         let automaton =

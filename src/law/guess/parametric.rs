@@ -55,13 +55,13 @@ pub fn across_parameters(
     }
     let on_parameters = pool.len();
     for term in &terms[..compared] {
-        budget.check()?;
+        pool.charge(budget)?;
         numbers[..3].iter().chain(&scales).for_each(|bound| pool.compare(term, bound, &ALL_SIGNS));
     }
     terms.extend(small_moduli);
     terms.sort_by_key(|term| term.cost);
     for term in &terms {
-        budget.check()?;
+        pool.charge(budget)?;
         numbers[..3].iter().for_each(|number| pool.compare(term, number, &["==", "!="]));
     }
     if measure == Measure::Outcome {

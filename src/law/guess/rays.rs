@@ -1,7 +1,7 @@
 //! Losing positions that lie on a few straight lines, at even steps.
 
 use super::{ABSENT, Sample};
-use crate::budget::{Budget, Stop};
+use crate::budget::{Budget, Stop, Work};
 use crate::game::joined;
 use crate::law::Measure;
 use crate::law::phrase::plus;
@@ -63,7 +63,7 @@ pub fn fit(sample: &Sample, budget: &Budget) -> Result<Option<String>, Stop> {
         if covered.contains(start) {
             continue;
         }
-        budget.check()?;
+        budget.charge(Work::nanos(200).times(side + MOST_STEPS_TRIED))?;
         let steps = losses[at + 1..].iter().take(MOST_STEPS_TRIED);
         let steps =
             steps.filter_map(|next| next.iter().zip(start).map(|(next, start)| next.checked_sub(*start)).collect());

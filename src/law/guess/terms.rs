@@ -2,7 +2,7 @@
 
 use super::sample::all_points;
 use super::{ABSENT, Sample, periods};
-use crate::budget::{Budget, Stop};
+use crate::budget::{Budget, Stop, Work};
 use crate::law::phrase::{self, Length};
 
 const MOST_POINTS: usize = 4096;
@@ -206,6 +206,7 @@ pub fn function_of_one_term(sample: &Sample, budget: &Budget) -> Result<Option<S
     const FEWEST_VALUES: usize = 4;
     let points = Points::of(sample);
     for term in whole_law_terms(&points).iter().filter(|term| sample.arity() > 1 || term.cost > 1) {
+        budget.charge(Work::nanos(10).times(term.column.len()))?;
         let mut by_term = Vec::new();
         let is_function = term.column.iter().zip(&points.values).all(|(&at, &value)| {
             let Ok(at) = usize::try_from(at) else { return false };

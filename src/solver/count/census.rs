@@ -1,10 +1,9 @@
 //! The values of all single positions of a region: from a table where that is quick, and otherwise from a law.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use super::Region;
-use crate::budget::{Budget, Stop};
+use crate::budget::{Budget, Stop, Work};
 use crate::game::{Diagnostic, Effect, Int, IntExt, Position, Status};
 use crate::graph::Tokens;
 use crate::law::{Evidence, Histogram, Law, Measure};
@@ -18,7 +17,7 @@ const FEW_POSITIONS: u64 = 1 << 16;
 const LONGEST_LIST: usize = 1 << 20;
 const MOST_TABLED: u64 = 1 << 33;
 /// What a table may take before a law is searched for.
-const QUICK_TABLE: Duration = Duration::from_secs(2);
+const QUICK_TABLE: Work = Work::seconds(2);
 
 pub struct Census {
     /// Of the positions where play always ends.
@@ -100,7 +99,7 @@ impl Census {
         let can_table = size <= MOST_TABLED;
         if can_table
             && method == Method::Auto
-            && let Some(found) = unless_undecided(table(engine, &budget.within(QUICK_TABLE)))
+            && let Some(found) = unless_undecided(table(engine, &budget.allowing(QUICK_TABLE)))
         {
             return found;
         }

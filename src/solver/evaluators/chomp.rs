@@ -2,7 +2,7 @@
 
 use super::{Answer, Evaluator, Finding, Ground, MoveQuery, Tuning};
 use crate::board::ChompTable;
-use crate::budget::{Budget, Stop};
+use crate::budget::{Budget, Stop, Work};
 use crate::catalog::rectangle_rows;
 use crate::game::{Int, IntExt, Moves, Position};
 use crate::law::Measure;
@@ -102,7 +102,7 @@ impl Evaluator for ChompBoards {
             return self.value(position, Measure::Grundy, budget);
         }
         let moves = ChompTable::plan(&lengths(rows)).map(|plan| position.size() * plan.positions() / 2);
-        if budget.time_left().is_some() || moves.is_some_and(|moves: Int| moves <= MOST_MOVES_AWAITED.into()) {
+        if budget.left().is_some() || moves.is_some_and(|moves: Int| moves <= MOST_MOVES_AWAITED.into()) {
             match self.value(position, Measure::Grundy, budget) {
                 Err(Failure::Undecided(undecided)) if undecided.stop != Some(Stop::Interrupted) => {}
                 found => return found,
@@ -127,12 +127,10 @@ impl Evaluator for ChompBoards {
                 Vec::from_iter(paired_bite(rows).flatten())
             }
             // A loss by theorem has no table yet, and another component of the sum has a winning move.
-            Ground::Theorem(_) => {
-                self.table_bites(query, &budget.within(std::time::Duration::from_secs(1))).unwrap_or_else(|_| {
-                    moves.count = None;
-                    Vec::new()
-                })
-            }
+            Ground::Theorem(_) => self.table_bites(query, &budget.allowing(Work::seconds(1))).unwrap_or_else(|_| {
+                moves.count = None;
+                Vec::new()
+            }),
             _ => self.table_bites(query, budget)?,
         };
         moves.count(bites.len());

@@ -1,13 +1,11 @@
 //! Cram: each region of a board by search or as a strip, and whole boards by symmetry.
 
-use std::time::Duration;
-
 use dashu_base::BitTest;
 
 use super::sets::{self, Paths, Searches};
 use super::{Answer, Evaluator, Finding, Ground, MoveQuery, Tuning};
 use crate::board::{Cell, Drawing, Layout};
-use crate::budget::{Budget, Stop};
+use crate::budget::{Budget, Stop, Work};
 use crate::game::{Int, Moves, Position};
 use crate::law::Measure;
 use crate::search::board::{Bits, BoardSearch, CramBoard, SetSearch};
@@ -20,7 +18,7 @@ const SYMMETRY: &str = "The symmetry theorem: on a board that a half turn maps t
 const STRIP: &str = "The theorem of Guy and Smith: a strip is a heap of Dawson's Kayles (0.07), whose values have \
     period 34 from heap 53.";
 /// Where symmetry gives the winner, the value of a large board is searched for only this long.
-const BRIEFLY: Duration = Duration::from_secs(1);
+const BRIEFLY: Work = Work::seconds(1);
 /// The further positions that may be solved to count the winning moves. It is enough for boards of 36 cells.
 const SOLVED_FOR_COUNTING: usize = 1 << 15;
 
@@ -199,7 +197,7 @@ impl Evaluator for CramBoards {
             (Layout::Drawn(board), Ground::Computed(_)) => self.drawn_moves(board, query, budget)?,
             // A board that is 0 by symmetry may still have moves that win a sum, but another component has one too.
             (Layout::Drawn(board), _) if query.finding.value.is_zero() && self.tuning.computes => {
-                match self.drawn_moves(board, query, &budget.within(BRIEFLY)) {
+                match self.drawn_moves(board, query, &budget.allowing(BRIEFLY)) {
                     Ok(moves) => moves,
                     Err(_) => Moves { count: None, ..Moves::up_to(query.limit) },
                 }

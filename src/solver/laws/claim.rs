@@ -1,12 +1,11 @@
 //! Judges a user's formula: proved, conjectured, or refuted with the smallest counterexample.
 
 use std::sync::Arc;
-use std::time::Duration;
 
-use super::LAW_TIME;
+use super::LAW_WORK;
 use super::sampling::misfits;
 use super::vetting::Vetting;
-use crate::budget::{Budget, Stop};
+use crate::budget::{Budget, Stop, Work};
 use crate::game::{Diagnostic, ExprKind, Halt, Int, Outcome, Position, Source, Status, abridged};
 use crate::law::{Evidence, Form, Law, Measure};
 use crate::proof::certificate::Certificate;
@@ -17,7 +16,7 @@ use crate::solver::{Failure, Method, Planner, Undecided, attempt};
 use crate::structure::automata::Dfa;
 use crate::syntax::parse_formula;
 
-const FIRST_LOOK: Duration = Duration::from_millis(100);
+const FIRST_LOOK: Work = Work::millis(100);
 /// Where play can be endless, each position costs an analysis of its own.
 const MOST_RETROGRADE_POSITIONS: usize = 4096;
 
@@ -50,9 +49,9 @@ struct Scan {
 impl Planner {
     pub fn judge_claim(&mut self, text: &str, measure: Measure, budget: &Budget) -> Result<Verdict, Failure> {
         let claim = self.claim_form(text, measure)?;
-        let (budget, mut scan) = (&limited(budget, LAW_TIME), Scan::default());
+        let (budget, mut scan) = (&limited(budget, LAW_WORK), Scan::default());
 
-        attempt(self.scan(&claim, measure, &mut scan, &budget.within(FIRST_LOOK)))?.ok();
+        attempt(self.scan(&claim, measure, &mut scan, &budget.allowing(FIRST_LOOK)))?.ok();
         let (mut unproved_because, mut near) = (vec![], None);
         if self.options.method != Method::Brute && !scan.counterexample.as_ref().is_some_and(|found| found.is_smallest)
         {

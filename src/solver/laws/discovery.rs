@@ -2,12 +2,11 @@
 
 use std::collections::HashSet;
 use std::sync::Arc;
-use std::time::Duration;
 
 use super::parameters::BEYOND_TABLES;
 use super::sampling::{constants, misfits};
 use super::vetting::Vetting;
-use crate::budget::{Budget, Stop};
+use crate::budget::{Budget, Stop, Work};
 use crate::game::{Halt, Int, IntExt, Source};
 use crate::law::guess::{Guess, Guesser, Sample, sum_of_axes};
 use crate::law::{Evidence, Form, Law, Measure};
@@ -15,8 +14,8 @@ use crate::proof::{Induction, prove_saltus, smallest};
 use crate::solver::{Planner, attempt};
 use crate::syntax::parse_formula;
 
-/// How long to go on testing and guessing once a conjecture stands, where a proof is out of reach and where it is not.
-const TESTING_TIME: [Duration; 2] = [Duration::from_millis(400), Duration::from_millis(1500)];
+/// How far to go on testing and guessing once a conjecture stands, where a proof is out of reach and where it is not.
+const TESTING_WORK: [Work; 2] = [Work::millis(400), Work::millis(1500)];
 /// Guessers other than the one for periods gain nothing from more cells than this.
 const MOST_CELLS_GUESSED: usize = 1 << 20;
 const SPOT_CHECKS: usize = 2000;
@@ -106,7 +105,7 @@ impl Planner {
         if self.options.strict && !provable && self.tables.is_none() {
             return Ok(());
         }
-        let testing = Budget::unlimited().within(TESTING_TIME[usize::from(provable)]);
+        let testing = budget.allowing(TESTING_WORK[usize::from(provable)]);
         let (bounds, guessers) = (self.bounds(arity), Guesser::all(&hints));
         let (mut candidates, mut tried, mut least_side): (Vec<Candidate>, _, _) = (Vec::new(), HashSet::new(), 0);
         let ladder = self.ladder(&bounds);
@@ -225,7 +224,7 @@ impl Planner {
     pub(super) fn trial(&mut self, form: &Form, measure: Measure, budget: &Budget) -> Result<Trial, Halt> {
         let tried = attempt(self.try_to_prove(form, measure, budget).map_err(Halt::from))?;
         Ok(tried.unwrap_or_else(|stop| match stop {
-            Stop::Time => Trial::Open("its automata were still growing at the time limit".to_owned(), true),
+            Stop::Time | Stop::Effort => Trial::Open("its automata were still growing at the limit".to_owned(), true),
             _ => Trial::Open("its automata grew too large".to_owned(), false),
         }))
     }

@@ -13,18 +13,17 @@ pub use claim::{Counterexample, Verdict};
 pub use parameters::{BEYOND_TABLES, Varied};
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use super::planner::{Planner, limited};
 use super::{Failure, Undecided, attempt};
-use crate::budget::{Budget, Stop};
+use crate::budget::{Budget, Stop, Work};
 use crate::game::{Halt, Position};
 use crate::law::{Evidence, Law, Measure};
 use crate::proof::certificate::Certificate;
 use crate::proof::smt_script;
 use crate::structure::Relations;
 
-const LAW_TIME: Duration = Duration::from_secs(10);
+const LAW_WORK: Work = Work::seconds(10);
 
 #[derive(Default)]
 pub struct Laws {
@@ -36,8 +35,8 @@ pub struct Laws {
     pub dropped_guess: Option<String>,
     winning_moves: moves::Cache,
     known: [Option<Arc<Law>>; 2],
-    /// For each measure, how long the last search for its law was allowed, and the limit that it met.
-    searched: [Option<(Duration, Option<Stop>)>; 2],
+    /// For each measure, what the last search for its law was allowed, and the limit that it met.
+    searched: [Option<(Work, Option<Stop>)>; 2],
 }
 
 impl Laws {
@@ -84,7 +83,7 @@ impl Planner {
     /// With [`Measure::Outcome`], it does not search for a law of the Grundy values.
     pub fn analyze_up_to(&mut self, finest: Measure, budget: &Budget) -> Result<Analysis, Failure> {
         self.options.require_laws()?;
-        let budget = &limited(budget, LAW_TIME);
+        let budget = &limited(budget, LAW_WORK);
         let measures = if self.game.misere || finest == Measure::Outcome {
             &[Measure::Outcome][..]
         } else {
@@ -142,12 +141,14 @@ impl Planner {
     }
 
     /// Searches until a law is proved, and gives the limit that stopped it otherwise.
-    /// A search is not repeated unless there is much more time for it.
+    /// A search is not repeated unless there is much more allowed for it.
     pub(super) fn search_for_law(&mut self, measure: Measure, budget: &Budget) -> Result<Option<Stop>, Halt> {
-        let allowed = budget.time_left().unwrap_or(Duration::MAX);
+        let allowed = budget.left().unwrap_or(Work::ENDLESS);
         match self.laws.searched[measure as usize] {
             _ if self.laws.proved(measure).is_some() => return Ok(None),
-            Some((before, stop)) if stop != Some(Stop::Time) || allowed / 2 <= before => return Ok(stop),
+            Some((before, stop)) if !matches!(stop, Some(Stop::Time | Stop::Effort)) || allowed / 2 <= before => {
+                return Ok(stop);
+            }
             _ => {}
         }
         let stop = match self.find_law(measure, budget) {

@@ -1,21 +1,20 @@
 //! Finds the moves that a law calls for, even among 10^18 options.
 
 use std::sync::Arc;
-use std::time::Duration;
 
-use crate::budget::{Budget, Stop};
+use crate::budget::{Budget, Stop, Work};
 use crate::eval::Thinned;
 use crate::game::{Halt, Int, Moves, Position, Ruleset, Status};
 use crate::law::{Form, Law, Measure, Symbolic};
 use crate::proof::Machine;
 use crate::solver::moves::moves_by_rules;
-use crate::solver::planner::{EXTRA_TIME, PATIENCE, limited};
+use crate::solver::planner::{EXTRA_WORK, PATIENCE, limited};
 use crate::solver::{Planner, attempt};
 use crate::structure::automata::{Compiler, Dfa, Words};
 use crate::structure::{Linear, Predicate, Var};
 
-/// Moves are tried one by one for this long before automata are built.
-const FIRST_TRY: Duration = Duration::from_millis(20);
+/// Moves are tried one by one with this much work before automata are built.
+const FIRST_TRY: Work = Work::millis(20);
 const THINNED_MOVES: usize = 1 << 16;
 const MOST_PARTS: usize = 3;
 const MOST_CACHED: usize = 64;
@@ -39,7 +38,7 @@ impl Planner {
             self.laws.winning_moves.0.iter().any(|(known, wanted, _)| Arc::ptr_eq(known, law) && wanted == target);
         if !is_open
             || !has_automata
-                && self.try_each_move(&*self.game.rules, law, position, target, moves, &budget.within(FIRST_TRY))?
+                && self.try_each_move(&*self.game.rules, law, position, target, moves, &budget.allowing(FIRST_TRY))?
         {
             return Ok(());
         }
@@ -50,8 +49,14 @@ impl Planner {
             *moves = found;
             return Ok(());
         }
-        let is_finished =
-            self.try_each_move(&*self.game.rules, law, position, target, moves, &budget.share(0.5).within(EXTRA_TIME))?;
+        let is_finished = self.try_each_move(
+            &*self.game.rules,
+            law,
+            position,
+            target,
+            moves,
+            &budget.share(0.5).allowing(EXTRA_WORK),
+        )?;
         if let Some(program) = self.game.rules_as().filter(|_| !is_finished) {
             self.try_each_move(
                 &Thinned::new(program, THINNED_MOVES),
@@ -59,7 +64,7 @@ impl Planner {
                 position,
                 target,
                 moves,
-                &budget.within(EXTRA_TIME),
+                &budget.allowing(EXTRA_WORK),
             )?;
             moves.count = None;
         }

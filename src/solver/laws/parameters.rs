@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::discovery::Trial;
 use super::sampling::{constants, literals, misfits};
 use super::vetting::Vetting;
-use super::{Analysis, LAW_TIME};
+use super::{Analysis, LAW_WORK};
 use crate::budget::{Budget, Stop};
 use crate::game::{Diagnostic, Game, Halt, Int, IntExt, Program, Source, joined};
 use crate::law::guess::{Guess, Points, Sample, across_parameters};
@@ -176,7 +176,7 @@ impl Planner {
                 .into());
             }
         }
-        let budget = &limited(budget, LAW_TIME);
+        let budget = &limited(budget, LAW_WORK);
         let template = Template::of(program, self.game.misere, budget)?;
         let names: Vec<String> = varied.iter().map(|varied| varied.name.clone()).collect();
         let settings = settings(&varied.iter().map(|varied| varied.range.clone()).collect::<Vec<_>>());
@@ -233,7 +233,7 @@ impl Planner {
             found => found.ok().flatten(),
         };
         let Some(form) = found.and_then(|text| self.form_of(Guess::Text(text, measure))) else { return Ok(false) };
-        let law = match self.trial(&form, measure, &budget.within(LAW_TIME / 20))? {
+        let law = match self.trial(&form, measure, &budget.allowing(LAW_WORK / 20))? {
             Trial::Proved(law) => law,
             Trial::Refuted(_) => return Ok(false),
             Trial::Open(..) if self.options.strict => return Ok(false),

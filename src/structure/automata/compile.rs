@@ -6,7 +6,7 @@ use dashu_base::Abs;
 
 use super::atoms::{self, Test, small};
 use super::{Dfa, Numeration};
-use crate::budget::{Budget, Stop};
+use crate::budget::{Budget, Stop, Work};
 use crate::game::{Amounts, IntExt, Sequence};
 use crate::structure::{Atom, Linear, Predicate, Statistic, Var};
 
@@ -124,7 +124,7 @@ impl<'a> Compiler<'a> {
     }
 
     fn predicate(&mut self, predicate: Predicate) -> Result<Dfa, Stop> {
-        self.budget.check()?;
+        self.budget.charge(Work::nanos(5000))?;
         stacker::maybe_grow(128 << 10, 2 << 20, || match predicate {
             Predicate::Atom(atom) => self.atom(atom),
             Predicate::Not(inner) => self.predicate(*inner)?.negated(self.budget),

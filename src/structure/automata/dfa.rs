@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Numeration;
-use crate::budget::{Budget, Stop};
+use crate::budget::{Budget, Stop, Work};
 use crate::game::Int;
 use crate::structure::Var;
 
@@ -55,6 +55,7 @@ impl Dfa {
         let mut classes = IndexSet::<C, FxBuildHasher>::default();
         let class_of: Vec<usize> =
             letters(numeration, tracks.len())?.map(|digits| classes.insert_full(class(&digits)).0).collect();
+        budget.record(Work::nanos(40).times(class_of.len()));
         let mut states = IndexSet::<S, FxBuildHasher>::from_iter([start]);
         let mut dfa = Dfa::empty(numeration, tracks);
         while let Some(state) = states.get_index(dfa.states()).cloned() {
@@ -74,6 +75,7 @@ impl Dfa {
         if self.next.len() + row.len() > MOST_TRANSITIONS {
             return Err(Stop::Memory);
         }
+        budget.record(Work::nanos(6).times(16 + row.len()));
         if row.len() >= 256 || self.states() % 64 == 63 {
             budget.check()?;
         }
@@ -132,7 +134,7 @@ impl Dfa {
             signatures.clear();
             let mut meter = budget.meter();
             for (row, &own) in self.rows().zip(&class) {
-                meter.spend(1 + width as u64 / 16)?;
+                meter.spend(3 + width as u64 / 4)?;
                 signatures.push(own);
                 signatures.extend(row.iter().map(|&next| class[next as usize]));
             }

@@ -198,7 +198,7 @@ impl Dfa {
         let mut subsets = IndexSet::<Vec<u32>, FxBuildHasher>::from_iter([start]);
         let (mut projected, mut meter) = (Dfa::empty(self.numeration, tracks), budget.meter());
         while let Some(subset) = subsets.get_index(projected.states()).cloned() {
-            meter.spend((subset.len() * width) as u64)?;
+            meter.spend(((4 + subset.len()) * width / 3) as u64)?;
             let row = map.iter().map(|&letter| {
                 successors(&subset, letter, &mut found);
                 subsets.get_index_of(&found).unwrap_or_else(|| subsets.insert_full(found.clone()).0) as u32

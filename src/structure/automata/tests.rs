@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::{Compiler, Numeration, Words, suitable_numerations};
-use crate::budget::Budget;
+use crate::budget::{Budget, Work};
 use crate::eval::evaluate_formula;
 use crate::game::{Definitions, Int, Position, Source};
 use crate::structure::{Question, lower_formula};
@@ -57,7 +57,7 @@ fn automata_agree_with_the_interpreter() {
         let Ok(predicate) = lower_formula(&formula, 2, Question::Holds, &budget) else { continue };
         let suitable = suitable_numerations(&[&predicate], wanted);
         let Some(&numeration) = rng.choice(&suitable) else { continue };
-        let brief = budget.within(std::time::Duration::from_millis(500));
+        let brief = budget.allowing(Work::millis(500));
         let Ok(dfa) = Compiler::new(numeration, &brief).compile(&predicate) else { continue };
         compared += 1;
         let far: Vec<[u32; 2]> = (0..60).map(|_| [rng.u32(..700), rng.u32(..700)]).collect();

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::code::{Function, Listing, Node, Query, Register, Source, Step};
 use super::op::Op;
 use super::sieve::Sieve;
-use crate::budget::{Budget, Stop};
+use crate::budget::{Budget, Stop, Work};
 
 const STEPS_PER_CHECK: u64 = 1 << 16;
 /// Deeper recursion is left to the interpreter.
@@ -59,8 +59,7 @@ impl Machine {
         if self.steps < STEPS_PER_CHECK {
             return Some(());
         }
-        self.steps = 0;
-        self.stop = self.stop.or(self.budget.check().err());
+        self.stop = self.stop.or(self.budget.charge(Work::nanos(std::mem::take(&mut self.steps))).err());
         self.stop.is_none().then_some(())
     }
 

@@ -38,7 +38,7 @@ use self::options::Options;
 use self::statuses::Statuses;
 use self::store::{ON_PATH, Point, UNKNOWN, is_open};
 use self::sweep::Sweep;
-use crate::budget::{Budget, Stop};
+use crate::budget::{Budget, Stop, Work};
 use crate::game::{Game, Halt, IntExt, Position, Ruleset, Status};
 
 /// Far below the cells that are no values.
@@ -211,14 +211,14 @@ impl Engine {
     #[cold]
     fn plain_status(&mut self, point: &[i64], budget: &Budget) -> Result<Status, Bail> {
         self.within_limits()?;
-        budget.check()?;
+        budget.charge(Work::nanos(200))?;
         Ok(self.plain.status(&Position::at(point.iter().copied()), &mut budget.meter())?)
     }
 
     #[cold]
     fn add_plain_options(&mut self, point: &[i64], budget: &Budget) -> Result<(), Bail> {
         self.within_limits()?;
-        budget.check()?;
+        budget.charge(Work::nanos(200))?;
         self.options.pending.clear();
         let mut numbers = Vec::new();
         Ok(self.plain.each_option(&Position::at(point.iter().copied()), &mut budget.meter(), &mut |parts| {

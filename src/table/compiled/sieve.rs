@@ -2,7 +2,7 @@
 
 use num_prime::nt_funcs::{factorize64, is_prime64};
 
-use crate::budget::Budget;
+use crate::budget::{Budget, Work};
 
 const LONGEST: usize = 1 << 27;
 /// Factoring one number costs about as much as sieving this many.
@@ -42,7 +42,7 @@ impl Sieve {
             return;
         }
         let small: Vec<usize> = (2..=len.isqrt()).filter(|&number| is_prime64(number as u64)).collect();
-        while self.factors.len() < len && budget.check().is_ok() {
+        while self.factors.len() < len && budget.charge(Work::nanos(4).times(SEGMENT)).is_ok() {
             let start = self.factors.len();
             self.factors.resize(len.min(start + SEGMENT), 0);
             // The least factor is written last.

@@ -1,9 +1,10 @@
 //! Turns work done into budget checks and progress reports.
 
-use crate::budget::{Budget, Progress, Stop};
+use crate::budget::{Budget, Progress, Stop, Work};
 
 /// About a tenth of a millisecond to a millisecond.
 const CYCLES_PER_CHECK: usize = 1 << 19;
+const CYCLES_PER_NANOSECOND: usize = 2;
 
 pub struct Pace<'a> {
     pub budget: &'a Budget,
@@ -26,8 +27,7 @@ impl<'a> Pace<'a> {
 
     #[cold]
     fn check(&mut self, done: usize) -> Result<(), Stop> {
-        self.cycles = 0;
         self.budget.report(Progress { done: done as u64, total: Some(self.total as u64) });
-        self.budget.check()
+        self.budget.charge(Work::nanos(1).times(std::mem::take(&mut self.cycles) / CYCLES_PER_NANOSECOND))
     }
 }

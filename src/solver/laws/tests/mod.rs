@@ -6,9 +6,7 @@ mod induction;
 mod recognition;
 mod sums;
 
-use std::time::Duration;
-
-use crate::budget::Budget;
+use crate::budget::{Budget, Work};
 use crate::catalog::{LoadOptions, load_game};
 use crate::game::{Game, Int, Position, Status};
 use crate::law::{Law, Measure};
@@ -27,7 +25,7 @@ fn options(method: Method) -> Options {
 }
 
 fn within(milliseconds: u64) -> Budget {
-    Budget::unlimited().within(Duration::from_millis(milliseconds))
+    Budget::unlimited().allowing(Work::millis(milliseconds))
 }
 
 /// Checks the law at every position of the box against the interpreter and the plain search.

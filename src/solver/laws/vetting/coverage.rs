@@ -20,6 +20,7 @@ use crate::game::{
 const MEMBERS_PER_LOOP: usize = 12;
 /// Deeper calls of helpers are evaluated without being watched.
 const MOST_CALLS: usize = 3;
+const ENOUGH_VISITS: usize = 16;
 
 /// What was seen at one place in the rules.
 #[derive(Default)]
@@ -31,6 +32,7 @@ struct Site {
     /// The largest of the operands that do not depend on the position, and of those that do.
     fixed: Int,
     varying: Int,
+    visits: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -73,6 +75,7 @@ fn holds(value: &Value) -> bool {
 
 impl Site {
     fn meet(&mut self, operands: &[Seen]) {
+        self.visits += 1;
         for (value, varies) in operands {
             let largest = if *varies { &mut self.varying } else { &mut self.fixed };
             *largest = magnitude(value).max(std::mem::take(largest));
@@ -108,15 +111,18 @@ impl<'a> Coverage<'a> {
     pub fn gap(&self, beyond: &Coverage, side: usize) -> Option<String> {
         self.sites.iter().find_map(|(key @ &(kind, start, end), site)| {
             let (far, text) = (beyond.sites.get(key), abridged(self.program.source.text.get(start..end)?));
+            // A few visits can show that a site changes, but not that it stays as it is.
+            let is_well_seen = far.is_some_and(|far| far.visits >= ENOUGH_VISITS);
             let may_turn = match kind {
                 Kind::Rule => far.is_some_and(|far| far.truths[1]),
                 Kind::Comparison if site.orders[0] != site.orders[2] || site.orders[1] => {
-                    far.is_some_and(|far| far.orders.iter().zip(site.orders).any(|(&far, near)| far && !near))
+                    let turns = |far: &Site| far.orders.iter().zip(site.orders).any(|(&far, near)| far && !near);
+                    far.is_some_and(turns) || !is_well_seen && !site.orders[1]
                 }
                 _ => true,
             };
-            let may_grow =
-                far.map_or(kind == Kind::Comparison || site.fixed >= side.into(), |far| far.varying > site.varying);
+            let may_grow = far.is_some_and(|far| far.varying > site.varying)
+                || !is_well_seen && (kind == Kind::Comparison || site.fixed >= side.into());
             match (site.is_one_sided(kind) && may_turn, kind) {
                 (true, Kind::Rule) => Some(format!("the rule `{text}` never acts")),
                 (true, _) => Some(format!("`{text}` {} holds", if site.truths[1] { "always" } else { "never" })),

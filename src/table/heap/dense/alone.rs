@@ -56,7 +56,8 @@ impl Alone {
         pace.spend(work, heap)?;
 
         let unmarked: usize = moves.totals(heap).map(|(_, smaller_parts)| smaller_parts.saturating_sub(marked)).sum();
-        let sift_cycles = if S::SIFTS { unmarked * 2 / 5 } else { unmarked };
+        // The same on every back end, so that all count the same work.
+        let sift_cycles = unmarked * 2 / 5;
         // The flags below `complete` are final.
         let (mut value, mut complete, mut search_cycles) = (0, if unmarked == 0 { flags } else { 0 }, 0);
         while let Some(skipped) = memchr::memchr(0, &seen[value..flags]) {
