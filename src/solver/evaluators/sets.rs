@@ -36,12 +36,13 @@ impl<K: PartialEq> Searches<K> {
     }
 }
 
-fn allowed_for(set: u128, budget: &Budget) -> Budget {
-    if set.count_ones() <= MOST_AWAITED { budget.clone() } else { limited(budget, PATIENCE) }
+/// The budget of a search on this many cells or vertices.
+pub fn allowed_for(members: usize, budget: &Budget) -> Budget {
+    if members <= MOST_AWAITED as usize { budget.clone() } else { limited(budget, PATIENCE) }
 }
 
 pub fn value(search: &mut dyn SetSearch, set: u128, budget: &Budget) -> Result<u32, Failure> {
-    search.value(set, &allowed_for(set, budget)).map_err(|stop| {
+    search.value(set, &allowed_for(set.count_ones() as usize, budget)).map_err(|stop| {
         let solved = search.positions_known();
         let notes = Vec::from_iter((solved > 0).then(|| format!("{solved} positions were solved")));
         Undecided { stop: Some(stop), notes }.into()
@@ -57,7 +58,7 @@ pub fn moves(
     most_solved: usize,
     budget: &Budget,
 ) -> Result<(Vec<u128>, bool), Stop> {
-    let (mut found, mut allowed) = (Vec::new(), allowed_for(set, budget));
+    let (mut found, mut allowed) = (Vec::new(), allowed_for(set.count_ones() as usize, budget));
     let Ok(target) = u32::try_from(target) else { return Ok((found, true)) };
     let most_known = search.positions_known().saturating_add(most_solved);
     for taken in search.moves(set) {
