@@ -75,7 +75,8 @@ fn a_batch_reads_the_same_in_any_encoding() {
 #[test]
 fn a_batch_answers_each_line_before_the_next_arrives() {
     let mut child = start(&["solve", "nim", "--batch"]);
-    writeln!(child.stdin.as_ref().unwrap(), "2 2").unwrap();
+    // It is shorter than a byte-order mark.
+    writeln!(child.stdin.as_ref().unwrap(), "0").unwrap();
     let answer = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
     assert!(answer.starts_with("lose"), "{answer}");
     assert!(child.wait().unwrap().success());

@@ -110,7 +110,7 @@ fn rules_of(spec: &str) -> Result<Arc<Source>, Diagnostic> {
     match prefixed.as_ref().map(|(prefix, rest)| (prefix.as_str(), *rest)) {
         Some(("sub", list)) => Ok(Source::new(plain, subtraction_rules(list)?)),
         Some(("allbut", list)) => Ok(Source::new(plain, all_but_rules(list)?)),
-        _ if looks_like_code(plain) && !Path::new(spec).is_file() => Ok(Source::new(plain, code_rules(plain)?)),
+        _ if looks_like_code(spec) && !Path::new(spec).is_file() => Ok(Source::new(spec, code_rules(spec)?)),
         _ if Path::new(spec).exists() || spec.contains(['.', '/', '\\']) && !spec.contains(':') => {
             rules_in_file(spec, read_rule_file(spec)?)
         }

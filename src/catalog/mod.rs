@@ -4,7 +4,7 @@ mod load;
 mod notation;
 
 pub use load::{LoadOptions, check_overrides, load_file_text, load_game, played_misere, read_rule_file, unknown_game};
-pub use notation::{read_positions, rectangle_rows};
+pub use notation::{batch_words, read_positions, rectangle_rows};
 
 use crate::theorem::rules;
 

@@ -4,9 +4,8 @@ use std::path::Path;
 
 use crate::board::{Cram, is_drawing};
 use crate::budget::Stop;
-use crate::game::{Game, Halt, Int, IntExt, Position, Shape};
-use crate::syntax::read_text;
-use crate::syntax::{parse_positions, parse_rectangle};
+use crate::game::{Diagnostic, Game, Halt, Int, IntExt, Position, Shape};
+use crate::syntax::{parse_positions, parse_rectangle, read_text, refuse_error_cell, words};
 
 const MOST_ROWS: usize = 1 << 20;
 const LARGEST_DRAWING: u64 = 1 << 20;
@@ -35,4 +34,27 @@ pub fn read_positions(game: &Game, words: &[String]) -> Result<Vec<Position>, Ha
         sum = parse_positions(words, game.shape())?;
     }
     Ok(sum)
+}
+
+/// The positions on a line of a batch, without its comment.
+pub fn batch_words(game: &Game, line: &str) -> Result<Vec<String>, Diagnostic> {
+    // A spreadsheet writes an empty row as its separators alone.
+    if game.shape() != Shape::Text && line.trim().chars().all(|sign| ",;".contains(sign)) {
+        return Ok(Vec::new());
+    }
+    // A board or a vertex's label may start with `#` too.
+    let is_position = |word: &str| {
+        is_drawing(word) || word != "#" && game.rules.notation().is_some_and(|notation| notation.read(word).is_ok())
+    };
+    let mut found = Vec::new();
+    for (start, word) in words(line) {
+        if word.contains(['#', '＃']) && !is_position(word) {
+            word.match_indices('#').try_for_each(|(at, _)| refuse_error_cell(line, start + at))?;
+            if word.starts_with(['#', '＃']) {
+                break;
+            }
+        }
+        found.extend((word != "+").then(|| word.to_owned()));
+    }
+    Ok(found)
 }

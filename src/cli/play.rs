@@ -152,7 +152,7 @@ impl Dialogue<'_> {
         self.out.flush()?;
         let lines = match &mut self.lines {
             Some(lines) => lines,
-            None => self.lines.insert(Lines::new()?),
+            None => self.lines.insert(Lines::new()),
         };
         let line = lines.next_line()?;
         if line.is_none() || !io::stdin().is_terminal() {

@@ -11,11 +11,11 @@ use super::options::{Shared, count};
 use super::undecided::Fields;
 use crate::board::is_drawing;
 use crate::budget::Budget;
-use crate::catalog::{find_entry, read_positions};
-use crate::game::{Diagnostic, Game, Halt, Shape};
+use crate::catalog::{batch_words, find_entry, read_positions};
+use crate::game::{Diagnostic, Game, Halt};
 use crate::render::{SolvedSum, Withheld, undecided_json};
 use crate::solver::{Component, Failure, Solver, Undecided};
-use crate::syntax::{looks_like_code, plain_text, split_words};
+use crate::syntax::{looks_like_code, plain_text};
 
 const FIELDS: &[&str] = &["outcome"];
 
@@ -130,20 +130,13 @@ fn batch(
     budget: &Budget,
     out: &mut dyn Write,
 ) -> Result<(), Exit> {
-    let (mut lines, mut number, mut first_undecided) = (Lines::new()?, 0, None);
+    let (mut lines, mut number, mut first_undecided) = (Lines::new(), 0, None);
     let json = shared.json()?;
     while let Some(line) = lines.next_line()? {
         number += 1;
         let on_this_line = |fault: Diagnostic| fault.within(format_args!("line {number} of the input"));
-        let words = split_words(&line);
-        let words: Vec<String> = words
-            .into_iter()
-            .take_while(|word| !word.starts_with('#') || is_drawing(word))
-            .filter(|word| word != "+")
-            .collect();
-        // A spreadsheet writes an empty row as its separators alone.
-        let is_empty_row = games[0].shape() != Shape::Text && line.trim().chars().all(|sign| ",;".contains(sign));
-        if !words.is_empty() && !is_empty_row {
+        let words = batch_words(&games[0], &line).map_err(on_this_line)?;
+        if !words.is_empty() {
             budget.check().map_err(Failure::from)?;
             let sum = components(&words, games, 0).map_err(Failure::from);
             let unanswered = |undecided: &mut Undecided, conjecture: Value| {

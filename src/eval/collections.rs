@@ -108,9 +108,14 @@ pub fn contains(collection: &Value, item: &Value, meter: &mut Meter) -> Result<b
             let item = number(item)?;
             Ok(ends.0 <= item && ends.1.as_ref().is_none_or(|last| item <= *last))
         }
-        (Value::Set(items), _) => Ok(items.binary_search_by(|member| member.order(item)).is_ok()),
+        (Value::Set(items), _) => {
+            // A set is sorted by kind, so one with a single kind has it at both ends.
+            refuse_other_kind(items.first().into_iter().chain(items.last()), item)?;
+            Ok(items.binary_search_by(|member| member.order(item)).is_ok())
+        }
         (Value::Tuple(items) | Value::List(items), _) => {
             meter.spend(items.len() as u64)?;
+            refuse_other_kind(items.iter(), item)?;
             Ok(items.contains(item))
         }
         (Value::Text(text), Value::Text(part)) => {
@@ -124,6 +129,12 @@ pub fn contains(collection: &Value, item: &Value, meter: &mut Meter) -> Result<b
         }
         _ => fault(format!("`in` cannot look for {} in {}", item.kind(), collection.kind())),
     }
+}
+
+/// Like `==`, `in` compares only values of one kind; `k in [S]` would otherwise be false without a word.
+fn refuse_other_kind<'a>(mut members: impl Iterator<Item = &'a Value>, item: &Value) -> Result<(), Halt> {
+    let other = members.find(|member| member.kind() != item.kind());
+    other.map_or(Ok(()), |other| fault(format!("`in` cannot compare {} with the item {}", item.kind(), briefly(other))))
 }
 
 /// Checks that `at` is an index of the collection.

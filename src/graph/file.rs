@@ -1,11 +1,13 @@
 //! A graph as a file gives it, whatever the format.
 
+use rustc_hash::FxHashMap;
+
 use super::labels::Labels;
-use super::{dot, edge_list, graph6};
+use super::{dimacs, dot, edge_list, graph6, other_formats};
 use crate::budget::{Budget, Stop};
-use crate::game::{Diagnostic, Halt, joined};
+use crate::game::{Diagnostic, Halt};
 use crate::search::Digraph;
-use crate::syntax::{UNREADABLE, plain_text};
+use crate::syntax::{Field, UNREADABLE, plain_text};
 
 /// Whether the first line of an edge list is no edge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,22 +19,29 @@ pub enum Header {
 
 #[derive(Default)]
 pub struct GraphFile {
-    name: String,
+    pub name: String,
     pub labels: Labels,
     pub edges: Vec<(u32, u32)>,
     /// The format says that each edge goes both ways.
     pub is_undirected: bool,
     /// Guesses that the user should hear of.
     pub remarks: Vec<String>,
+    /// The labels that were made plain, as they were typed.
+    respelled: FxHashMap<String, u32>,
 }
 
 impl GraphFile {
     pub fn read(name: &str, text: String, header: Header, budget: &Budget) -> Result<Self, Halt> {
-        // A tab divides columns where a space need not.
-        let text = if text.is_ascii() { text } else { joined(text.split('\t').map(plain_text), "\t") };
         let mut file = GraphFile { name: name.to_owned(), ..GraphFile::default() };
-        if dot::is_dot(name, &text) {
+        let opens_as_dot = dot::is_dot(&text);
+        if !opens_as_dot && let Some(format) = other_formats::recognised(name, &text) {
+            let fault = Diagnostic::new(format!("`{name}` looks like {format}, a format that is not read"));
+            return Err(fault.help("save the graph as an edge list, or as DOT, DIMACS or graph6").into());
+        }
+        if opens_as_dot || has_extension(name, &["dot", "gv"]) {
             dot::read(&text, &mut file, budget)?;
+        } else if dimacs::is_dimacs(&text) {
+            dimacs::read(&text, &mut file, budget)?;
         } else if graph6::is_graph6(name, &text) {
             graph6::read(&text, &mut file, budget)?;
         } else {
@@ -47,23 +56,51 @@ impl GraphFile {
 
     /// Lines count from 1.
     pub fn fault(&self, line: usize, message: impl Into<String>) -> Diagnostic {
-        Diagnostic::new(message).within(format_args!("{}, line {line}", self.name))
+        self.placed(line, Diagnostic::new(message))
+    }
+
+    pub fn placed(&self, line: usize, fault: Diagnostic) -> Diagnostic {
+        fault.within(format_args!("{}, line {line}", self.name))
     }
 
     pub fn remark(&mut self, line: usize, remark: &str) {
         self.remarks.push(format!("{}, line {line}: {remark}", self.name));
     }
 
-    pub fn vertex(&mut self, label: &str, line: usize, budget: &Budget) -> Result<u32, Halt> {
-        // Labels in an unknown encoding could all decode to the same text.
-        if !label.is_ascii() && label.contains(UNREADABLE) {
-            return Err(self.fault(line, "a label is not valid text").help("save the file as UTF-8").into());
-        }
-        if label.bytes().any(|byte| matches!(byte, 0 | 0x1b)) {
-            let fault = self.fault(line, "a label holds a zero byte or a terminal's colour code");
+    /// A label in quotes stays as it is, and another is made plain. One spelling is one vertex in any case.
+    pub fn vertex(&mut self, field: &Field, line: usize, budget: &Budget) -> Result<u32, Halt> {
+        let label = &*field.text;
+        if label.contains('\u{1b}') {
+            let fault = self.fault(line, "a label holds a terminal's colour code");
             return Err(fault.help("save the file as plain text").into());
         }
-        Ok(self.labels.add(label, budget)?)
+        if label.is_ascii() {
+            return Ok(self.labels.add(label, budget)?);
+        }
+        // Labels in an unknown encoding could all decode to the same text.
+        if label.contains(UNREADABLE) {
+            return Err(self.fault(line, "a label is not valid text").help("save the file as UTF-8").into());
+        }
+        if let Some(vertex) = self.labels.find(label).or_else(|| self.respelled.get(label).copied()) {
+            return Ok(vertex);
+        }
+        let name = if field.is_quoted { label.to_owned() } else { plain_text(label) };
+        let vertex = self.labels.add(&name, budget)?;
+        if name != label {
+            self.respelled.insert(label.to_owned(), vertex);
+        }
+        Ok(vertex)
+    }
+
+    /// Adds those of the vertices with these numbers as labels that are not there yet.
+    pub fn numbered_vertices(&mut self, first: u64, count: u64, budget: &Budget) -> Result<(), Stop> {
+        budget.admit(count.saturating_sub(self.labels.len() as u64).saturating_mul(16))?;
+        let mut meter = budget.meter();
+        for offset in 0..count {
+            meter.spend(8)?;
+            self.labels.add(itoa::Buffer::new().format(first + offset), budget)?;
+        }
+        Ok(())
     }
 
     pub fn edge(&mut self, from: u32, to: u32, budget: &Budget) -> Result<(), Stop> {
@@ -82,4 +119,10 @@ impl GraphFile {
 
 pub fn has_extension(name: &str, extensions: &[&str]) -> bool {
     name.rsplit_once('.').is_some_and(|(_, own)| extensions.iter().any(|known| known.eq_ignore_ascii_case(own)))
+}
+
+/// A label that is a whole number in any kind of digits.
+pub fn natural(label: &str) -> Option<u64> {
+    let number = |label: &str| label.parse().ok().filter(|_| !label.starts_with('+'));
+    if label.is_ascii() { number(label) } else { number(&plain_text(label)) }
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxBuildHasher;
 
 use crate::budget::{Budget, Stop};
 use crate::game::{Diagnostic, abridged};
-use crate::syntax::{closest, plain_text, unquoted};
+use crate::syntax::{closest, plain, plain_text, unquoted};
 
 /// Vertices are numbered in the order in which they first appear.
 #[derive(Default)]
@@ -52,13 +52,25 @@ impl Labels {
         Ok(vertex)
     }
 
-    /// The vertex that a user means, who may have quoted its label or typed it in full-width characters.
+    /// The vertex that a user means, who may have quoted its label, or typed other forms of its characters.
+    pub fn meant(&self, word: &str) -> Option<u32> {
+        let spelled = |word: &str| self.find(word).or_else(|| self.find(unquoted(word.trim())));
+        spelled(word).or_else(|| {
+            let plain = plain_text(word);
+            spelled(plain.trim()).or_else(|| self.only_one_like(unquoted(plain.trim())))
+        })
+    }
+
+    fn only_one_like(&self, plain: &str) -> Option<u32> {
+        let is_alike = |name: &str| !name.is_ascii() && plain_text(name) == plain;
+        let mut alike = (0..self.len() as u32).filter(|&vertex| is_alike(self.name(vertex)));
+        if self.text.is_ascii() { None } else { alike.next().filter(|_| alike.next().is_none()) }
+    }
+
     pub fn typed(&self, word: &str) -> Result<u32, Diagnostic> {
-        let plain = plain_text(word);
-        let plain = plain.trim();
-        self.find(plain).or_else(|| self.find(unquoted(plain))).ok_or_else(|| {
+        self.meant(word).ok_or_else(|| {
             let some = (0..self.len().min(10_000) as u32).map(|vertex| self.name(vertex));
-            let help = match closest(plain, some.clone()) {
+            let help = match closest(plain_text(word).trim(), some.clone()) {
                 Some(similar) => format!("did you mean `{similar}`?"),
                 None => format!("its labels start with {}", abridged(&some.take(5).collect::<Vec<_>>().join(", "))),
             };
@@ -69,9 +81,25 @@ impl Labels {
     /// Each word is one label, or several with commas between them.
     pub fn all_typed(&self, word: &str) -> Result<Vec<u32>, Diagnostic> {
         self.typed(word).map(|vertex| vec![vertex]).or_else(|fault| {
-            let plain = plain_text(word);
-            let names = plain.trim_start_matches(['{', '[', '(']).trim_end_matches(['}', ']', ')']).split(',');
-            if plain.contains([',', '{']) { names.map(|name| self.typed(name)).collect() } else { Err(fault) }
+            let list = word.trim_matches(|sign| "{[(}])".contains(plain(sign)));
+            // Brackets around each item belong to the labels, as in `(0, 1),(1, 1)`.
+            let inside = word.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')).unwrap_or(word);
+            let labels = |list: &str| items(list).map(|name| self.typed(name)).collect::<Result<Vec<_>, _>>();
+            if word.contains(|sign| ",{".contains(plain(sign))) {
+                labels(inside).or_else(|_| labels(list))
+            } else {
+                Err(fault)
+            }
         })
     }
+}
+
+/// Splits at the commas outside brackets and quotes.
+fn items(list: &str) -> impl Iterator<Item = &str> {
+    let (mut depth, mut is_quoted) = (0, false);
+    list.split(move |sign| {
+        is_quoted ^= sign == '"';
+        depth += i64::from(!is_quoted && "([".contains(sign)) - i64::from(!is_quoted && ")]".contains(sign));
+        plain(sign) == ',' && depth <= 0 && !is_quoted
+    })
 }

@@ -1,5 +1,6 @@
 //! Games on graphs that come from files.
 
+mod dimacs;
 mod dot;
 mod edge_list;
 mod file;
@@ -8,6 +9,9 @@ mod graph6;
 mod hackenbush;
 mod labels;
 mod node_kayles;
+mod other_formats;
+#[cfg(test)]
+mod reader_tests;
 mod stalks;
 #[cfg(test)]
 mod tests;
@@ -17,7 +21,7 @@ use std::sync::Arc;
 
 pub use file::Header;
 pub use hackenbush::Hackenbush;
-pub use node_kayles::NodeKayles;
+pub use node_kayles::{NodeKayles, Subgraph};
 pub use tokens::Tokens;
 
 use crate::budget::Budget;

@@ -43,7 +43,23 @@ impl Subgraph {
         components
     }
 
-    fn after(&self, picked: usize) -> Vec<Position> {
+    /// For a connected subgraph that is a path: its indices in order from one end.
+    pub fn path(&self) -> Option<Vec<usize>> {
+        let is_thin = self.neighbours.iter().all(|others| others.len() <= 2);
+        let end = self.neighbours.iter().position(|others| others.len() < 2).filter(|_| is_thin)?;
+        let step = |&(previous, at): &(usize, usize)| {
+            self.neighbours[at].iter().map(|&next| (at, next as usize)).find(|&(_, next)| next != previous)
+        };
+        Some(std::iter::successors(Some((end, end)), step).map(|(_, at)| at).collect())
+    }
+
+    /// The subgraph must be connected.
+    pub fn is_cycle(&self) -> bool {
+        self.neighbours.iter().all(|others| others.len() == 2)
+    }
+
+    /// The components that are left once the vertex at this index is picked.
+    pub fn after(&self, picked: usize) -> Vec<Position> {
         self.without(self.neighbours[picked].iter().copied().chain([picked as u32]))
     }
 }

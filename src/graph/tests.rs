@@ -1,83 +1,12 @@
-//! The readers, and the games on random graphs against the definition.
+//! The games on random graphs against the definition.
 
 use fastrand::Rng;
 
-use super::file::GraphFile;
 use super::{Header, graph_game};
 use crate::budget::Budget;
-use crate::game::{Game, Position, joined};
+use crate::game::{Game, Position};
 use crate::solver::twins::Twins;
-
-fn read_as(text: &str, header: Header) -> Result<GraphFile, String> {
-    GraphFile::read("g", text.to_owned(), header, &Budget::unlimited()).map_err(|fault| fault.to_string())
-}
-
-fn edges(text: &str) -> String {
-    let file = read_as(text, Header::Guess).unwrap();
-    joined(file.edges.iter().map(|&(a, b)| format!("{}>{}", file.labels.name(a), file.labels.name(b))), " ")
-}
-
-#[test]
-fn every_format_gives_the_same_graph() {
-    for text in [
-        "0 1\n0 2\n2 3",
-        "# moves\n\n0\t1\n0   2  # second\n2 -> 3\n",
-        "0,1\n,\n0, 2,\n\"2\",\"3\"\n",
-        "0；1\n0;2\n2;3\n",
-        "Moves\n\nSource;Target\n0;1\n0;2\n2;3\n",
-        "weight,to,from\n9,1,0\n9,2,0\n,3,2\n",
-        "0 1 {}\n0 2 {'weight': 1}\n2 3 {}\n",
-        "4 3\n0 1\n0 2\n2 3\n",
-        "4\n0 1\n0 2\n2 3\n",
-        "digraph { 0 -> 1; 0 -> 2 -> 3 }",
-        "/* c */ strict digraph \"g\" {\nrankdir=LR; node [shape=box]\n0 -> {1 2} [label=<<b>x</b>>]\n\"2\":n -> 3\n}",
-        ">>graph6<<Cp\n",
-    ] {
-        assert_eq!(edges(text), "0>1 0>2 2>3", "{text}");
-    }
-    assert_eq!(edges("New York,\"Ohio, \"\"US\"\"\"\n"), "New York>Ohio, \"US\"");
-    assert_eq!(edges("0,0 0,1\n007 7"), "0,0>0,1 007>7");
-    assert_eq!(edges("digraph { subgraph s { a -> b } -> { c { d } } }"), "a>b a>c a>d b>c b>d");
-}
-
-#[test]
-fn a_line_of_sizes_is_a_header_only_if_it_fits() {
-    let guessed = read_as("5 2\n1 2\n2 3\n", Header::Guess).unwrap();
-    assert_eq!((guessed.labels.len(), guessed.edges.len()), (5, 2));
-    assert!(guessed.remarks[0].contains("header=no"));
-    assert_eq!(read_as("5 2\n1 2\n2 3\n", Header::Absent).unwrap().edges.len(), 3);
-    assert_eq!(edges("5 2\n1 2\n2 6\n"), "5>2 1>2 2>6");
-    assert_eq!(edges("5 3\n1 2\n2 3\n"), "5>3 1>2 2>3");
-    assert_eq!(read_as("a b\nc d\n", Header::Present).unwrap().edges.len(), 1);
-}
-
-#[test]
-fn a_malformed_file_gets_its_line() {
-    for (text, line) in [
-        ("a b\n\nc\n", 3),
-        ("a b\nb c d\n", 2),
-        ("1,2, 3\n", 1),
-        ("a,b\nc,\"d\n", 2),
-        ("a,b\nNew York\n", 2),
-        ("from,to\na,\n", 2),
-        ("a b\n\u{fffd} c\n", 2),
-        ("digraph {\na -> b\nc -- d }", 3),
-        ("digraph {\na -> ;\n}", 2),
-        ("graph {\na -- b [x=\"\n}", 2),
-        ("digraph {\na -> b\n", 2),
-        ("digraph { a }\ndigraph { b }", 2),
-        (">>graph6<<Cpp", 1),
-        ("Cp\nCp\n", 2),
-    ] {
-        let fault = read_as(text, Header::Guess).err().unwrap_or_default();
-        assert!(fault.contains(&format!("line {line}:")), "{text}: {fault}");
-    }
-}
-
-#[test]
-fn deep_nesting_needs_no_stack() {
-    assert_eq!(edges(&format!("digraph {{ a -> {}b{} }}", "{".repeat(100_000), "}".repeat(100_000))), "a>b");
-}
+use crate::solver::{Component, Options, Solver};
 
 fn on_graph(kind: &str, text: String) -> Game {
     let rules = graph_game(kind, "g", text, Header::Absent, &Budget::unlimited()).unwrap();
@@ -139,6 +68,45 @@ fn node_kayles_agrees_with_brute_force() {
         let game = on_graph("node-kayles", text);
         let (start, mut twins) = (game.rules.notation().unwrap().start().unwrap(), Twins::new(&game));
         (0..3).for_each(|heap| _ = twins.solve(&start, heap, 200));
+    }
+}
+
+/// Paths and cycles of these lengths, with their vertices and edges in a random order.
+fn strands(random: &mut Rng, lengths: &[(u32, bool)]) -> String {
+    let mut edges = Vec::new();
+    for (strand, &(length, is_closed)) in lengths.iter().enumerate() {
+        let steps = 0..length - u32::from(!is_closed);
+        edges.extend(steps.map(|at| format!("{strand}_{at} {strand}_{}\n", (at + 1) % length)));
+    }
+    random.shuffle(&mut edges);
+    edges.concat()
+}
+
+#[test]
+fn node_kayles_on_paths_and_cycles_agrees_with_brute_force() {
+    let mut random = Rng::with_seed(5);
+    for _ in 0..60 {
+        let lengths: Vec<_> = (0..random.u8(1..4)).map(|_| (random.u32(2..24), random.bool())).collect();
+        let game = on_graph("node-kayles", strands(&mut random, &lengths));
+        let (start, mut twins) = (game.rules.notation().unwrap().start().unwrap(), Twins::new(&game));
+        (0..4).for_each(|heap| _ = twins.solve(&start, heap, random.usize(1..30)));
+    }
+}
+
+#[test]
+fn node_kayles_on_a_long_path_has_the_moves_of_dawsons_chess() {
+    let solve = |game: Game, position| {
+        let budget = Budget::unlimited();
+        let mut solver = Solver::new(vec![game], Options::default(), &budget).unwrap();
+        solver.solve(&[Component { game: 0, position }], 3, &budget).unwrap()
+    };
+    for length in [201, 20_001] {
+        let game = on_graph("node-kayles", strands(&mut Rng::with_seed(6), &[(length, false)]));
+        let start = game.rules.notation().unwrap().start().unwrap().remove(0);
+        let (path, heap) = (solve(game, start), solve(crate::solver::twins::game("0.137"), Position::heap(length)));
+        assert_eq!(path.grundy.unwrap().0, heap.grundy.unwrap().0);
+        // Each move of the heap can be made from either end, except the one in the middle.
+        assert_eq!((path.move_count, path.moves.len()), (heap.move_count.map(|count| 2 * count - 1), 3));
     }
 }
 

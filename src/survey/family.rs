@@ -10,7 +10,7 @@ use super::{Job, Request, Settings};
 use crate::budget::Budget;
 use crate::catalog::{LoadOptions, check_overrides, load_game};
 use crate::game::{Diagnostic, Halt, Int, IntExt, abridged};
-use crate::syntax::{Override, parse_integer, plain_text};
+use crate::syntax::{Override, code_text, parse_integer, plain_text};
 
 const MOST_GAMES: usize = 1 << 24;
 const RULE_FILES: [&str; 2] = ["game", "pddl"];
@@ -179,10 +179,27 @@ fn members_of(text: &str, size: Option<usize>, budget: &Budget) -> Result<Vec<Me
     if path.is_dir() {
         return Ok(rule_files(path, budget)?.iter().map(|path| file(path)).collect());
     }
-    Ok(vec![match Codes::parse(plain.trim()) {
-        _ if path.is_file() => file(path),
-        codes => codes?.map_or_else(|| Member::Game(text.trim().to_owned()), Member::Codes),
-    }])
+    if path.is_file() {
+        return Ok(vec![file(path)]);
+    }
+    let pattern = code_text(text);
+    let Some(codes) = Codes::parse(&pattern)? else { return Ok(vec![Member::Game(text.trim().to_owned())]) };
+    refuse_repeating_digits(&pattern)?;
+    Ok(vec![Member::Codes(codes)])
+}
+
+/// Outside a survey, the last digits repeat if they stand in square brackets. Nobody writes a choice of one digit, or
+/// names a digit twice in one.
+fn refuse_repeating_digits(pattern: &str) -> Result<(), Diagnostic> {
+    let Some((start, digits)) = pattern.strip_suffix(']').and_then(|rest| rest.rsplit_once('[')) else { return Ok(()) };
+    let mut seen = FxHashSet::default();
+    if digits.contains('-') || digits.len() > 1 && digits.chars().all(|digit| seen.insert(digit)) {
+        return Ok(());
+    }
+    let (start, digits) = (abridged(start), abridged(digits));
+    let message = format!("`{start}[{digits}]` is ambiguous: its brackets could hold a choice, or digits that repeat");
+    Err(Diagnostic::new(message)
+        .help(format!("write {start}({digits}) for digits that repeat; a choice names several digits, each once")))
 }
 
 /// `./a//b`, `a/b` and its full path are one game when a survey resumes.

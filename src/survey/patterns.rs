@@ -9,7 +9,7 @@ pub struct Codes(Vec<Vec<char>>);
 impl Codes {
     /// `None` if the text is no code with a wildcard: `?` for an octal digit, or a class such as `[37]` or `[0-F]`.
     pub fn parse(text: &str) -> Result<Option<Self>, Diagnostic> {
-        let is_code = text.contains('.') && text.chars().all(|c| c.is_ascii_hexdigit() || ".?[]-()".contains(c));
+        let is_code = text.contains('.') && text.chars().all(|c| c.is_ascii_hexdigit() || ".?![]-()".contains(c));
         if !is_code || !text.contains(['?', '[']) {
             return Ok(None);
         }

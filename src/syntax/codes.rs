@@ -1,50 +1,78 @@
-//! Take-and-break codes and subtraction sets, rewritten as rules so that every engine sees one kind of game.
+//! Take-and-break codes, as books and CGSuite write them, rewritten as rules.
 
 use std::fmt::Write;
 
-use super::cursor::Parsed;
-use super::doubts::refuse_doubtful_set;
-use super::numbers::parse_natural;
-use super::text::plain_text;
-use crate::game::{Amounts, Diagnostic, Int, Progression, abridged, joined};
+use unicode_normalization::UnicodeNormalization;
 
-/// Whether the text is meant as a code such as `0.77`, `.137` or `4.`, though perhaps a faulty one.
-pub fn looks_like_code(text: &str) -> bool {
-    text.split_once('.').is_some_and(|(whole, rest)| {
-        let is_digits = |part: &str| part.chars().all(|c| c.is_ascii_hexdigit() || "()".contains(c));
-        whole.len() <= 1 && is_digits(whole) && (is_digits(rest) || rest.starts_with(|c: char| c.is_ascii_digit()))
-    })
+use super::cursor::Parsed;
+use super::text::plain_text;
+use crate::game::{Diagnostic, abridged, joined};
+
+const RAISED_POINTS: [char; 6] = ['·', '⋅', '∙', '•', '・', '‧'];
+/// A dot or a bar above a digit. Books put them on the first and the last digit that repeat.
+const REPEAT_MARKS: [char; 3] = ['\u{307}', '\u{304}', '\u{305}'];
+
+/// Which of the heaps that a move leaves may be equal.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Equal {
+    Any,
+    /// `?`
+    NotAll,
+    /// `!`
+    None,
 }
 
-/// The rules of a code. The digits in brackets at its end repeat for ever.
-pub fn code_rules(code: &str) -> Parsed<String> {
-    let fault = |cause: String| Diagnostic::new(format!("cannot read the code `{}`: {cause}", abridged(code)));
-    let digits = |text: &str| -> Parsed<Vec<u32>> {
-        text.chars().map(|c| c.to_digit(16).ok_or_else(|| fault(format!("`{c}` is no hexadecimal digit")))).collect()
+#[derive(Clone, Copy)]
+struct Digit {
+    /// Bit `i` allows leaving `i` heaps.
+    bits: u32,
+    equal: Equal,
+}
+
+/// The text made plain, where a raised point is a code's point and no sign of multiplication.
+pub fn code_text(text: &str) -> String {
+    plain_text(&text.trim().replace(RAISED_POINTS, ".")).nfd().collect()
+}
+
+/// Whether the text is meant as a code such as `0.77`, `·137` or `4!.`, though perhaps a faulty one.
+pub fn looks_like_code(text: &str) -> bool {
+    let code = code_text(text);
+    let Some((whole, rest)) = code.split_once('.') else { return false };
+    let is_digits = |part: &str| {
+        part.chars().all(|sign| sign.is_ascii_hexdigit() || "()[]!?&;".contains(sign) || REPEAT_MARKS.contains(&sign))
     };
-    let (whole, rest) = code.split_once('.').unwrap_or((code, ""));
-    let (fixed, repeating) = match rest.strip_suffix(')').and_then(|rest| rest.split_once('(')) {
-        Some((_, "")) => return Err(fault("no digits stand in the brackets".into())),
-        Some(parts) => parts,
-        None => (rest, ""),
-    };
-    let fixed = [digits(if whole.is_empty() { "0" } else { whole })?, digits(fixed)?].concat();
-    if fixed[0] & 3 != 0 {
-        let fault = fault("a move that takes nothing must split the heap".into());
-        return Err(fault.help("the digit before the point is 0, 4, 8 or C"));
+    let whole = whole.trim_end_matches(['!', '?']);
+    if text.contains(RAISED_POINTS) {
+        // Anything else is a product, such as 2·3 or 4·10^5.
+        return matches!(whole, "" | "0" | "4" | "8" | "C" | "c") && is_digits(rest.trim_end_matches('.'));
     }
-    let repeating = digits(repeating)?;
-    let shapes = [
-        ("split()", " if n == k"),
-        ("n - k", " if n > k"),
-        ("split(i, n - k - i)", " for i in 1..(n - k) / 2"),
-        ("split(i, j, n - k - i - j)", " for i in 1..(n - k) / 3 for j in i..(n - k - i) / 2"),
+    let starts_with_digit = rest.trim_start_matches(['(', '[']).starts_with(|sign: char| sign.is_ascii_digit());
+    whole.len() <= 1 && is_digits(whole) && (is_digits(rest) || starts_with_digit)
+        || whole.parse::<u64>().is_ok() && rest.parse::<u64>().is_ok()
+}
+
+/// The rules of a code.
+pub fn code_rules(code: &str) -> Parsed<String> {
+    let (fixed, repeating) = parse_code(&code_text(code))
+        .map_err(|fault| fault.within(format_args!("cannot read the code `{}`", abridged(code))))?;
+    let halves = " for i in 1..(n - k) / 2";
+    let thirds = " for i in 1..(n - k) / 3 for j in i..(n - k - i) / 2";
+    let all = [Equal::Any, Equal::NotAll, Equal::None];
+    let shapes: [(u32, &[Equal], &str, &str, &str); 7] = [
+        (0, &all, "split()", "", " if n == k"),
+        (1, &all, "n - k", "", " if n > k"),
+        (2, &[Equal::Any], "split(i, n - k - i)", halves, ""),
+        (2, &[Equal::NotAll, Equal::None], "split(i, n - k - i)", halves, " if i != n - k - i"),
+        (3, &[Equal::Any], "split(i, j, n - k - i - j)", thirds, ""),
+        (3, &[Equal::NotAll], "split(i, j, n - k - i - j)", thirds, " if i < n - k - i - j"),
+        (3, &[Equal::None], "split(i, j, n - k - i - j)", thirds, " if i < j < n - k - i - j"),
     ];
     let mut rules = String::new();
-    for (parts, (result, clauses)) in shapes.into_iter().enumerate() {
-        let places = |digits: &[u32]| (0..digits.len()).filter(|&at| digits[at] >> parts & 1 == 1).collect::<Vec<_>>();
+    for (heaps, kinds, result, loops, condition) in shapes {
+        let allows = |digit: Digit| digit.bits >> heaps & 1 == 1 && kinds.contains(&digit.equal);
+        let places = |digits: &[Digit]| (0..digits.len()).filter(|&at| allows(digits[at])).collect::<Vec<_>>();
         let mut add =
-            |amounts: String| writeln!(rules, "n -> {result} for k in {amounts}{clauses}").unwrap_or_default();
+            |amounts: String| writeln!(rules, "n -> {result} for k in {amounts}{loops}{condition}").unwrap_or_default();
         if !places(&fixed).is_empty() {
             add(format!("{{{}}}", joined(places(&fixed), ", ")));
         }
@@ -58,71 +86,117 @@ pub fn code_rules(code: &str) -> Parsed<String> {
     Ok(if rules.is_empty() { "n -> end\n".to_owned() } else { rules })
 }
 
-/// The rules of `sub:LIST`.
-pub fn subtraction_rules(list: &str) -> Parsed<String> {
-    let amounts = parse_amounts(list)?;
-    if amounts.is_empty() {
-        return Err(Diagnostic::new("`sub:` needs the amounts that a move may take").help("write sub:3,5 or sub:2..7"));
+/// The digits from place 0 on, and those that then repeat for ever.
+fn parse_code(code: &str) -> Parsed<(Vec<Digit>, Vec<Digit>)> {
+    let (whole, rest) = code.split_once('.').unwrap_or((code, ""));
+    if rest.ends_with("..") {
+        return Err(Diagnostic::new("the dots leave the pattern to be guessed")
+            .help("put the digits that repeat in brackets, as in 0.(3) or 0.1(37)"));
     }
-    Ok(rules_taking(amounts.progressions()))
+    // After an octal digit, CGSuite's `?` means the same as `!`.
+    if rest.as_bytes().windows(2).any(|pair| matches!(pair, [b'0'..=b'7', b'?'])) || rest.starts_with('?') {
+        return Err(Diagnostic::new("`?` could be a wildcard or ask for unequal heaps")
+            .help("only `sprague survey` takes wildcards; for unequal heaps, write `!`"));
+    }
+    let first = digits(if whole.is_empty() { "0" } else { whole })?;
+    if first.len() > 1 {
+        return Err(Diagnostic::new("more digits before the point stand for moves that add tokens")
+            .help("write such a game as rules"));
+    }
+    if first[0].bits & 3 != 0 {
+        return Err(Diagnostic::new("a move that takes nothing must split the heap")
+            .help("the digit before the point is 0, 4, 8 or C"));
+    }
+    let (fixed, repeating) = divided(rest)?;
+    Ok(([first, digits(fixed)?].concat(), digits(&repeating)?))
 }
 
-/// The rules of `allbut:LIST`.
-pub fn all_but_rules(list: &str) -> Parsed<String> {
-    let (mut allowed, mut next) = (Vec::new(), Some(Int::ONE));
-    for barred in parse_amounts(list)?.progressions() {
-        if let Some(first) = next.filter(|first| *first < barred.first) {
-            allowed.push(Progression { first, last: Some(&barred.first - Int::ONE), step: Int::ONE });
-        }
-        next = barred.last.as_ref().map(|last| last + Int::ONE);
-    }
-    allowed.extend(next.map(|first| Progression { first, last: None, step: Int::ONE }));
-    Ok(if allowed.is_empty() { "n -> end\n".to_owned() } else { rules_taking(&allowed) })
-}
-
-fn rules_taking(runs: &[Progression]) -> String {
-    const LONGEST_LISTED_RUN: u8 = 3;
-    let (mut listed, mut ranges) = (Vec::new(), Vec::new());
-    for run in runs {
-        match &run.last {
-            Some(last) if last - &run.first < LONGEST_LISTED_RUN.into() => {
-                listed.extend((0..LONGEST_LISTED_RUN).map(|step| &run.first + step).filter(|amount| amount <= last));
+/// What stands before the digits that repeat, and those.
+fn divided(rest: &str) -> Parsed<(&str, String)> {
+    let bracketed = |(open, close)| rest.strip_suffix(close)?.split_once(open);
+    if let Some((fixed, repeating)) = [('(', ')'), ('[', ']')].into_iter().find_map(bracketed) {
+        return match repeating {
+            "" => Err(Diagnostic::new("no digits stand in the brackets")),
+            // CGSuite's `(F!8)` is a single digit, of which only the splits in three are constrained.
+            _ if rest.ends_with(')') && repeating.contains(['!', '?']) => {
+                Err(Diagnostic::new("the round brackets could hold digits that repeat, or one digit's constraints")
+                    .help("put digits that repeat in square brackets; write other constraints as rules"))
             }
-            Some(last) => ranges.push(format!("{}..min(n, {last})", run.first)),
-            None => ranges.push(format!("{}..n", run.first)),
-        }
+            _ => Ok((fixed, repeating.to_owned())),
+        };
     }
-    let set = (!listed.is_empty()).then(|| format!("{{{}}}", joined(listed, ", ")));
-    set.into_iter().chain(ranges).map(|amounts| format!("n -> n - k for k in {amounts}\n")).collect()
+    let first_marked = rest.find(REPEAT_MARKS).and_then(|mark| rest[..mark].char_indices().next_back());
+    match first_marked {
+        None => Ok((rest, String::new())),
+        Some((at, _)) if rest.ends_with(REPEAT_MARKS) => Ok((&rest[..at], rest[at..].replace(REPEAT_MARKS, ""))),
+        Some(_) => Err(Diagnostic::new("the digits that repeat must be the last ones")),
+    }
 }
 
-/// `3,5`, `{3, 5}`, `3 5`, `2..7` or `2..`, in any mixture.
-fn parse_amounts(list: &str) -> Parsed<Amounts> {
-    let list = plain_text(list).replace('~', "..").replace('∞', "inf");
-    refuse_doubtful_set(&list)?;
-    let list = list.replace("...", "..").replace("..=", "..");
-    let list = list.trim().trim_start_matches(['{', '[']).trim_end_matches(['}', ']']);
-    let list = list
-        .strip_prefix('(')
-        .and_then(|rest| rest.strip_suffix(')'))
-        .filter(|rest| !rest.contains('('))
-        .unwrap_or(list);
-
-    let list = joined(list.split("..").map(str::trim), "..");
-    let mut runs = Vec::new();
-    for item in list.split([',', ' ', ';']).filter(|item| !item.is_empty()) {
-        let (first, last) = item.split_once("..").unwrap_or((item, item));
-        let first = parse_natural(first)?;
-        let last = (!matches!(last, "" | "n" | "inf")).then(|| parse_natural(last)).transpose()?;
-        if first.is_zero() {
-            return Err(Diagnostic::new("0 is no amount: a move must take at least 1"));
+fn digits(text: &str) -> Parsed<Vec<Digit>> {
+    let mut digits: Vec<Digit> = Vec::new();
+    for sign in text.chars() {
+        match (sign, sign.to_digit(16), digits.last_mut().filter(|digit| digit.equal == Equal::Any)) {
+            (_, Some(bits), _) => digits.push(Digit { bits, equal: Equal::Any }),
+            ('!', _, Some(digit)) => digit.equal = Equal::None,
+            ('?', _, Some(digit)) => digit.equal = Equal::NotAll,
+            _ => {
+                let fault = Diagnostic::new(format!("`{sign}` is no hexadecimal digit"));
+                return Err(match sign {
+                    'G'..='Z' | 'g'..='z' | '&' => {
+                        fault.help("write a game that leaves more than three heaps as rules")
+                    }
+                    '(' | '[' => fault.help("brackets hold the last digits, which repeat for ever"),
+                    _ => fault,
+                });
+            }
         }
-        if last.as_ref().is_some_and(|last| *last < first) {
-            return Err(
-                Diagnostic::new(format!("the range `{}` is empty", abridged(item))).help("put the smaller end first")
-            );
-        }
-        runs.push(Progression { first, last, step: Int::ONE });
     }
-    Ok(Amounts::new(runs, Vec::new()))
+    Ok(digits)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_notation_gives_the_same_rules() {
+        for (usual, others) in [
+            ("0.137", "·137 0·137 •137 0⋅137 ０．１３７"),
+            ("0.(3)", "0.[3] ·3\u{307} 0.3\u{305} .[3!]"),
+            ("4.1(30B)", "4.1[30b] 4·13\u{307}0Ḃ 4.13\u{305}0\u{305}B\u{305}"),
+            ("4!.", "4?. 4!·"),
+        ] {
+            for other in others.split(' ') {
+                assert!(looks_like_code(other), "{other}");
+                assert_eq!(code_rules(other), code_rules(usual), "{other}");
+            }
+        }
+    }
+
+    #[test]
+    fn products_and_files_are_no_codes() {
+        for text in ["2·3", "4·10^5", "a.game", "10.game", "17"] {
+            assert!(!looks_like_code(text), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_faulty_code_gets_its_cause() {
+        for (code, cause) in [
+            ("0.333…", "dots"),
+            ("0.7?", "wildcard"),
+            ("20.017", "add tokens"),
+            ("0.(F!8)", "constraints"),
+            ("0.7G", "more than three heaps"),
+            ("0.[3]7", "last digits"),
+            ("0.3\u{307}7", "last ones"),
+            ("0.[]", "no digits"),
+            ("!.7", "`!`"),
+            ("4!!.7", "`!`"),
+        ] {
+            assert!(looks_like_code(code), "{code}");
+            assert!(code_rules(code).unwrap_err().to_string().contains(cause), "{code}");
+        }
+    }
 }

@@ -12,7 +12,9 @@
 
 use super::cursor::{Cursor, Parsed};
 use super::lexer::Token;
-use crate::game::{Binder, Clause, Collection, Comparison, Comprehension, Expr, ExprKind, Operator, Span, Value};
+use crate::game::{
+    Binder, Clause, Collection, Comparison, Comprehension, Expr, ExprKind, Operator, Span, Value, abridged,
+};
 
 /// From loosest to tightest.
 const ARITHMETIC: [&[Operator]; 6] = [
@@ -146,6 +148,11 @@ impl Cursor<'_> {
             } else if comparisons.is_empty() {
                 return Ok(operands.swap_remove(0));
             } else {
+                if let Some(span) = operands.iter().find_map(range_as_item) {
+                    let range = abridged(self.source.excerpt(span));
+                    let fault = self.fault(format!("`{range}` is a single item here, which no number equals"), span);
+                    return Err(fault.help("only in a set does a range stand for its members, as in `k in {1, 3..5}`"));
+                }
                 return Ok(self.node(ExprKind::Compare(operands, comparisons), start));
             }
             self.advance();
@@ -244,7 +251,15 @@ impl Cursor<'_> {
                 each => ExprKind::Apply(name, vec![self.node(collection(Collection::List, each), start)]),
             },
             Token::Name(name) => ExprKind::Name(name),
-            Token::Symbol("[") => collection(Collection::List, self.contents("]")?),
+            Token::Symbol("[") => match self.contents("]")? {
+                Contents::Items(items) if matches!(items[..], [Expr { kind: ExprKind::Range(..), .. }]) => {
+                    let range = abridged(self.source.excerpt(items[0].span));
+                    let message = format!("`[{range}]` could be a range, or a list whose one item is a range");
+                    let help = format!("write `{range}` without the brackets, or `[k for k in {range}]` for a list");
+                    return Err(self.fault(message, self.since(start)).help(help));
+                }
+                contents => collection(Collection::List, contents),
+            },
             Token::Symbol("{") => collection(Collection::Set, self.contents("}")?),
             Token::Symbol("(") => match self.contents(")")? {
                 Contents::Items(mut items) if items.len() == 1 => items.swap_remove(0).kind,
@@ -271,4 +286,17 @@ fn collection(kind: Collection, contents: Contents) -> ExprKind {
         Contents::Items(items) => ExprKind::Collection(kind, items),
         Contents::Each(each) => ExprKind::Comprehension(kind, each),
     }
+}
+
+/// The place of a range that is an item of a list or a tuple, at any depth of a written collection.
+fn range_as_item(expr: &Expr) -> Option<Span> {
+    let (kind, items) = match &expr.kind {
+        ExprKind::Collection(kind, items) => (*kind, &items[..]),
+        ExprKind::Comprehension(kind, each) => (*kind, std::slice::from_ref(&*each.item)),
+        _ => return None,
+    };
+    items.iter().find_map(|item| match item.kind {
+        ExprKind::Range(..) if kind != Collection::Set => Some(item.span),
+        _ => range_as_item(item),
+    })
 }

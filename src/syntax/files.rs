@@ -4,10 +4,13 @@ use std::io::Read;
 use std::sync::Arc;
 
 use super::cursor::Parsed;
-use super::encoding::{OPENING, decode};
+use super::encoding::{decode, no_text, refuse_zero_bytes};
 use super::pddl::pddl_rules;
 use super::text::plain_text;
 use crate::game::{Diagnostic, Source};
+
+/// A file that is no text is refused after this many bytes, since it may be huge.
+const OPENING: usize = 1 << 16;
 
 /// The rules that a file's text stands for, in the rule language.
 pub fn rules_in_file(path: &str, text: String) -> Parsed<Arc<Source>> {
@@ -29,11 +32,10 @@ pub fn read_text(path: &str, most_bytes: u64) -> Result<String, Diagnostic> {
     }
     let mut file = file.take(most_bytes + 1);
     file.by_ref().take(OPENING as u64).read_to_end(&mut bytes).map_err(unreadable)?;
-    let opening = decode(&bytes);
+    let (name, opening) = (format!("`{path}`"), decode(&bytes));
     if opening.contains('\0') || bytes.len() == OPENING && opening.is_empty() {
-        let fault = Diagnostic::new(format!("`{path}` is no text file: it holds zero bytes"));
-        return Err(fault.help("unpack it if it is compressed, or save it as plain text or CSV in UTF-8"));
+        return Err(no_text(&name));
     }
     file.read_to_end(&mut bytes).map_err(unreadable)?;
-    if bytes.len() as u64 > most_bytes { Err(too_large()) } else { Ok(decode(&bytes)) }
+    if bytes.len() as u64 > most_bytes { Err(too_large()) } else { refuse_zero_bytes(&name, decode(&bytes)) }
 }

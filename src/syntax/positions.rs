@@ -1,37 +1,11 @@
 //! Positions as typed: `17`, `3,5`, `(3, 5)`, `5x7`, `[0,2,1]`, `abba`.
 
 use super::cursor::Parsed;
-use super::doubts::{groups_thousands, refuse_scientific_board, refuse_spaced_thousands, refuse_thousands};
+use super::doubts::{refuse_scientific_board, refuse_spaced_thousands, refuse_thousands};
 use super::numbers::parse_natural;
-use super::text::{UNREADABLE, plain, plain_text, unquoted, unreadable_bytes, visible_text};
+use super::rows::{Delimiter, csv_fields, refuse_error_cell, split_words};
+use super::text::{UNREADABLE, plain_text, unquoted, unreadable_bytes, visible_text};
 use crate::game::{Diagnostic, Int, Position, Shape, abridged, joined};
-
-/// Splits a line at the spaces outside brackets; a comma keeps its neighbours together.
-pub fn split_words(line: &str) -> Vec<String> {
-    let mut words: Vec<String> = Vec::new();
-    let (mut depth, mut gap) = (0usize, true);
-    for (at, character) in line.char_indices() {
-        let sign = plain(character);
-        if matches!(sign, ' ' | '\n') && depth == 0 && !groups_thousands(line, at) {
-            gap = true;
-            continue;
-        }
-        match words.last_mut() {
-            Some(word) if !gap => word.push(character),
-            Some(word) if sign == ',' || word.chars().next_back().map(plain) == Some(',') => {
-                word.extend([' ', character])
-            }
-            _ => words.push(character.into()),
-        }
-        gap = false;
-        match sign {
-            '(' | '[' | '{' => depth += 1,
-            ')' | ']' | '}' => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-    }
-    words
-}
 
 /// What follows the verb, if the text starts with it, as in `cut a-b`.
 pub fn after_verb<'a>(verb: &str, text: &'a str) -> Option<&'a str> {
@@ -46,6 +20,7 @@ pub fn parse_positions(words: &[String], shape: Shape) -> Parsed<Vec<Position>> 
         return if is_readable { Ok(words.iter().map(text).collect()) } else { Err(unreadable_bytes()) };
     }
     let typed = words.join(" ");
+    typed.match_indices('#').try_for_each(|(at, _)| refuse_error_cell(&typed, at))?;
     refuse_spaced_thousands(&typed)?;
     if matches!(shape, Shape::Tuple(2) | Shape::List) {
         words.iter().try_for_each(|word| refuse_scientific_board(word))?;
@@ -55,7 +30,8 @@ pub fn parse_positions(words: &[String], shape: Shape) -> Parsed<Vec<Position>> 
         shape == Shape::Tuple(2) && words.iter().all(|word| word.contains('×') && !plain_text(word).contains(','));
     let words = split_words(&plain_text(&if is_board { typed.replace('×', "x") } else { typed }));
     let is_blank = words.is_empty();
-    let words: Vec<String> = words.into_iter().map(without_csv_marks).filter(|word| !word.is_empty()).collect();
+    let mut words = words.into_iter().map(without_csv_marks).collect::<Parsed<Vec<String>>>()?;
+    words.retain(|word| !word.is_empty());
     if words.is_empty() && !is_blank {
         return Err(Diagnostic::new("a number is missing between the separators"));
     }
@@ -92,13 +68,21 @@ pub fn parse_rectangle(word: &str) -> Parsed<Option<(Int, Int)>> {
 }
 
 /// A spreadsheet may quote the cells, put `;` between them, and fill a short row with empty ones.
-fn without_csv_marks(word: String) -> String {
+fn without_csv_marks(word: String) -> Parsed<String> {
     if !word.contains(['"', '\'', ';']) && !word.ends_with(',') {
-        return word;
+        return Ok(word);
     }
     let row = unquoted(&word);
-    let separator = if row.contains(',') { ',' } else { ';' };
-    joined(row.trim_end_matches([separator, ' ']).split(separator).map(|cell| unquoted(cell.trim())), ",")
+    let delimiter = if row.contains(';') { Delimiter::Semicolon } else { Delimiter::Comma };
+    let unclosed = || Diagnostic::new(format!("a quote is not closed in `{}`", abridged(row)));
+    let fields = csv_fields(row, delimiter, usize::MAX).ok_or_else(unclosed)?;
+    let mut cells: Vec<&str> = fields.iter().map(|field| unquoted(&field.text)).collect();
+    while cells.pop_if(|cell| cell.is_empty()).is_some() {}
+    match cells.iter().find(|cell| cell.contains(',') && inside_brackets(cell).is_none()) {
+        Some(cell) => Err(Diagnostic::new(format!("cannot read the cell `{}`: it holds a comma", abridged(cell)))
+            .help("write a number without one, and a pair or a list in brackets")),
+        None => Ok(cells.join(",")),
+    }
 }
 
 /// `(1,2),(3,4)` holds two groups.
@@ -166,7 +150,14 @@ mod tests {
 
     #[test]
     fn pairs_come_in_every_usual_form() {
-        for line in ["3,5 100,200", "3 5 100 200", "(3, 5) (100, 200)", "(3,5),(100,200)", "3x5 100x200"] {
+        for line in [
+            "3,5 100,200",
+            "3 5 100 200",
+            "(3, 5) (100, 200)",
+            "(3,5),(100,200)",
+            "3x5 100x200",
+            "\"(3, 5)\",\"(100, 200)\"",
+        ] {
             assert_eq!(read(line, Shape::Tuple(2)).unwrap(), "(3, 5) + (100, 200)", "{line}");
         }
     }
@@ -179,6 +170,9 @@ mod tests {
             ("1,000", Shape::Tuple(2), "one number or several"),
             ("[1,000]", Shape::List, "one number or several"),
             ("7,\"1,200\"", Shape::Heap, "cannot read"),
+            ("3;1,5", Shape::Heap, "holds a comma"),
+            ("3,\"5", Shape::Heap, "not closed"),
+            ("3,#REF!", Shape::Heap, "error value"),
             ("100 000", Shape::Heap, "within one number"),
             ("12\u{2009}345", Shape::Heap, "within one number"),
             ("2×10⁵ 3×10⁵", Shape::Tuple(2), "a number or a board"),

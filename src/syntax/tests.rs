@@ -89,3 +89,25 @@ fn a_parameter_in_braces_is_a_set_even_with_one_member() {
         assert_eq!(program.unwrap().definitions.params[0].value.to_string(), expected);
     }
 }
+
+#[test]
+fn a_range_is_never_taken_for_a_single_number() {
+    let refusal = |text| parse_formula(Source::new("test", text), &[], &Definitions::default()).err().unwrap();
+    for text in [
+        "2 in [1..3]",
+        "2 not in [1..3]",
+        "len([1..3])",
+        "sum(k for k in [1..3])",
+        "2 in [0, 1..3]",
+        "2 in (1..3, 7)",
+        "(2, 0) in {(1..3, 0)}",
+        "2 in [1..3 for k in {0}]",
+        "[2, 0] == [1..3, 0]",
+    ] {
+        assert!(refusal(text).to_string().contains("1..3"), "{text}");
+    }
+    for text in ["def f(xs) = 2 in xs; f([0, 1..3])", "2 in [{2}]", "2 in {divisors(4)}", "(1, 2) in {[1, 2]}"] {
+        assert!(value(text).contains("cannot compare"), "{text}");
+    }
+    assert_eq!(value("(2 in (1..3), 2 in {1..3}, 2 in [], sum(k for r in [1..2, 5..6] for k in r))"), "(1, 1, 0, 14)");
+}

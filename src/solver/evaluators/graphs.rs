@@ -6,7 +6,7 @@ use super::sets::{self, Paths, Searches};
 use super::{Answer, Evaluator, Finding, Ground, MoveQuery};
 use crate::budget::Budget;
 use crate::game::{Moves, Position};
-use crate::graph::{Hackenbush, NodeKayles};
+use crate::graph::{Hackenbush, NodeKayles, Subgraph};
 use crate::law::Measure;
 use crate::search::board::{Bits, BoardSearch, NodeKaylesBoard, SetSearch};
 use crate::search::{Grundy, Memo};
@@ -16,6 +16,9 @@ const FUSION: &str = "The colon and fusion principles of Berlekamp, Conway and G
     each loop is worth 1, and an edge that carries the value v is worth v + 1.";
 /// Smaller graphs are not worth a table of their own.
 const FEW_VERTICES: usize = 8;
+/// Each move that is written out costs the size of its graph. Past this many vertices in all, the moves that are
+/// listed are the first ones found, and not the least.
+const MOST_WRITTEN: usize = 1 << 20;
 
 pub struct Fused(pub Arc<Hackenbush>);
 
@@ -62,17 +65,54 @@ impl KaylesGraphs {
     }
 
     fn grundy(&mut self, position: &Position, budget: &Budget) -> Result<u32, Failure> {
-        let neighbours = self.rules.subgraph(position).neighbours;
-        if let Some((search, all)) = self.search(position, &neighbours) {
-            return sets::value(search, all, budget);
+        let subgraph = self.rules.subgraph(position);
+        let vertices = subgraph.neighbours.len();
+        if subgraph.path().is_some() {
+            return self.paths.value(vertices, budget);
         }
-        let degrees = || neighbours.iter().map(Vec::len);
-        match (degrees().min(), degrees().max()) {
-            (Some(1), Some(2)) => self.paths.value(neighbours.len(), budget),
+        if subgraph.is_cycle() {
             // Every move on a cycle leaves the same path.
-            (Some(2), Some(2)) => Ok((self.paths.value(neighbours.len() - 3, budget)? == 0).into()),
-            _ => Ok(self.memo.value(&*self.rules, position, &mut Grundy::default(), budget)?),
+            return Ok((self.paths.value(vertices - 3, budget)? == 0).into());
         }
+        match self.search(position, &subgraph.neighbours) {
+            Some((search, all)) => sets::value(search, all, budget),
+            None => self.memoised(position, &sets::allowed_for(vertices, budget)),
+        }
+    }
+
+    fn memoised(&mut self, position: &Position, budget: &Budget) -> Result<u32, Failure> {
+        Ok(self.memo.value(&*self.rules, position, &mut Grundy::default(), budget)?)
+    }
+
+    /// On a path or a cycle: each vertex, with the value that picking it leaves.
+    fn picks_along(&mut self, subgraph: &Subgraph, budget: &Budget) -> Answer<Vec<(usize, u32)>> {
+        let vertices = subgraph.neighbours.len();
+        if subgraph.is_cycle() {
+            let left = self.paths.value(vertices - 3, budget)?;
+            return Ok(Some((0..vertices).map(|picked| (picked, left)).collect()));
+        }
+        let Some(path) = subgraph.path() else { return Ok(None) };
+        // The longest comes first, so that what is learnt for it serves the others.
+        let mut beside = vec![0; vertices];
+        for before in (1..vertices).rev() {
+            beside[before] = self.paths.value(before - 1, budget)?;
+        }
+        let values = beside.iter().zip(beside.iter().rev()).map(|(before, after)| before ^ after);
+        Ok(Some(path.into_iter().zip(values).collect()))
+    }
+
+    /// The same for a graph whose value the memo gave, and so knows the value of every move.
+    fn picks_in_memo(&mut self, subgraph: &Subgraph, budget: &Budget) -> Result<Vec<(usize, u32)>, Failure> {
+        let mut picks = Vec::new();
+        for picked in 0..subgraph.neighbours.len() {
+            budget.check()?;
+            let mut value = 0;
+            for part in subgraph.after(picked) {
+                value ^= self.memoised(&part, budget)?;
+            }
+            picks.push((picked, value));
+        }
+        Ok(picks)
     }
 }
 
@@ -83,25 +123,31 @@ impl Evaluator for KaylesGraphs {
 
     fn moves(&mut self, query: &MoveQuery, budget: &Budget) -> Result<Moves, Failure> {
         let (subgraph, mut moves) = (self.rules.subgraph(query.position), Moves::up_to(query.limit));
-        if let Some((search, all)) = self.search(query.position, &subgraph.neighbours) {
+        let mut picks = if let Some(picks) = self.picks_along(&subgraph, budget)? {
+            picks
+        } else if let Some((search, all)) = self.search(query.position, &subgraph.neighbours) {
             let (mut found, are_all) = sets::moves(search, all, query.target, usize::MAX, budget)?;
             found.sort_unstable();
             found.dedup();
             moves.count = are_all.then(|| found.len().into());
             found.into_iter().for_each(|taken| _ = moves.list(subgraph.without(taken.members())));
             return Ok(moves);
-        }
+        } else {
+            self.picks_in_memo(&subgraph, budget)?
+        };
+        // Vertices that take the same ones with them are one move.
         let mut seen = rustc_hash::FxHashSet::default();
-        for (picked, neighbours) in subgraph.neighbours.iter().enumerate() {
-            budget.check()?;
-            let mut taken: Vec<u32> = neighbours.iter().copied().chain([picked as u32]).collect();
+        let mut is_new = |picked: usize| {
+            let mut taken: Vec<u32> = subgraph.neighbours[picked].iter().copied().chain([picked as u32]).collect();
             taken.sort_unstable();
-            let parts = subgraph.without(taken.iter().copied());
-            let value = parts.iter().try_fold(0, |total, part| self.grundy(part, budget).map(|value| total ^ value))?;
-            if *query.target == value.into() && seen.insert(taken) {
-                moves.count(1);
-                moves.list(parts);
-            }
+            seen.insert(taken)
+        };
+        picks.retain(|&(picked, value)| *query.target == value.into() && is_new(picked));
+        moves.count(picks.len());
+        let written = if query.limit == 0 { 0 } else { query.limit.max(MOST_WRITTEN / subgraph.neighbours.len()) };
+        for (picked, _) in picks.into_iter().take(written) {
+            budget.check()?;
+            moves.list(subgraph.after(picked));
         }
         Ok(moves)
     }
