@@ -1,17 +1,20 @@
 //! What the Python package needs beyond the public API. It is no part of that API, and changes with the package.
 
 use std::ffi::OsString;
+use std::io;
 use std::ops::RangeInclusive;
+use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crate::api::natural_ends;
 use crate::budget::Budget;
+use crate::catalog::read_graph_file;
 use crate::law::Measure;
-use crate::render::survey::{save_spreadsheet, summary_json, summary_text};
+use crate::render::survey::{summary_json, summary_text};
 use crate::render::{self, ImageFormat};
 use crate::survey::{Job, Record};
-use crate::{Error, Game, Int, Options, cli, survey};
+use crate::{Error, Game, Int, Options, cli, files, survey};
 
 /// A survey under way, with the budget of the call that runs it. All data crosses as JSON.
 pub struct Survey {
@@ -28,6 +31,31 @@ fn parse<'a, T: serde::Deserialize<'a>>(json: &'a str) -> Result<T, Error> {
 
 pub fn memory_limit(options: &Options) -> u64 {
     options.memory()
+}
+
+/// The game, and the text of its graph if it has one. A text that is given stands for the graph's file.
+pub fn load_game(
+    game: &str,
+    params: &[(&str, &str)],
+    mut graph: Option<String>,
+    options: &Options,
+) -> Result<(Game, Option<String>), Error> {
+    let budget = options.budget();
+    let mut read = |path: &str| {
+        let text = graph.take().map_or_else(|| read_graph_file(path, &budget), Ok)?;
+        budget.admit(text.len() as u64)?;
+        Ok(graph.insert(text).clone())
+    };
+    Game::load(game, params, &mut read, &budget).map(|game| (game, graph))
+}
+
+/// Writes the one of the two that the file's name asks for. The inner error is the system's own.
+pub fn save_picture(path: &Path, svg: &[u8], png: &[u8]) -> Result<io::Result<()>, Error> {
+    let format = ImageFormat::of_file(path).map_err(Error::of)?;
+    match files::save(path, format.kind(), |out| out.write_all(if format == ImageFormat::Svg { svg } else { png })) {
+        Err(refusal) if refusal.raw_os_error().is_none() => Err(Error::of(files::unwritable(path, &refusal))),
+        saved => Ok(saved),
+    }
 }
 
 /// As SVG and as PNG.
@@ -101,8 +129,7 @@ impl Survey {
     }
 
     pub fn close(&self) -> Result<(), Error> {
-        self.inner.close().map_err(Error::of)?;
-        save_spreadsheet(&self.inner).map_err(Error::of)
+        self.inner.close().map_err(Error::of)
     }
 
     /// As JSON and as text.

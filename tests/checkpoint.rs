@@ -2,6 +2,8 @@
 #![cfg(all(unix, feature = "cli"))]
 
 use std::fs;
+use std::io::{BufRead, BufReader};
+use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Child, Command, Output, Stdio};
 use std::thread::sleep;
@@ -28,6 +30,10 @@ fn messages(output: &Output) -> String {
     String::from_utf8_lossy(&output.stderr).into_owned()
 }
 
+fn signal(child: &Child, name: &str) {
+    assert!(Command::new("sh").args(["-c", "kill -$0 $1", name, &child.id().to_string()]).status().unwrap().success());
+}
+
 impl Saved {
     fn new() -> Self {
         let folder = TempDir::new().unwrap();
@@ -48,13 +54,19 @@ impl Saved {
 
     /// Starts a run that never ends, and waits until it has saved.
     fn start_endless(&self) -> Child {
-        let before = self.bytes().len();
-        let mut child = self.start(&[&ENDLESS[..], &["--save-every", "0.005", "--time-limit", "60"]].concat());
-        while self.bytes().len() < before + 200 {
+        let mut child = self.start(&[&ENDLESS[..], &["--save-every", "0.005"]].concat());
+        self.wait_for_a_save(&mut child);
+        child
+    }
+
+    fn wait_for_a_save(&self, child: &mut Child) {
+        // A save ends in two marks. The first to come may be of one that was under way, or stand for a torn one.
+        let marks = || self.bytes().windows(4).filter(|bytes| bytes == b"done").count();
+        let enough = marks() + 5;
+        while marks() < enough {
             assert_eq!(child.try_wait().unwrap(), None);
             sleep(Duration::from_millis(2));
         }
-        child
     }
 
     /// Checks the answer against a run with no checkpoint, and says how many heaps the file supplied.
@@ -154,10 +166,10 @@ fn a_kill_at_any_moment_loses_nothing_that_was_saved() {
         child.kill().unwrap();
         child.wait().unwrap();
         let now = saved.agrees(&["0.6", "--to", "0"]);
-        assert!(now >= held, "{now} heaps after {held}");
+        assert!(now >= held + usize::from(round % 4 == 3), "{now} heaps after {held}");
         held = now;
     }
-    assert!(saved.is_sound() > 100);
+    assert_eq!(saved.is_sound(), held);
 }
 
 #[test]
@@ -165,15 +177,48 @@ fn ctrl_c_and_the_time_limit_save_and_a_second_run_is_kept_out() {
     let saved = Saved::new();
     let child = saved.start_endless();
     let second = saved.run(&["0.6", "--to", "99"]);
-    assert!(Command::new("sh").args(["-c", "kill -INT $0", &child.id().to_string()]).status().unwrap().success());
+    signal(&child, "INT");
     let first = child.wait_with_output().unwrap();
     assert_eq!((first.status.code(), second.status.code()), (Some(130), Some(2)));
     assert!(messages(&second).contains("another run"));
-    assert!(messages(&first).contains(&format!("holds {} heaps", saved.is_sound())), "{}", messages(&first));
+    let held = saved.is_sound();
+    assert!(messages(&first).contains(&format!("holds {held} heaps")), "{}", messages(&first));
 
     let limited = saved.run(&[&ENDLESS[..], &["--time-limit", "0.2"]].concat());
     assert_eq!(limited.status.code(), Some(3));
-    assert!(saved.is_sound() > 1000);
+    // On a slow machine the limit passes before the work begins, and then there is nothing to save.
+    let (said, now) = (messages(&limited), saved.is_sound());
+    assert!(said.contains(&format!("holds {now} heaps")) || !said.contains("resuming") && now == held, "{said}");
+}
+
+#[test]
+fn a_request_to_end_saves_as_ctrl_c_does() {
+    for (name, status) in [("TERM", 143), ("HUP", 129)] {
+        let saved = Saved::filled();
+        let mut command = table(&[&ENDLESS[..], &["--save-every", "1d", "--checkpoint"]].concat());
+        // The tests themselves may run under `nohup`.
+        // SAFETY: `signal` may be called between fork and exec.
+        unsafe { command.pre_exec(|| Ok(_ = libc::signal(libc::SIGHUP, libc::SIG_DFL))) };
+        let mut child = command.arg(&saved.path).spawn().unwrap();
+        let mut said = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
+        assert!(said.next().unwrap().contains("resuming"));
+        signal(&child, name);
+        assert_eq!(child.wait().unwrap().code(), Some(status));
+        assert!(said.next().unwrap().contains(&format!("holds {} heaps", saved.is_sound())));
+    }
+}
+
+#[test]
+fn a_run_under_nohup_outlives_its_terminal() {
+    let saved = Saved::new();
+    let mut command = Command::new("nohup");
+    command.args([PROGRAM, "table", "--save-every", "0.005"]).args(ENDLESS).arg("--checkpoint").arg(&saved.path);
+    let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    saved.wait_for_a_save(&mut child);
+    signal(&child, "HUP");
+    saved.wait_for_a_save(&mut child);
+    signal(&child, "TERM");
+    assert_eq!(child.wait().unwrap().code(), Some(143));
 }
 
 #[test]

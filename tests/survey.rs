@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::process::{Command, Output, Stdio};
+use std::process::{Child, Command, Output, Stdio};
 use std::thread::sleep;
 use std::time::Duration;
 
@@ -13,7 +13,7 @@ use tempfile::TempDir;
 const PROGRAM: &str = env!("CARGO_BIN_EXE_sprague");
 const FILE: &str = "found.jsonl";
 /// On a loaded machine, a game that needs microseconds must still not run out of time.
-const AMPLE: &str = "--time-per-game=60";
+const AMPLE: &str = "--time-per-game=1d";
 
 struct Folder(TempDir);
 
@@ -34,7 +34,8 @@ impl Folder {
 
     fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(PROGRAM);
-        command.current_dir(self.0.path()).arg("survey").args(arguments).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command.current_dir(self.0.path()).args(["survey", "--threads=2"]).args(arguments);
+        command.stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }
 
@@ -59,13 +60,23 @@ impl Folder {
         assert_eq!(self.read(FILE), before);
     }
 
-    fn wait_for_more_than(&self, lines: usize) {
-        let grew = (0..60_000).any(|_| {
+    fn wait_for_more_than(&self, survey: &mut Child, lines: usize) {
+        while self.read(FILE).matches('\n').count() <= lines {
+            assert_eq!(survey.try_wait().unwrap(), None);
             sleep(Duration::from_millis(1));
-            self.read(FILE).matches('\n').count() > lines
-        });
-        assert!(grew);
+        }
     }
+
+    /// The lines of the spreadsheet after this survey.
+    fn table(&self, arguments: &[&str]) -> Vec<String> {
+        let output = self.command(arguments).args([AMPLE, "-o", "found.csv"]).output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        self.read("found.csv").lines().map(str::to_owned).collect()
+    }
+}
+
+fn games(table: &[String]) -> Vec<&str> {
+    table[1..].iter().map(|line| line.split('"').nth(1).unwrap()).collect()
 }
 
 fn counts(summary: &Value) -> [u64; 4] {
@@ -95,7 +106,7 @@ fn kills_lose_and_repeat_nothing() {
     let mut kept = String::new();
     for _ in 0..5 {
         let mut survey = folder.command(&["subsets:1..24", AMPLE, "-o", FILE]).spawn().unwrap();
-        folder.wait_for_more_than(kept.lines().count() + random.usize(..50));
+        folder.wait_for_more_than(&mut survey, kept.lines().count() + random.usize(..50));
         survey.kill().unwrap();
         survey.wait().unwrap();
         let text = folder.read(FILE);
@@ -176,7 +187,7 @@ fn a_file_that_is_foreign_damaged_or_in_use_is_left_alone() {
     }
     folder.write(FILE, "");
     let mut first = folder.command(&["0.77", "0.007", AMPLE, "-o", FILE]).spawn().unwrap();
-    folder.wait_for_more_than(0);
+    folder.wait_for_more_than(&mut first, 0);
     folder.refuses(&["0.7"], "another survey is writing");
     first.kill().unwrap();
     first.wait().unwrap();
@@ -219,7 +230,50 @@ fn a_spreadsheet_has_the_games_in_order_and_nothing_that_would_run() {
     folder.write("mine.csv", "my data");
     assert_eq!(folder.command(&["0.7", "-o", "mine.csv"]).output().unwrap().status.code(), Some(2));
     assert_eq!(folder.read("mine.csv"), "my data");
-    assert!(folder.command(&["0.7", AMPLE, "-o", "found.csv"]).output().unwrap().status.success());
+    assert!(folder.table(&["0.77"]).iter().eq(text.lines()));
+}
+
+#[test]
+fn a_narrower_survey_keeps_the_other_rows_of_a_spreadsheet() {
+    let folder = Folder::new();
+    let wide = folder.table(&["0.1[0-3]"]);
+    assert_eq!(games(&wide), ["'0.10", "'0.11", "'0.12", "'0.13"]);
+    assert_eq!(folder.table(&["0.12"]), wide);
+    fs::remove_file(folder.0.path().join(FILE)).unwrap();
+    let renewed = folder.table(&["0.12", "kayles"]);
+    assert_eq!(games(&renewed), [games(&wide), vec!["kayles"]].concat());
+    assert_eq!((&renewed[..3], &renewed[4]), (&wide[..3], &wide[4]));
+    assert_eq!(games(&folder.table(&["kayles", "0.1[0-3]"])), [vec!["kayles"], games(&wide)].concat());
+
+    folder.write("found.csv", folder.read("found.csv") + "my note\n");
+    let (before, output) = (folder.read("found.csv"), folder.command(&["0.7", "-o", "found.csv"]).output().unwrap());
+    assert!(output.status.code() == Some(2) && String::from_utf8_lossy(&output.stderr).contains("line: 7"));
+    assert_eq!(folder.read("found.csv"), before);
+}
+
+#[test]
+fn a_spreadsheet_has_a_column_for_every_parameter_of_any_row() {
+    let (folder, rules) = (Folder::new(), "param j = 0; param k = 1; n -> n - j - k");
+    folder.table(&[rules, "--vary", "k=1..2"]);
+    folder.table(&[rules, "--vary", "j=3"]);
+    let table = folder.table(&[rules, "--vary", "k=2..3"]);
+    let params: Vec<Vec<&str>> = table.iter().map(|line| line.split(',').skip(1).take(2).collect()).collect();
+    let none = "\"\"";
+    assert_eq!(params, [["\"param_j\"", "\"param_k\""], [none, "1"], [none, "2"], ["3", none], [none, "3"]]);
+}
+
+#[test]
+fn a_signal_saves_the_spreadsheet_with_its_earlier_rows() {
+    for (signal, status) in [("-INT", 130), ("-TERM", 143)] {
+        let folder = Folder::new();
+        folder.table(&["0.7"]);
+        let mut survey = folder.command(&["0.77", "0.007", AMPLE, "-o", "found.csv"]).spawn().unwrap();
+        folder.wait_for_more_than(&mut survey, 1);
+        let sent = Command::new("sh").args(["-c", "kill $0 $1", signal, &survey.id().to_string()]).status();
+        assert!(sent.unwrap().success());
+        assert_eq!(survey.wait().unwrap().code(), Some(status));
+        assert_eq!(games(&folder.read("found.csv").lines().map(str::to_owned).collect::<Vec<_>>()), ["'0.7", "'0.77"]);
+    }
 }
 
 #[test]

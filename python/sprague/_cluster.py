@@ -27,6 +27,7 @@ _TASKS_PER_THREAD = 2
 _HEARTBEAT_SECONDS = 0.2
 # Dask pauses and then kills a worker that nears its own limit, so a game must give up before that.
 _SHARE_OF_WORKER_MEMORY = 0.5
+_LOOPBACK = "127.0.0.1"
 # A terminal sends Ctrl-C to the local workers too, but the survey is to close them in good order.
 _IGNORE_CTRL_C = "import signal\nsignal.signal(signal.SIGINT, signal.SIG_IGN)\n"
 
@@ -61,7 +62,11 @@ def _connected(scheduler: str | Client | None, workers: int) -> Iterator[Client]
             cluster = LocalCluster(
                 n_workers=workers,
                 threads_per_worker=1,
-                dashboard_address=None,
+                host=_LOOPBACK,
+                # Each process has an HTTP server even with no dashboard, and some versions open it to the network.
+                dashboard_address=f"{_LOOPBACK}:0",
+                worker_dashboard_address=f"{_LOOPBACK}:0",
+                scheduler_kwargs={"dashboard": False},
                 silence_logs=logging.ERROR,
                 preload=[_IGNORE_CTRL_C],
             )
@@ -85,8 +90,11 @@ class _Feed:
         self.survey, self.client, self.memory_limit = survey, client, survey.memory()
         self.running: dict[Future[list[str]], Batch] = {}
         self.returned: deque[tuple[int, str]] = deque()
-        # Games from a task that workers died of. Each runs alone, to find the one to blame.
+        # Games from a task that workers died of. Each gets a task of its own.
         self.suspects: deque[tuple[int, str]] = deque()
+        # Dask blames every task that a dying worker holds, so a game's last trial is with no other task under way.
+        self.accused: deque[tuple[int, str]] = deque()
+        self.trial: Future[list[str]] | None = None
         self.batch_size = 1
         self.threads: int | None = None
 
@@ -97,9 +105,16 @@ class _Feed:
             logging.getLogger("sprague").warning("note: waiting for a Dask worker")
         self.threads = threads
         while len(self.running) < _TASKS_PER_THREAD * max(threads, 1) and (batch := self._next_batch()):
-            jobs, key = [job for _, job in batch], f"sprague-{uuid.uuid4().hex}"
-            self.running[self.client.submit(analyze, jobs, self.memory_limit, _native.__version__, key=key)] = batch
+            self._start(batch)
+        if self.accused and not self.running:
+            self.trial = self._start([self.accused.popleft()])
         return bool(self.running)
+
+    def _start(self, batch: Batch) -> Future[list[str]]:
+        jobs, key = [job for _, job in batch], f"sprague-{uuid.uuid4().hex}"
+        future: Future[list[str]] = self.client.submit(analyze, jobs, self.memory_limit, _native.__version__, key=key)
+        self.running[future] = batch
+        return future
 
     def _next_batch(self) -> Batch:
         if self.suspects:
@@ -117,10 +132,12 @@ class _Feed:
         try:
             lines = future.result()
         except KilledWorker:
-            if len(batch) == 1:
+            # A signal that ends the survey may have reached the workers too.
+            self.survey.heartbeat()
+            if future is self.trial:
                 self.survey.fail(batch[0][0], "every worker that tried this game died")
             else:
-                self.suspects.extend(batch)
+                (self.suspects if len(batch) > 1 else self.accused).extend(batch)
             return
         self.survey.accept([(index, line) for (index, _), line in zip(batch, lines, strict=False)])
         self.returned.extend(batch[len(lines) :])

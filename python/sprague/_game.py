@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 # Of a pickled game.
-_STATE_VERSION = 1
+_STATE_VERSION = 2
 
 Given: TypeAlias = SupportsIndex | Sequence[SupportsIndex] | str
 
@@ -57,6 +57,8 @@ class Game:
     _name: str
     _params: dict[str, str]
     _rules: _native.Game | FunctionRules
+    # The text of a graph's file, as it was when the game was made.
+    _graph: str | None = None
 
     def __init__(
         self, game: str | os.PathLike[str], params: Mapping[str, ParamValue] | None = None, *, misere: bool = False
@@ -65,7 +67,10 @@ class Game:
             raise TypeError(f"a code is written as a str, as in Game('{game}')")
         self._name = os.fspath(game)
         self._params = {name: written(value) for name, value in (params or {}).items()}
-        self._rules = _native.Game(self._name, list(self._params.items()), bool(misere), checked({}))
+        self._load(self._name, bool(misere), None)
+
+    def _load(self, game: str, misere: bool, graph: str | None) -> None:
+        self._rules, self._graph = _native.Game.load(game, list(self._params.items()), misere, graph, checked({}))
 
     @classmethod
     def from_function(
@@ -175,10 +180,10 @@ class Game:
     def _identity(self) -> tuple[object, ...]:
         state = self.__getstate__()
         rules = state.get("rules", "").strip()
-        return rules, state.get("function"), state.get("arity"), self.misere, *sorted(self._params.items())
+        return rules, self._graph, state.get("function"), state.get("arity"), self.misere, *sorted(self._params.items())
 
     def __eq__(self, other: object) -> bool:
-        """Games are equal if their rules are written alike."""
+        """Games are equal if their rules, and their graphs, are written alike."""
         return self._identity() == other._identity() if isinstance(other, Game) else NotImplemented
 
     def __hash__(self) -> int:
@@ -195,17 +200,18 @@ class Game:
         return f"<pre>{html.escape(repr(self) + rules)}</pre>"
 
     def __getstate__(self) -> dict[str, Any]:
-        """The rules go in place of a file's name, so that the game also opens where the file is not."""
+        """The rules or the graph go with it, so that the game also opens where its file is not."""
         state = {"version": _STATE_VERSION, "name": self._name, "params": self._params, "misere": self.misere}
         if isinstance(self._rules, FunctionRules):
             return state | {"function": self._rules.moves, "arity": self._rules.arity}
-        return state | {"rules": self.rules or self._name}
+        return state | {"rules": self.rules or self._name, "graph": self._graph}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        if state["version"] != _STATE_VERSION:
-            raise InputError(f"this game is of version {state['version']}, and this package reads {_STATE_VERSION}")
+        if (version := state["version"]) not in range(1, _STATE_VERSION + 1):
+            raise InputError(f"this game is of version {version}, and this package reads up to {_STATE_VERSION}")
         self._name, self._params = state["name"], state["params"]
         if "function" in state:
             self._rules = FunctionRules(state["function"], state["arity"], state["misere"])
         else:
-            self._rules = _native.Game(state["rules"], list(self._params.items()), state["misere"], checked({}))
+            # Version 1 has no graph, so its file is read.
+            self._load(state["rules"], state["misere"], state.get("graph"))

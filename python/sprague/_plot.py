@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import os
-from pathlib import Path
 
-from ._errors import InputError
+from . import _native
 
 
 class Plot:
@@ -15,11 +14,8 @@ class Plot:
         self.svg, self.png = svg, png
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes the picture to a file whose name ends in .svg or .png."""
-        images = {".svg": self.svg.encode(), ".png": self.png}
-        if (suffix := Path(path).suffix.lower()) not in images:
-            raise InputError(f"the name of a picture ends in .svg or .png, and {os.fspath(path)!r} does not")
-        Path(path).write_bytes(images[suffix])
+        """Writes the picture to a file whose name ends in .svg or .png. It replaces only an earlier picture."""
+        _native.save_picture(os.fspath(path), self.svg, self.png)
 
     def _repr_png_(self) -> bytes:
         return self.png

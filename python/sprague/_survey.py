@@ -65,6 +65,7 @@ def survey(
     `output` gets a JSON line for each game, and the same call resumes from it; `retry` analyses again the games in it
     that are not proved. With `cluster`, Dask does the work: True starts a cluster on this machine, and a str or a
     `distributed.Client` names a scheduler. `time_limit`, `memory_limit`, `threads` and `strict` cover the whole call.
+    The workers of a new cluster import the script, so with `cluster=True` call this under `if __name__ == "__main__":`.
 
     >>> found = survey("subsets:1..7", outcomes=True)
     >>> max(record["outcome_law"]["period"] for record in found)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
@@ -40,7 +41,7 @@ class MaskedTable(np.ma.MaskedArray):
     """A masked array passes on the attributes of the array that it wraps, but its own pickle drops them."""
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return MaskedTable, (self.data, self.mask)
+        return partial(MaskedTable, fill_value=self.fill_value, hard_mask=self.hardmask), (self.data, self.mask)
 
 
 def table_of(found: dict[str, Any]) -> Table:

@@ -62,12 +62,20 @@ impl Game {
 
 #[pymethods]
 impl Game {
-    #[new]
-    fn new(py: Python, game: &str, params: Vec<(String, String)>, misere: bool, keywords: Keywords) -> PyResult<Self> {
+    /// Also gives the text of the game's graph, which opens it again without the file.
+    #[staticmethod]
+    fn load(
+        py: Python,
+        game: &str,
+        params: Vec<(String, String)>,
+        misere: bool,
+        graph: Option<String>,
+        keywords: Keywords,
+    ) -> PyResult<(Self, Option<String>)> {
         let params: Vec<(&str, &str)> = params.iter().map(|(name, value)| (name.as_str(), value.as_str())).collect();
         let options = keywords.options();
-        let game = call(py, || played(sprague::Game::with_params(game, &params, &options)?, misere))?;
-        Ok(Game { game, lists_as_tuples: false })
+        let (game, graph) = call(py, || bindings::load_game(game, &params, graph, &options))?;
+        Ok((Game { game: call(py, || played(game, misere))?, lists_as_tuples: false }, graph))
     }
 
     #[staticmethod]

@@ -3,6 +3,7 @@
 mod call;
 mod function;
 mod game;
+mod picture;
 mod survey;
 mod table;
 mod values;
@@ -14,6 +15,7 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add_class::<game::Game>()?;
     module.add_class::<survey::Survey>()?;
+    module.add_function(wrap_pyfunction!(picture::save_picture, module)?)?;
     module.add_function(wrap_pyfunction!(survey::run_jobs, module)?)?;
     module.add_function(wrap_pyfunction!(survey::run_program, module)?)
 }

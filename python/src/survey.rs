@@ -6,7 +6,7 @@ use std::time::Duration;
 use pyo3::prelude::*;
 use sprague::{Error, bindings};
 
-use crate::call::{Keywords, call, kept};
+use crate::call::{Keywords, call};
 
 #[pyclass(frozen, module = "sprague._native")]
 pub struct Survey(bindings::Survey);
@@ -69,12 +69,10 @@ pub fn run_jobs(py: Python, jobs: Vec<String>, slice: Duration, keywords: Keywor
 #[pyfunction]
 pub fn run_program(py: Python, arguments: Vec<OsString>, cluster: Py<PyAny>) -> PyResult<u8> {
     let on_dask = |survey, address: Option<&str>| {
-        Python::attach(|py| match cluster.call1(py, (Survey(survey), address)) {
-            Ok(_) => Ok(()),
-            Err(raised) if raised.is_instance_of::<pyo3::exceptions::PyException>(py) => {
-                Err(Error::new(raised.value(py).to_string()))
-            }
-            Err(fatal) => Err(kept(py, fatal)),
+        // The program has heard of any signal itself, and picks the exit status for it.
+        Python::attach(|py| {
+            let ran = cluster.call1(py, (Survey(survey), address));
+            ran.map(drop).map_err(|raised| Error::new(raised.value(py).to_string()))
         })
     };
     call(py, || Ok(bindings::run_program(arguments, &on_dask)))

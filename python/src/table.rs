@@ -8,34 +8,27 @@ use crate::call::{UndecidedError, call};
 use crate::values::int_to;
 
 /// Stands for a position that has no value; the package masks it.
-const GAP: i8 = -2;
+const GAP: i64 = -2;
 
-fn outcome_code(cell: &Cell) -> i8 {
+/// `None` if it is too large for a word.
+fn code(cell: &Cell, of_outcomes: bool) -> Option<i64> {
     match cell {
-        Cell::Outcome(Outcome::Lose) => 0,
-        Cell::Outcome(Outcome::Win) => 1,
-        Cell::Outcome(Outcome::Draw) => -1,
-        _ => GAP,
+        Cell::Grundy(value) => i64::try_from(value).ok(),
+        Cell::Outcome(Outcome::Lose) if of_outcomes => Some(0),
+        Cell::Outcome(Outcome::Win) if of_outcomes => Some(1),
+        Cell::Outcome(Outcome::Draw) if of_outcomes => Some(-1),
+        _ => Some(GAP),
     }
 }
 
-fn grundy_code(cell: &Cell) -> Option<i64> {
-    if let Cell::Grundy(value) = cell { i64::try_from(value).ok() } else { Some(GAP.into()) }
-}
-
-/// The cells as bytes of `int8` or `int64`, or as a list where some are too large for that, with NumPy's name for it.
+/// The cells as bytes of `int64`, or as a list where some are too large for that, with NumPy's name for it.
 pub fn cells<'py>(
     py: Python<'py>,
     table: &Table,
     of_outcomes: bool,
     options: &Options,
 ) -> PyResult<(Bound<'py, PyAny>, &'static str)> {
-    let len = table.sides().iter().product::<usize>();
-    if of_outcomes {
-        let bytes = filled(py, table, len, options, |cell| Some(outcome_code(cell).to_ne_bytes()))?;
-        return Ok((bytes.0.into_any(), "int8"));
-    }
-    if let (bytes, true) = filled(py, table, len, options, |cell| grundy_code(cell).map(i64::to_ne_bytes))? {
+    if let (bytes, true) = filled(py, table, of_outcomes, options)? {
         return Ok((bytes.into_any(), "int64"));
     }
     let list = PyList::empty(py);
@@ -47,14 +40,15 @@ pub fn cells<'py>(
 }
 
 /// Also says whether every cell had a code.
-fn filled<'py, const WIDTH: usize>(
+fn filled<'py>(
     py: Python<'py>,
     table: &Table,
-    len: usize,
+    of_outcomes: bool,
     options: &Options,
-    code: impl Fn(&Cell) -> Option<[u8; WIDTH]> + Sync,
 ) -> PyResult<(Bound<'py, PyByteArray>, bool)> {
+    const WIDTH: usize = size_of::<i64>();
     const CELLS_BETWEEN_SIGNALS: usize = 1 << 22;
+    let len = table.sides().iter().product::<usize>();
     if (len as u64).saturating_mul(WIDTH as u64) > bindings::memory_limit(options) {
         return Err(UndecidedError::new_err("undecided: the array would pass the memory limit"));
     }
@@ -63,7 +57,10 @@ fn filled<'py, const WIDTH: usize>(
         for slots in bytes.as_chunks_mut::<WIDTH>().0.chunks_mut(CELLS_BETWEEN_SIGNALS) {
             py.check_signals()?;
             let mut pairs = slots.iter_mut().zip(&mut cells);
-            all_fit &= call(py, || Ok(pairs.all(|(slot, cell)| code(&cell).map(|code| *slot = code).is_some())))?;
+            let fill = |(slot, cell): (&mut [u8; WIDTH], Cell)| {
+                code(&cell, of_outcomes).map(|code| *slot = code.to_ne_bytes()).is_some()
+            };
+            all_fit &= call(py, || Ok(pairs.all(fill)))?;
         }
         Ok(())
     })?;

@@ -107,6 +107,17 @@ def test_positions_without_a_value_are_masked():
     assert Game("n -> n if n == 1").table(2, outcomes=True).tolist() == [0, -1, 0]
 
 
+@pytest.mark.parametrize("outcomes", [False, True])
+@pytest.mark.parametrize("protocol", [2, pickle.HIGHEST_PROTOCOL])
+def test_a_table_holds_int64_and_keeps_its_fill_value_in_a_pickle(outcomes, protocol):
+    table = Game("n -> n - 1; n -> n - 2; n -> illegal if n == 1").table(2, outcomes=outcomes)
+    copied = pickle.loads(pickle.dumps(table, protocol))
+    assert table.dtype == copied.dtype == Game("nim", misere=True).table(3).dtype == np.int64
+    assert table.filled().tolist() == copied.filled().tolist() == [0, -2, 1]
+    table.fill_value = 7
+    assert pickle.loads(pickle.dumps(table, protocol)).filled().tolist() == [0, 7, 1]
+
+
 def test_a_judgement_is_true_only_if_proved():
     assert Game("sub:1..6").prove(grundy="n % 7")
     refuted = Game("sub:1,5").prove(losing="n % 6 < 1")
@@ -172,6 +183,68 @@ def test_a_pickled_game_opens_without_its_file(tmp_path):
 def test_a_game_pickled_in_version_1_opens(request):
     game = pickle.loads((request.config.rootpath / "tests/fixtures/game-v1.pickle").read_bytes())
     assert game.table(5).tolist() == [1, 0, 1, 1, 1, 0]
+
+
+@pytest.mark.parametrize(
+    ("kind", "name", "text", "params", "position", "grundy"),
+    [
+        ("graph", "g.csv", "from,to\na,b\nb,c\n", {"header": "no"}, ["from"], 1),
+        ("graph", "g.dot", "digraph { a -> b -> c; a -> c }", {}, ["a"], 2),
+        ("node-kayles", "g.txt", "a b\nb c\n", {}, [], 2),
+        ("hackenbush", "g.txt", "0 1\n1 2\n2 3\n", {}, [], 3),
+    ],
+)
+def test_a_pickled_game_carries_the_graph_that_it_was_made_from(tmp_path, kind, name, text, params, position, grundy):
+    path = tmp_path / name
+    path.write_text(text)
+    game = Game(f"{kind}:{path}", params)
+    path.write_text(text.replace("b", "z").replace("3", "4"))
+    assert Game(f"{kind}:{path}", params) != game
+    stored = pickle.dumps(game)
+    path.unlink()
+    for opened in (pickle.loads(stored), copy.deepcopy(pickle.loads(stored))):
+        assert (opened, opened.solve(*position).grundy) == (game, grundy)
+
+
+def test_pickles_need_no_file_of_pddl_or_of_a_board(request, tmp_path):
+    domain, board = tmp_path / "transfer.pddl", tmp_path / "board.txt"
+    domain.write_bytes((request.config.rootpath / "tests/fixtures/transfer.pddl").read_bytes())
+    board.write_text("...\n.#.\n...\n")
+    table, solution = Game(domain).table(4).tolist(), Game("cram").solve(str(board))
+    stored = pickle.dumps((Game(domain), Game("cram"), solution))
+    domain.unlink()
+    board.unlink()
+    transfer, cram, opened = pickle.loads(stored)
+    assert transfer.table(4).tolist() == table
+    assert cram.solve(*opened.components).grundy == solution.grundy
+
+
+def test_graph_games_pickled_in_each_version_open(request, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    fixtures = request.config.rootpath / "tests/fixtures"
+    carried = pickle.loads((fixtures / "game-v2.pickle").read_bytes())
+    assert [carried.solve(vertex).grundy for vertex in "abc"] == [2, 1, 0]
+    (tmp_path / "moves.txt").write_text("a b\nb c\na c\n")
+    named = pickle.loads((fixtures / "game-v1-graph.pickle").read_bytes())
+    (tmp_path / "moves.txt").unlink()
+    assert pickle.loads(pickle.dumps(named)) == carried
+    with pytest.raises(InputError, match="version 3"):
+        carried.__setstate__(carried.__getstate__() | {"version": 3})
+
+
+@pytest.mark.parametrize("name", ["values.svg", "values.png"])
+def test_a_picture_replaces_only_an_earlier_picture(tmp_path, name):
+    path, plot = tmp_path / name, Game("nim").plot(5)
+    Game("kayles").plot(5).save(path)
+    path.chmod(0o600)
+    plot.save(path)
+    assert (path.read_bytes() in (plot.png, plot.svg.encode()), path.stat().st_mode & 0o777) == (True, 0o600)
+    path.write_text("n -> n - 1")
+    with pytest.raises(InputError, match="picture that sprague wrote"):
+        plot.save(path)
+    assert path.read_text() == "n -> n - 1"
+    with pytest.raises(FileNotFoundError, match="missing"):
+        plot.save(tmp_path / "missing" / name)
 
 
 def test_results_show_in_jupyter(tmp_path):

@@ -8,8 +8,8 @@ import pytest
 import sprague
 from sprague import Game, UndecidedError
 
-# Each call would run for far longer than this; the limit only keeps a failing test from hanging.
-BACKSTOP = 60
+# No call would end before this, so one that ignores Ctrl-C hangs.
+YEARS = 1e8
 
 
 @pytest.fixture(autouse=True)
@@ -21,30 +21,27 @@ def ctrl_c_is_heard():
 
 
 def dawdles(n):
-    for _ in range(100 * BACKSTOP):
+    while True:
         time.sleep(0.01)
-    return []
 
 
 @pytest.mark.parametrize(
     "long_call",
     [
-        lambda: Game("0.6").table(10**8, time_limit=BACKSTOP),
-        lambda: Game("0.007").analyze(time_limit=BACKSTOP),
-        lambda: Game("cram").solve("7x9", time_limit=BACKSTOP),
-        lambda: Game("nim").solve(10**18, method="brute", time_limit=BACKSTOP),
-        lambda: Game.from_function(range).solve(10**18, time_limit=BACKSTOP),
+        lambda: Game("0.6").table(10**8, time_limit=YEARS),
+        lambda: Game("0.007").analyze(time_limit=YEARS),
+        lambda: Game("cram").solve("7x9", time_limit=YEARS),
+        lambda: Game("nim").solve(10**18, method="brute", time_limit=YEARS),
+        lambda: Game.from_function(range).solve(10**18, time_limit=YEARS),
         lambda: Game.from_function(dawdles).solve(1),
-        lambda: sprague.survey("0.00[67]", time_per_game=BACKSTOP),
+        lambda: sprague.survey("0.00[67]", time_per_game=YEARS),
     ],
 )
 def test_ctrl_c_ends_a_long_call(long_call):
-    started = time.monotonic()
     # The timer's thread can send the signal only if the call has released the GIL.
     threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         long_call()
-    assert time.monotonic() - started < BACKSTOP / 2
     assert Game("nim").solve(1).outcome == "win"
 
 

@@ -6,13 +6,15 @@ import sys
 import time
 from contextlib import ExitStack, contextmanager
 
+import dask
+import psutil
 import pytest
-from distributed import Client
+from distributed import Client, LocalCluster
 
 import sprague
 
 # On a loaded machine, a game that needs microseconds must still not run out of time.
-AMPLE = 60
+AMPLE = 86_400
 
 
 def results(path):
@@ -21,13 +23,11 @@ def results(path):
 
 
 def run_program(*arguments):
-    return subprocess.run(["sprague", *map(str, arguments)], capture_output=True, text=True, timeout=300, check=False)
+    return subprocess.run(["sprague", *map(str, arguments)], capture_output=True, text=True, check=False)
 
 
 def wait_until(condition):
-    deadline = time.monotonic() + 120
     while not (found := condition()):
-        assert time.monotonic() < deadline
         time.sleep(0.02)
     return found
 
@@ -90,6 +90,52 @@ def test_the_default_cluster_writes_what_threads_write(tmp_path):
     assert results(tmp_path / "dask.jsonl") == results(tmp_path / "here.jsonl")
 
 
+def test_the_default_cluster_listens_on_loopback_alone_and_saves_when_told_to_end(tmp_path):
+    table, journal = tmp_path / "found.csv", tmp_path / "found.jsonl"
+    options = ["-o", table, "--time-per-game", AMPLE, "--threads", 2, "--cluster"]
+    with started("sprague", "survey", "subsets:1..24", *options) as survey:
+        wait_until(lambda: survey.poll() is not None or (journal.exists() and journal.stat().st_size > 0))
+        family = [psutil.Process(survey.pid), *psutil.Process(survey.pid).children(recursive=True)]
+        listening = [it.laddr.ip for one in family for it in one.net_connections() if it.status == psutil.CONN_LISTEN]
+        survey.terminate()
+        assert survey.wait() == 128 + signal.SIGTERM
+    # The scheduler, two nannies and two workers.
+    assert len(listening) >= 5
+    assert set(listening) == {"127.0.0.1"}
+    assert table.read_text().count("\n") == 1 + len(results(journal))
+
+
+# The worker dies of one game, but not before it holds another, unless it has died of it so once already.
+CRASH = """
+import os, time
+from pathlib import Path
+from distributed import get_worker
+from sprague import _native
+
+def run_jobs(jobs, *rest, real=_native.run_jobs):
+    if not any("sub:1,2" in job for job in jobs):
+        return real(jobs, *rest)
+    while not Path({died!r}).exists() and len(get_worker().state.tasks) < 2:
+        time.sleep(0.01)
+    Path({died!r}).touch()
+    os._exit(1)
+
+_native.run_jobs = run_jobs
+"""
+
+
+def test_only_the_game_that_kills_its_worker_fails(tmp_path):
+    local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "worker_dashboard_address": "127.0.0.1:0"}
+    preload = [CRASH.format(died=str(tmp_path / "died"))]
+    with (
+        dask.config.set({"distributed.scheduler.allowed-failures": 0}),
+        LocalCluster(n_workers=1, threads_per_worker=1, preload=preload, **local) as workers,
+        Client(workers, set_as_default=False) as client,
+    ):
+        found = sprague.survey("sub:1,2", "sub:3", "sub:4", "sub:5", cluster=client, time_per_game=AMPLE)
+    assert [record["status"] for record in found] == ["failed", "proved", "proved", "proved"]
+
+
 @pytest.fixture
 def cluster(tmp_path):
     """A scheduler and two workers on loopback, each a process of its own."""
@@ -103,7 +149,7 @@ def cluster(tmp_path):
             stack.enter_context(started(*worker))
         wait_until(lambda: meeting.exists() and meeting.read_text().rstrip().endswith("}"))
         client = stack.enter_context(Client(scheduler_file=str(meeting), set_as_default=False))
-        client.wait_for_workers(2, timeout=120)
+        client.wait_for_workers(2)
         yield client
 
 
@@ -119,7 +165,7 @@ def test_killing_a_worker_changes_no_result(cluster, tmp_path):
         wait_until(lambda: cluster.processing()[victim])
         assert path.read_bytes().count(b"\n") < games
         os.kill(process_id, signal.SIGKILL)
-        assert survey.wait(timeout=300) == 0
+        assert survey.wait() == 0
     assert len(cluster.nthreads()) == 1
     assert len(results(path)) == games
     assert results(path) == results(tmp_path / "here.jsonl")

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::solve::Memory;
 use super::{Error, Options};
 use crate::budget::Budget;
-use crate::catalog::{LoadOptions, check_overrides, load_game, played_misere};
+use crate::catalog::{GraphSource, LoadOptions, check_overrides, load_game_from, played_misere, read_graph_file};
 use crate::game;
 use crate::solver::Planner;
 
@@ -35,9 +35,19 @@ impl Game {
     /// # Ok::<(), sprague::Error>(())
     /// ```
     pub fn with_params(game: &str, params: &[(&str, &str)], options: &Options) -> Result<Self, Error> {
+        let budget = options.budget();
+        Game::load(game, params, &mut |path| read_graph_file(path, &budget), &budget)
+    }
+
+    pub(crate) fn load(
+        game: &str,
+        params: &[(&str, &str)],
+        graphs: GraphSource,
+        budget: &Budget,
+    ) -> Result<Self, Error> {
         let params = params.iter().map(|&(name, value)| (name.to_owned(), value.to_owned())).collect();
         let load = LoadOptions { params, misere: false };
-        let inner = load_game(game, &load, &options.budget()).map_err(Error::of)?;
+        let inner = load_game_from(game, graphs, &load, budget).map_err(Error::of)?;
         check_overrides(std::slice::from_ref(&inner), &load).map_err(Error::of)?;
         Ok(Game::of(inner))
     }

@@ -24,9 +24,16 @@ pub struct LoadOptions {
     pub misere: bool,
 }
 
+/// Gives the text of the graph file with this path.
+pub type GraphSource<'a> = &'a mut dyn FnMut(&str) -> Result<String, Halt>;
+
 pub fn load_game(spec: &str, options: &LoadOptions, budget: &Budget) -> Result<Game, Halt> {
+    load_game_from(spec, &mut |path| read_graph_file(path, budget), options, budget)
+}
+
+pub fn load_game_from(spec: &str, graphs: GraphSource, options: &LoadOptions, budget: &Budget) -> Result<Game, Halt> {
     let spec = if Path::new(spec).exists() { spec } else { unquoted(spec.trim()) };
-    if let Some(rules) = built_in_rules(spec, options, budget)? {
+    if let Some(rules) = built_in_rules(spec, graphs, options, budget)? {
         return Ok(Game { name: spec.trim().to_owned(), rules, misere: options.misere });
     }
     written_game(spec, rules_of(spec)?, options, budget)
@@ -59,7 +66,12 @@ pub fn played_misere(game: Game) -> Result<Game, Diagnostic> {
 }
 
 /// The games that are not written in the rule language.
-fn built_in_rules(spec: &str, options: &LoadOptions, budget: &Budget) -> Result<Option<Arc<dyn Ruleset>>, Halt> {
+fn built_in_rules(
+    spec: &str,
+    graphs: GraphSource,
+    options: &LoadOptions,
+    budget: &Budget,
+) -> Result<Option<Arc<dyn Ruleset>>, Halt> {
     if find_entry(plain_text(spec).trim()).is_some_and(|entry| entry.definition.is_empty()) {
         return Ok(Some(Arc::new(Cram)));
     }
@@ -71,9 +83,13 @@ fn built_in_rules(spec: &str, options: &LoadOptions, budget: &Budget) -> Result<
         Some("no" | "false" | "0") => Header::Absent,
         Some(other) => return Err(Diagnostic::new(format!("`{HEADER}` is yes, no or auto, not `{other}`")).into()),
     };
+    Ok(Some(graph_game(kind, path, graphs(path)?, header, budget)?))
+}
+
+pub fn read_graph_file(path: &str, budget: &Budget) -> Result<String, Halt> {
     let size = std::fs::metadata(path).map_or(0, |file| file.len());
     budget.admit(2 * size.min(LARGEST_GRAPH_FILE))?;
-    Ok(Some(graph_game(kind, path, read_text(path, LARGEST_GRAPH_FILE)?, header, budget)?))
+    Ok(read_text(path, LARGEST_GRAPH_FILE)?)
 }
 
 /// The kind of game and the file, as in `hackenbush:tree.txt`.

@@ -3,7 +3,10 @@
 mod load;
 mod notation;
 
-pub use load::{LoadOptions, check_overrides, load_file_text, load_game, played_misere, read_rule_file, unknown_game};
+pub use load::{
+    GraphSource, LoadOptions, check_overrides, load_file_text, load_game, load_game_from, played_misere,
+    read_graph_file, read_rule_file, unknown_game,
+};
 pub use notation::{batch_words, read_positions, rectangle_rows};
 
 use crate::theorem::rules;

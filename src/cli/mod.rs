@@ -24,7 +24,6 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use self::undecided::{undecided_text, withheld_text};
 use crate::budget::Stop;
-use crate::files;
 use crate::game::{Diagnostic, Game, Halt};
 use crate::render::{Withheld, diagnostic_text};
 use crate::solver::{Failure, Undecided};
@@ -161,7 +160,7 @@ fn report(ran: Result<(), Exit>) -> u8 {
         Err(Exit::Output(error)) => (2, format!("error: cannot write the output: {error}")),
         Err(Exit::Failed(Failure::Input(fault))) => (2, diagnostic_text(&fault, shows_colour(&io::stderr()))),
         Err(Exit::Failed(Failure::Undecided(Undecided { stop: Some(Stop::Interrupted), .. }))) => {
-            (limits::INTERRUPTED, Stop::Interrupted.to_string())
+            (limits::interrupted_status(), Stop::Interrupted.to_string())
         }
         Err(Exit::Failed(Failure::Undecided(undecided))) => (UNDECIDED, undecided_text(&undecided)),
         Err(Exit::Withheld(withheld)) => (UNDECIDED, withheld_text(&withheld)),

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::Exit;
-use super::files::replace;
 use super::options::{Format, Shared};
 use super::table::Range;
 use crate::budget::Budget;
+use crate::files::Output;
 use crate::game::Diagnostic;
 use crate::render::{ImageFormat, plot};
 
@@ -35,8 +35,9 @@ pub fn run(arguments: &Arguments, shared: &Shared, budget: &Budget) -> Result<()
         return Err(fault.help("the name of its file, .svg or .png, says what to write").into());
     }
     let (format, range) = (ImageFormat::of_file(&arguments.output)?, &arguments.range);
+    let file = Output::claim(&arguments.output, format.kind())?;
     let mut planner = shared.planner(&arguments.game, budget)?;
     let measure = range.measure(&planner.game);
     let [picture] = plot(&mut planner, (&range.from, &range.to), measure, [format], budget)?;
-    Ok(replace(&arguments.output, &picture)?)
+    Ok(file.save(picture)?)
 }

@@ -13,7 +13,7 @@ use super::{Exit, note};
 use crate::budget::Budget;
 use crate::game::{Diagnostic, Halt};
 use crate::render::JsonStyle;
-use crate::render::survey::{record_text, save_spreadsheet, summary_json, summary_text, write_csv};
+use crate::render::survey::{record_text, summary_json, summary_text};
 use crate::survey::{Question, Request, Settings, Survey, Varied, parse_varied};
 
 /// Runs a survey on Dask: at the scheduler with this address, or on a new local cluster.
@@ -93,21 +93,23 @@ pub fn run(
     let wants_dask = arguments.cluster || arguments.scheduler.is_some();
     let cluster = wants_dask.then(|| cluster.ok_or_else(lacks_dask)).transpose()?;
     let survey = Arc::new(Survey::open(arguments.request(shared)?, budget)?);
-    if let done @ 1.. = survey.progress().done {
-        note(&format!("note: the file has {done} of these games already"));
-    }
-    let ran = deferring_interrupt(|| match cluster {
-        Some(cluster) => cluster(survey.clone(), arguments.scheduler.as_deref(), budget),
-        None => survey.run_here(budget),
+    let (ran, closed) = deferring_interrupt(|| {
+        if let done @ 1.. = survey.progress().done {
+            note(&format!("note: the file has {done} of these games already"));
+        }
+        let ran = match cluster {
+            Some(cluster) => cluster(survey.clone(), arguments.scheduler.as_deref(), budget),
+            None => survey.run_here(budget),
+        };
+        (ran, survey.close())
     });
     clear_progress();
     if let Err(Halt::Fault(fault)) = ran {
         return Err(fault.into());
     }
-    survey.close()?;
-    save_spreadsheet(&survey)?;
+    closed?;
     match (shared.format, json, &arguments.output) {
-        (Format::Csv, ..) => write_csv(out, &survey).map(|()| note_summary(&survey))?,
+        (Format::Csv, ..) => survey.write_csv(out).map(|()| note_summary(&survey))?,
         (_, Some(style), Some(_)) => writeln!(out, "{}", style.line(summary_json(&survey.summary())))?,
         (_, Some(style), None) => write_records(out, &survey, style).map(|()| note_summary(&survey))?,
         (_, None, Some(_)) => write!(out, "{}", summary_text(&survey.summary()))?,

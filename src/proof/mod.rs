@@ -12,4 +12,4 @@ pub use classical::{classical_law, misere_target};
 pub use induction::{Machine, smallest};
 pub use prover::{Induction, Prover, differences};
 pub use saltus::prove_saltus;
-pub use smt::smt_script;
+pub use smt::{SMT_OPENING, smt_script};

@@ -1,5 +1,6 @@
 //! Answers as text for people and as JSON for programs.
 
+mod bfile;
 mod catalog;
 mod count;
 mod diagnostic;
@@ -15,6 +16,7 @@ pub mod survey;
 mod table;
 mod withheld;
 
+pub use bfile::refuse_bfile_gaps;
 pub use catalog::{catalog_json, catalog_text};
 pub use count::{count_json, count_text, count_withheld};
 pub use diagnostic::diagnostic_text;

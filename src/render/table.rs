@@ -96,13 +96,7 @@ pub fn write_table(out: &mut dyn Write, table: &Table, game: &Game, format: Tabl
                 writeln!(out, "{},{}", joined(table.position(cell).numbers(), ","), joined(entries, ","))
             })
         }
-        TableFormat::BFile => (0..table.len()).try_for_each(|cell| match (table.cell(cell), table.measure) {
-            (Cell::Value(value), _) => writeln!(out, "{} {value}", &table.from + cell),
-            (Cell::Won | Cell::Endless(Outcome::Win), Measure::Outcome) => writeln!(out, "{} 1", &table.from + cell),
-            (Cell::Endless(Outcome::Lose), Measure::Outcome) => writeln!(out, "{} 0", &table.from + cell),
-            (Cell::Endless(outcome), _) => writeln!(out, "# {} {outcome}", &table.from + cell),
-            _ => Ok(()),
-        }),
+        TableFormat::BFile => super::bfile::write(out, table),
     }
 }
 

@@ -16,7 +16,7 @@ pub use linear::{Linear, Var};
 pub use lines::Line;
 pub use lower::{Obstacle, Question, Relations, lower_formula};
 pub use predicate::{Atom, Predicate, Statistic};
-pub use system::System;
+pub use system::{System, cases};
 
 use crate::budget::Budget;
 use crate::game::Shape;

@@ -196,7 +196,7 @@ impl System {
     }
 
     /// The outer `None` means that some atom cannot hold a fraction.
-    fn replaced(&self, var: Var, numerator: &Linear, denominator: &Int) -> Option<Option<System>> {
+    pub fn replaced(&self, var: Var, numerator: &Linear, denominator: &Int) -> Option<Option<System>> {
         let atoms = self.atoms.iter().map(|atom| atom.with_fraction(var, numerator, denominator));
         let is_natural = [Atom::AtLeastZero(numerator.clone()), Atom::Multiple(numerator.clone(), denominator.clone())];
         Some(System::default().and_all(atoms.collect::<Option<Vec<_>>>()?.into_iter().chain(is_natural)))

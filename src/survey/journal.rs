@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::record::{OPENING, Record};
 use crate::budget::Budget;
-use crate::files::{replace_with, unwritable};
+use crate::files::{open_to_extend, rewrite, unwritable};
 use crate::game::{Diagnostic, Halt};
 
 /// What a power cut may cost. A kill costs nothing, since every line goes to the system at once.
@@ -55,9 +55,7 @@ impl Journal {
             ))
             .help("without -o, the results go to the standard output"));
         }
-        let opened = path.map_or_else(tempfile::tempfile, |path| {
-            File::options().read(true).write(true).create(true).truncate(false).open(path)
-        });
+        let opened = path.map_or_else(tempfile::tempfile, open_to_extend);
         let file = opened.map_err(|error| unwritable(&name, &error))?;
         // Some network file systems have no locks, which is no reason to refuse them.
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
@@ -82,14 +80,15 @@ impl Journal {
         mut visit: impl FnMut(Offset, Record) -> Result<(), Diagnostic>,
     ) -> Result<(), Halt> {
         let mut reader = self.reader_at(0, 1 << 16).map_err(|error| self.unreadable(&error))?;
-        let (mut end, mut lacks_line_end) = (0, false);
+        let (mut end, mut lacks_line_end, mut has_records) = (0, false, false);
         for number in 1.. {
             budget.check()?;
             let line = next_line(&mut reader).map_err(|error| self.unreadable(&error))?;
             let read = (!bare(&line).is_empty()).then(|| Record::from_line(bare(&line))).transpose();
-            if line.is_empty() || read.is_err() && is_torn(&line, end > 0) {
+            if line.is_empty() || read.is_err() && is_torn(&line, has_records) {
                 break;
             }
+            has_records |= matches!(read, Ok(Some(_)));
             read.and_then(|record| record.map_or(Ok(()), |record| visit(end, record)))
                 .map_err(|fault| fault.within(format_args!("{}, line {number}", self.path.display())))?;
             (end, lacks_line_end) = (end + line.len() as u64, !line.ends_with(b"\n"));
@@ -137,7 +136,7 @@ impl Journal {
     /// Rewrites the file, leaving out the lines at these offsets.
     pub fn remove(&mut self, dropped: &[Offset]) -> Result<(), Diagnostic> {
         let dropped: rustc_hash::FxHashSet<_> = dropped.iter().collect();
-        replace_with(&self.path, |out| {
+        let rewritten = rewrite(&self.path, |out| {
             let (mut reader, mut offset) = (self.reader_at(0, 1 << 16)?, 0);
             loop {
                 let line = next_line(&mut reader)?;
@@ -149,7 +148,8 @@ impl Journal {
                 }
                 offset += line.len() as u64;
             }
-        })?;
+        });
+        rewritten.map_err(|error| unwritable(&self.path, &error))?;
         *self = Journal::open(Some(&self.path))?;
         Ok(())
     }

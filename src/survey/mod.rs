@@ -6,6 +6,8 @@ mod journal;
 mod ledger;
 mod patterns;
 mod record;
+mod rows;
+mod spreadsheet;
 mod summary;
 mod threads;
 
@@ -14,8 +16,6 @@ pub use job::{Job, Settings};
 pub use record::{LawRecord, Question, Record, Status};
 pub use summary::{Longest, Summary, Tally};
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -24,8 +24,9 @@ use serde::Deserialize;
 use self::family::Family;
 use self::journal::Journal;
 use self::ledger::Ledger;
+use self::spreadsheet::Spreadsheet;
 use crate::budget::{Budget, Progress};
-use crate::files::unwritable;
+use crate::files::refuse_same_file;
 use crate::game::{Diagnostic, Halt};
 use crate::syntax::Override;
 
@@ -48,7 +49,7 @@ pub struct Request {
 /// A survey under way. Any number of threads or machines may take its games and bring back their records.
 pub struct Survey {
     family: Family,
-    output: Option<PathBuf>,
+    spreadsheet: Option<Spreadsheet>,
     state: Mutex<State>,
 }
 
@@ -63,30 +64,20 @@ fn is_csv(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv"))
 }
 
-/// A survey replaces only a table that a survey wrote.
-fn refuse_foreign_table(path: &Path) -> Result<(), Diagnostic> {
-    const LONGEST_HEADER: u64 = 1 << 16;
-    let mut opening = Vec::new();
-    if path.is_file() {
-        let read = File::open(path).and_then(|file| file.take(LONGEST_HEADER).read_to_end(&mut opening));
-        read.map_err(|error| unwritable(path, &error))?;
-    }
-    if String::from_utf8_lossy(&opening).lines().next().is_none_or(|header| header.contains("outcome_evidence")) {
-        return Ok(());
-    }
-    Err(Diagnostic::new(format!("`{}` is no table of a survey", path.display())).help("name another file"))
-}
-
 impl Survey {
     pub fn open(request: Request, budget: &Budget) -> Result<Self, Halt> {
         let family = Family::new(&request, budget)?;
-        let path = match request.output.as_deref() {
-            Some(table) if is_csv(table) => Some(refuse_foreign_table(table).map(|()| table.with_extension("jsonl"))?),
-            other => other.map(Path::to_owned),
+        let (spreadsheet, path) = match request.output {
+            Some(table) if is_csv(&table) => {
+                let path = table.with_extension("jsonl");
+                refuse_same_file(&table, &path)?;
+                (Some(Spreadsheet::claim(&table)?), Some(path))
+            }
+            other => (None, other),
         };
         let mut journal = Journal::open(path.as_deref())?;
         let ledger = Ledger::read(&mut journal, &family, request.retry, budget)?;
-        Ok(Survey { family, output: request.output, state: Mutex::new(State { journal, ledger, next: 0 }) })
+        Ok(Survey { family, spreadsheet, state: Mutex::new(State { journal, ledger, next: 0 }) })
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -139,17 +130,14 @@ impl Survey {
         state.ledger.offsets.get(index).copied().flatten().map(|offset| state.journal.read(offset)).transpose()
     }
 
-    /// The file that the caller is to write from the records, if the output is a spreadsheet.
-    pub fn spreadsheet(&self) -> Option<&Path> {
-        self.output.as_deref().filter(|path| is_csv(path))
-    }
-
-    /// Drops the records that retries have replaced, puts the rest on the disk, and lets another survey have the file.
+    /// Drops the records that retries have replaced, puts the rest on the disk, and lets another survey have the files.
     pub fn close(&self) -> Result<(), Halt> {
-        let State { journal, ledger, .. } = &mut *self.state();
-        if !ledger.retried.is_empty() {
-            *ledger = Ledger::read(journal, &self.family, false, &Budget::unlimited())?;
+        let mut state = self.state();
+        if !state.ledger.retried.is_empty() {
+            state.ledger = Ledger::read(&mut state.journal, &self.family, false, &Budget::unlimited())?;
         }
-        Ok(journal.release()?)
+        drop(state);
+        let saved = self.spreadsheet.as_ref().map_or(Ok(()), |spreadsheet| spreadsheet.save(self));
+        Ok(self.state().journal.release().and(saved)?)
     }
 }

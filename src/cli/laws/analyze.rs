@@ -43,7 +43,7 @@ fn varied(text: &str) -> Result<Varied, Diagnostic> {
 }
 
 pub fn run(arguments: &Arguments, shared: &Shared, budget: &Budget, out: &mut dyn Write) -> Result<(), Exit> {
-    let json = shared.json()?;
+    let (json, files) = (shared.json()?, arguments.files.claim()?);
     let mut planner = shared.planner(&arguments.game, budget)?;
     let finest = Measure::asked(arguments.outcomes, &planner.game);
     let analysis = match &arguments.vary[..] {
@@ -57,6 +57,6 @@ pub fn run(arguments: &Arguments, shared: &Shared, budget: &Budget, out: &mut dy
     }
     match analysis.missing {
         Some(undecided) if analysis.outcome_law.is_none() => Err(Failure::from(undecided).into()),
-        _ => Ok(arguments.files.save(planner.certificate(), analysis.outcome_law.as_deref(), &planner, budget)?),
+        _ => Ok(files.save(planner.certificate(), analysis.outcome_law.as_deref(), &planner, budget)?),
     }
 }

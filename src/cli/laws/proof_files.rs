@@ -1,14 +1,24 @@
 //! The files in which a proof can be saved.
 
-use std::path::{Path, PathBuf};
+use std::io::{BufRead, Read};
+use std::path::PathBuf;
 
 use clap::Args;
 
 use crate::budget::Budget;
-use crate::cli::files::replace;
+use crate::files::{Kind, Output, refuse_same_file};
+use crate::game::Diagnostic;
 use crate::law::Law;
-use crate::proof::certificate::Certificate;
+use crate::proof::SMT_OPENING;
+use crate::proof::certificate::{Certificate, is_certificate};
 use crate::solver::{Failure, Planner, Undecided};
+
+const CERTIFICATE: Kind = Kind { name: "certificate", recognises: is_certificate };
+const SCRIPT: Kind = Kind { name: "SMT-LIB script", recognises: is_script };
+
+fn is_script(old: &mut dyn BufRead) -> bool {
+    old.bytes().map_while(Result::ok).take(SMT_OPENING.len()).eq(SMT_OPENING.bytes())
+}
 
 #[derive(Args)]
 pub struct ProofFiles {
@@ -20,7 +30,22 @@ pub struct ProofFiles {
     smt: Option<PathBuf>,
 }
 
+pub struct ProofOutputs {
+    certificate: Option<Output>,
+    smt: Option<Output>,
+}
+
 impl ProofFiles {
+    pub fn claim(&self) -> Result<ProofOutputs, Diagnostic> {
+        if let (Some(certificate), Some(smt)) = (&self.certificate, &self.smt) {
+            refuse_same_file(certificate, smt)?;
+        }
+        let claim = |path: &Option<PathBuf>, kind| path.as_ref().map(|path| Output::claim(path, kind)).transpose();
+        Ok(ProofOutputs { certificate: claim(&self.certificate, CERTIFICATE)?, smt: claim(&self.smt, SCRIPT)? })
+    }
+}
+
+impl ProofOutputs {
     /// A file that was asked for and cannot be made leaves the call undecided.
     pub fn save(
         &self,
@@ -29,16 +54,16 @@ impl ProofFiles {
         planner: &Planner,
         budget: &Budget,
     ) -> Result<(), Failure> {
-        let unwritten = |path: &Path, reason: &str| Undecided {
+        let unwritten = |file: &Output, reason: &str| Undecided {
             stop: None,
-            notes: vec![format!("`{}` was not written: {reason}", path.display())],
+            notes: vec![format!("`{}` was not written: {reason}", file.path.display())],
         };
-        if let Some(path) = &self.certificate {
-            replace(path, certificate.ok_or_else(|| unwritten(path, "no law is proved"))?.to_text())?;
+        if let Some(file) = &self.certificate {
+            file.save(certificate.ok_or_else(|| unwritten(file, "no law is proved"))?.to_text())?;
         }
-        if let Some(path) = &self.smt {
+        if let Some(file) = &self.smt {
             let script = law.ok_or("no law was found").and_then(|law| planner.smt(law, budget));
-            replace(path, &script.map_err(|reason| unwritten(path, reason))?)?;
+            file.save(script.map_err(|reason| unwritten(file, reason))?)?;
         }
         Ok(())
     }

@@ -36,7 +36,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, shared: &Shared, budget: &Budget, out: &mut dyn Write) -> Result<(), Exit> {
-    let json = shared.json()?;
+    let (json, files) = (shared.json()?, arguments.files.claim()?);
     let mut planner = shared.planner(&arguments.game, budget)?;
     let measure = if arguments.losing.is_some() { Measure::Outcome } else { Measure::Grundy };
     let text = arguments.losing.as_deref().or(arguments.grundy.as_deref()).unwrap_or_default();
@@ -46,9 +46,9 @@ pub fn run(arguments: &Arguments, shared: &Shared, budget: &Budget, out: &mut dy
         None => write!(out, "{}", verdict_text(&verdict, measure, &planner.game))?,
     }
     match verdict {
-        Verdict::Proved(law, certificate) => Ok(arguments.files.save(certificate, Some(&law), &planner, budget)?),
+        Verdict::Proved(law, certificate) => Ok(files.save(certificate, Some(&law), &planner, budget)?),
         Verdict::Conjectured(law) => {
-            arguments.files.save(None, Some(&law), &planner, budget)?;
+            files.save(None, Some(&law), &planner, budget)?;
             let withheld = Withheld::new("that the formula is right", law.checked_to, String::new());
             if shared.options().accepts(law.evidence) { Ok(()) } else { Err(Exit::Withheld(withheld)) }
         }

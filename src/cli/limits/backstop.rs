@@ -1,11 +1,11 @@
 //! Ends the program when a limit is long past and nothing has noticed: a read or write that blocks, output without
 //! end, or one step of an engine that is far larger than its meter knows.
 
-use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
 use std::time::Duration;
 
-use super::{EXITS_ON_INTERRUPT, clear_progress};
+use super::clear_progress;
+use super::signals::has_nothing_to_save;
 use crate::budget::{Budget, Stop, resident_memory};
 use crate::cli::{UNDECIDED, note, undecided_text};
 use crate::solver::Undecided;
@@ -32,8 +32,7 @@ pub fn start(budget: Budget, in_time_too: bool) -> Backstop {
                 return;
             }
             let is_overdue = in_time_too && budget.time_left() == Some(Duration::ZERO);
-            // Work that defers Ctrl-C has something to save.
-            ticks_overdue += u32::from(is_overdue && EXITS_ON_INTERRUPT.load(Relaxed));
+            ticks_overdue += u32::from(is_overdue && has_nothing_to_save());
             if ticks_overdue > TICKS_OF_GRACE {
                 break Stop::Time;
             } else if resident_memory() > budget.memory().saturating_add(budget.memory() / 4 + SPARE_MEMORY) {

@@ -1,27 +1,21 @@
-//! The budget of one call: its limits, Ctrl-C and the progress bar.
+//! The budget of one call: its limits, signals and the progress bar.
 
 mod backstop;
 mod bar;
+mod signals;
 
 use std::io::{self, IsTerminal, Write};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
-use signal_hook::consts::SIGINT;
-use signal_hook::flag;
-
 pub use self::bar::clear_progress;
+#[cfg(unix)]
+pub use self::signals::is_ignored;
+pub use self::signals::{deferring_interrupt, interrupted_status};
 use super::options::Shared;
 use crate::budget::Budget;
 
-pub const INTERRUPTED: u8 = 130;
 /// Shorter work shows no bar.
 const BAR_DELAY: Duration = Duration::from_millis(700);
-
-/// Whether Ctrl-C ends the program at once, instead of stopping the work through the budget.
-/// Like the signal handlers that read it, it belongs to the whole process.
-static EXITS_ON_INTERRUPT: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(AtomicBool::new(true)));
 
 pub struct Limits {
     pub budget: Budget,
@@ -54,16 +48,7 @@ impl Limits {
                 }
             });
         }
-        let interrupt = Arc::new(AtomicBool::new(false));
-        // If a handler cannot be set, Ctrl-C still ends the program.
-        let _ = flag::register_conditional_shutdown(SIGINT, INTERRUPTED.into(), EXITS_ON_INTERRUPT.clone());
-        for raised in [&*EXITS_ON_INTERRUPT, &interrupt] {
-            let _ = flag::register(SIGINT, raised.clone());
-        }
-        // Passing the limit on file sizes should be an error like a full disk, and by default it ends the process.
-        #[cfg(unix)]
-        let _ = flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
-        Limits { budget: budget.with_interrupt(interrupt) }
+        Limits { budget: budget.with_interrupt(signals::listen()) }
     }
 
     /// Ends the program once it is well past the memory limit, or with `in_time_too` well past the time limit.
@@ -79,14 +64,6 @@ impl Limits {
     pub fn guarding<'a>(&'a self, out: impl Write + 'a) -> impl Write + 'a {
         Guarded { limits: self, out }
     }
-}
-
-/// Lets work that has something to save stop in good order at the first Ctrl-C. A second one ends the program.
-pub fn deferring_interrupt<T>(work: impl FnOnce() -> T) -> T {
-    EXITS_ON_INTERRUPT.store(false, Relaxed);
-    let result = work();
-    EXITS_ON_INTERRUPT.store(true, Relaxed);
-    result
 }
 
 struct Guarded<'a, W> {

@@ -48,6 +48,8 @@ mod system {
     use signal_hook::consts::{SIGHUP, SIGQUIT, SIGTERM};
     use signal_hook::{flag, low_level};
 
+    use crate::cli::limits::is_ignored;
+
     /// Signals that would end this process wait while it has a child to end first.
     struct Signals {
         is_childless: Arc<AtomicBool>,
@@ -56,7 +58,7 @@ mod system {
 
     static SIGNALS: LazyLock<Signals> = LazyLock::new(|| {
         let signals = Signals { is_childless: Arc::new(true.into()), pending: Arc::default() };
-        for signal in [SIGTERM, SIGHUP, SIGQUIT] {
+        for signal in [SIGTERM, SIGHUP, SIGQUIT].into_iter().filter(|&signal| !is_ignored(signal)) {
             let _ = flag::register_conditional_default(signal, signals.is_childless.clone());
             let _ = flag::register_usize(signal, signals.pending.clone(), signal as usize);
         }

@@ -96,7 +96,8 @@ fn write_tests(folder: &Path, phases: &mut Phases, format: &Format, budget: &Bud
     let width = batches.len().to_string().len().max(2);
     for (number, batch) in (1..).zip(&batches) {
         for (extension, text) in [("in", format.input(batch)), ("ans", format.answers(batch))] {
-            std::fs::write(folder.join(format!("{number:0width$}.{extension}")), text).map_err(unusable)?;
+            let file = std::fs::File::create_new(folder.join(format!("{number:0width$}.{extension}")));
+            file.and_then(|mut file| file.write_all(text.as_bytes())).map_err(unusable)?;
         }
     }
     Ok(batches.len())

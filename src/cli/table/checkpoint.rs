@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use crate::budget::{Budget, Stop};
 use crate::cli::limits::{clear_progress, deferring_interrupt};
+use crate::files::open_to_extend;
 use crate::game::{Diagnostic, Halt};
 use crate::law::Measure;
 use crate::solver::Planner;
@@ -37,8 +38,7 @@ fn open_locked(path: &Path) -> Result<File, Diagnostic> {
     if path.metadata().is_ok_and(|found| !found.is_file()) {
         return Err(refusal(path, "a checkpoint must be a regular file"));
     }
-    let opened = File::options().read(true).write(true).create(true).truncate(false).open(path);
-    let file = opened.map_err(|error| refusal(path, error))?;
+    let file = open_to_extend(path).map_err(|error| refusal(path, error))?;
     file.try_lock().map_err(|error| match error {
         TryLockError::WouldBlock => {
             refusal(path, "another run is using it").help("wait for that run, or name another file")
@@ -69,10 +69,10 @@ pub fn grow(
         }
     };
     table.resume(values, budget)?;
-    if checkpoint.saved() > 0 {
-        note(&format!("note: resuming with {} heaps from `{}`", table.heaps_in(checkpoint.saved()), path.display()));
-    }
     deferring_interrupt(|| {
+        if let saved @ 1.. = checkpoint.saved() {
+            note(&format!("note: resuming with {} heaps from `{}`", table.heaps_in(saved), path.display()));
+        }
         loop {
             let (grown, before) = (table.grow(len, &budget.within(interval)), checkpoint.saved());
             let saved = checkpoint.save(table.values()?);

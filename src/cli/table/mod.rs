@@ -15,7 +15,7 @@ use crate::budget::Budget;
 use crate::game::{Diagnostic, Game, Int, IntExt, Shape};
 use crate::law::{Evidence, Measure};
 use crate::render::{
-    TableFormat, TextStyle, summary_json, table_withheld, write_summary, write_table, write_table_json,
+    TableFormat, TextStyle, refuse_bfile_gaps, summary_json, table_withheld, write_summary, write_table, write_table_json,
 };
 use crate::solver::Failure;
 
@@ -39,7 +39,7 @@ pub struct Arguments {
     /// Print how often each value occurs instead of the values
     #[arg(long)]
     summary: bool,
-    /// Save the work in this file, now and then and on Ctrl-C; the same command resumes or extends it
+    /// Save the work in this file, now and then and on Ctrl-C or SIGTERM; the same command resumes or extends it
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
     /// The time between two saves
@@ -98,6 +98,9 @@ pub fn run(arguments: &Arguments, shared: &Shared, budget: &Budget, out: &mut dy
     let json = if let TableFormat::Json(style) = format { Some(style) } else { None };
     let fields = Fields(json, if arguments.summary { &["losing", "winning"] } else { &["values"] });
     let table = fields.or_null(planner.table(from, to, measure, budget), out)?;
+    if matches!(format, TableFormat::BFile) {
+        refuse_bfile_gaps(&table)?;
+    }
     let summary = arguments.summary.then(|| table.summary(budget).map_err(Failure::from));
     let summary = fields.or_null(summary.transpose(), out)?;
     if !shared.options().accepts(table.evidence) {

@@ -69,6 +69,18 @@ struct Claim {
     formula: String,
 }
 
+/// What every version has.
+#[derive(Deserialize)]
+struct Header {
+    format: String,
+    version: u64,
+}
+
+/// Of any version, and whether or not it is valid.
+pub fn is_certificate(contents: &mut dyn std::io::BufRead) -> bool {
+    serde_json::from_reader(contents).is_ok_and(|header: Header| header.format == FORMAT)
+}
+
 impl Certificate {
     /// Of those laws that are proved; `None` if none is.
     pub fn new<'a>(program: &Program, misere: bool, laws: impl IntoIterator<Item = &'a Law>) -> Option<Self> {
@@ -97,11 +109,6 @@ impl Certificate {
     }
 
     pub fn from_text(text: &str) -> Result<Self, Diagnostic> {
-        #[derive(Deserialize)]
-        struct Header {
-            format: String,
-            version: u64,
-        }
         let unreadable = |error: serde_json::Error| Diagnostic::new(format!("this is no certificate: {error}"));
         let Header { format, version } = serde_json::from_str(text).map_err(unreadable)?;
         if format != FORMAT {

@@ -1,6 +1,8 @@
 //! Pictures of tables. A chart lays out a [`Scene`](scene::Scene), which is then encoded as SVG or as PNG.
 
 mod axis;
+#[cfg(feature = "cli")]
+mod file;
 mod font;
 mod map;
 mod page;

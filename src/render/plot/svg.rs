@@ -7,11 +7,12 @@ use super::scene::{Anchor, Area, Colour, Mark, Scene, Symbol, Text};
 use super::{font, png};
 use crate::game::joined;
 
+pub const SPACES: &str = r#"xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink""#;
+
 pub fn encode(Scene { title, width, height, marks }: &Scene) -> Vec<u8> {
     let size = format!(r#"width="{width}" height="{height}" viewBox="0 0 {width} {height}""#);
-    let spaces = r#"xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink""#;
     let (title, marks) = (escaped(title), joined(marks.iter().map(element), "\n"));
-    format!("<svg {spaces} {size} font-family=\"{}\">\n<title>{title}</title>\n{marks}\n</svg>\n", font::FAMILY).into()
+    format!("<svg {SPACES} {size} font-family=\"{}\">\n<title>{title}</title>\n{marks}\n</svg>\n", font::FAMILY).into()
 }
 
 fn element(mark: &Mark) -> String {

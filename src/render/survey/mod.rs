@@ -1,9 +1,5 @@
 //! The results of a survey: its summary, and a line for each game.
 
-mod spreadsheet;
-
-pub use spreadsheet::{save_spreadsheet, write_csv};
-
 use std::fmt::Write;
 
 use serde_json::{Value, json};

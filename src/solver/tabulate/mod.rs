@@ -62,6 +62,11 @@ impl Table<'_> {
         matches!(&self.cells, Cells::Listed(cells) if cells.iter().any(|cell| matches!(cell, Cell::Endless(_))))
     }
 
+    /// True only if surely every cell is a [`Cell::Value`]. Such a table may be too long to look through.
+    pub fn has_values_only(&self) -> bool {
+        matches!(self.cells, Cells::Column(_) | Cells::Law(_))
+    }
+
     pub fn len(&self) -> u64 {
         self.side.pow(self.arity as u32)
     }

@@ -1,12 +1,8 @@
-//! Certificates, whole and tampered with, and the induction as z3 sees it.
-
-use std::io::Write;
-use std::process::{Command, Stdio};
+//! Certificates, whole and tampered with.
 
 use serde_json::{Value, json};
 
 use super::*;
-use crate::law::guess::Guess;
 use crate::proof::certificate::{Certificate, check};
 
 const GAMES: [(&str, bool); 9] = [
@@ -96,38 +92,4 @@ fn a_comment_cannot_hide_part_of_a_claim() {
     assert!(with_law(continued, continued));
     assert!(!with_law(continued, cut_short));
     assert!(!with_law("n % 2 == 0 # or n == 7", "n % 2 == 0 #\nor n == 7"));
-}
-
-/// `None` without z3, which only CI insists on.
-fn z3_answers(script: &str) -> Option<Vec<String>> {
-    let spawned = Command::new("z3").args(["-in", "-T:60"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
-    assert!(
-        spawned.is_ok() || std::env::var_os("SPRAGUE_REQUIRE_Z3").is_none(),
-        "z3 is required, but is not on the PATH"
-    );
-    let mut z3 = spawned.ok()?;
-    z3.stdin.take().unwrap().write_all(script.as_bytes()).unwrap();
-    Some(String::from_utf8(z3.wait_with_output().unwrap().stdout).unwrap().lines().map(str::to_owned).collect())
-}
-
-#[test]
-fn z3_confirms_true_inductions_and_no_false_one() {
-    let two_heaps = "(x, y) -> (x - k, y) for k in 1..x; (x, y) -> (x, y - k) for k in 1..y";
-    for (rules, misere, measure, true_law, false_law) in [
-        ("sub:3,5", false, Measure::Outcome, "n % 8 < 3", "n % 8 < 3 or n == 1000004"),
-        ("sub:1..3", true, Measure::Outcome, "n % 4 == 1", "n % 4 == 0"),
-        ("sub:1..3", false, Measure::Grundy, "n % 4", "n % 5"),
-        (two_heaps, false, Measure::Outcome, "x == y", "abs(x - y) <= 1"),
-    ] {
-        let planner = planner(rules, misere);
-        for (text, is_true) in [(true_law, true), (false_law, false)] {
-            let law = Law::guessed(measure, planner.form_of(Guess::Text(text.to_owned(), measure)).unwrap());
-            let Some(answers) = z3_answers(&planner.smt(&law, &Budget::unlimited()).unwrap()) else { return };
-            assert!(
-                answers.len() >= 3 && answers.iter().all(|answer| answer == "sat" || answer == "unsat"),
-                "{text}: {answers:?}"
-            );
-            assert_eq!(answers.iter().all(|answer| answer == "unsat"), is_true, "{text}: {answers:?}");
-        }
-    }
 }

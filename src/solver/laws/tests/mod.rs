@@ -4,6 +4,7 @@ mod certificates;
 mod heaps;
 mod induction;
 mod recognition;
+mod smt;
 mod sums;
 
 use crate::budget::{Budget, Work};

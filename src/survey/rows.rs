@@ -1,0 +1,129 @@
+//! Records as rows of CSV that a spreadsheet neither runs nor misreads.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::{self, Write};
+
+use super::{LawRecord, Record};
+
+const PARAM: &str = "param_";
+const LAW_COLUMNS: [&str; 7] = ["evidence", "kind", "preperiod", "period", "saltus", "formula", "checked_to"];
+/// Spreadsheets round longer numbers.
+const MOST_DIGITS: usize = 15;
+
+/// An apostrophe keeps `=1+1` from being run, and the code `0.170` from becoming the number 0.17.
+fn text_cell(text: &str) -> String {
+    let is_inert = text.chars().next().is_none_or(|first| first.is_alphabetic());
+    if is_inert { text.to_owned() } else { format!("'{text}") }
+}
+
+fn number_cell(number: Option<impl ToString>) -> String {
+    let text = number.map_or(String::new(), |number| number.to_string());
+    let digits = text.strip_prefix('-').unwrap_or(&text);
+    let is_exact = (1..=MOST_DIGITS).contains(&digits.len()) && digits.bytes().all(|byte| byte.is_ascii_digit());
+    if is_exact { text } else { text_cell(&text) }
+}
+
+fn law_cells(law: Option<&LawRecord>) -> [String; LAW_COLUMNS.len()] {
+    let Some(law) = law else { return Default::default() };
+    [
+        law.evidence.to_string(),
+        text_cell(&law.kind),
+        number_cell(law.preperiod.as_ref()),
+        number_cell(law.period.as_ref()),
+        number_cell(law.saltus.as_ref()),
+        text_cell(law.formula.as_deref().unwrap_or_default()),
+        number_cell(law.checked_to),
+    ]
+}
+
+/// The columns after the game and its parameters.
+fn result_columns() -> Vec<String> {
+    let of = |law: &'static str| LAW_COLUMNS.map(|column| format!("{law}_{column}"));
+    let front = ["misere", "status"].map(str::to_owned).into_iter();
+    front.chain(of("outcome")).chain(of("grundy")).chain(["note", "seconds"].map(str::to_owned)).collect()
+}
+
+/// The parameters that a header names; `None` if no survey would write this header.
+pub fn params_in(header: &csv::StringRecord) -> Option<Vec<String>> {
+    let (columns, results) = (header.iter().collect::<Vec<_>>(), result_columns());
+    let (front, back) = columns.split_at_checked(columns.len().checked_sub(results.len())?)?;
+    let params = front.strip_prefix(&["game"]).filter(|_| back == results)?;
+    params.iter().map(|column| column.strip_prefix(PARAM).map(str::to_owned)).collect()
+}
+
+pub struct Row {
+    game: String,
+    params: BTreeMap<String, String>,
+    results: Vec<String>,
+}
+
+impl Row {
+    pub fn of(record: &Record) -> Self {
+        let params = record.params.iter().map(|(name, value)| (name.clone(), number_cell(Some(value)))).collect();
+        let laws = [&record.outcome_law, &record.grundy_law].into_iter().flat_map(|law| law_cells(law.as_ref()));
+        let back = [text_cell(record.note.as_deref().unwrap_or_default()), record.seconds.to_string()];
+        let results = [record.misere.to_string(), record.status.to_string()].into_iter().chain(laws).chain(back);
+        Row { game: text_cell(&record.game), params, results: results.collect() }
+    }
+
+    /// The cells under a header that names these parameters.
+    pub fn stored(params: &[String], cells: &csv::StringRecord) -> Self {
+        let mut cells = cells.iter().map(str::to_owned);
+        let game = cells.next().unwrap_or_default();
+        Row { game, params: params.iter().cloned().zip(&mut cells).collect(), results: cells.collect() }
+    }
+
+    /// The same for two rows of one game, whatever other parameters their tables have columns for.
+    pub fn identity(&self) -> Box<str> {
+        let mut set = self.params.clone();
+        set.retain(|_, cell| !cell.is_empty());
+        super::job::identity(&self.game, &set)
+    }
+
+    pub fn params(&self) -> impl Iterator<Item = String> {
+        self.params.keys().cloned()
+    }
+
+    pub fn is_ascii(&self) -> bool {
+        let params = self.params.iter().flat_map(|(name, cell)| [name, cell]);
+        params.chain([&self.game]).chain(&self.results).all(|cell| cell.is_ascii())
+    }
+}
+
+/// Keeps the kind of an error, which tells a closed pipe from a full disk.
+pub fn cause(error: csv::Error) -> io::Error {
+    let text = error.to_string();
+    if let csv::ErrorKind::Io(error) = error.into_kind() { error } else { io::Error::other(text) }
+}
+
+pub fn write_rows(
+    out: &mut dyn Write,
+    params: &BTreeSet<String>,
+    rows: impl Iterator<Item = io::Result<Row>>,
+) -> io::Result<()> {
+    // All text is quoted, since some spreadsheets split at semicolons and tabs too.
+    let mut table = csv::WriterBuilder::new().quote_style(csv::QuoteStyle::NonNumeric).from_writer(out);
+    let front = ["game".to_owned()].into_iter().chain(params.iter().map(|name| format!("{PARAM}{name}")));
+    table.write_record(front.chain(result_columns())).map_err(cause)?;
+    for row in rows {
+        let Row { game, params: mut set, results } = row?;
+        let values = params.iter().map(|name| set.remove(name).unwrap_or_default());
+        table.write_record([game].into_iter().chain(values).chain(results)).map_err(cause)?;
+    }
+    table.flush()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_cell_is_run_or_rounded() {
+        for risky in ["=1+1", "+A1", "-A1", "@SUM(1)", "\t=1", " =1", "＝1", "0.170", ".77", "1e5"] {
+            assert_eq!(text_cell(risky), format!("'{risky}"));
+        }
+        assert_eq!(text_cell("sub:3,5"), "sub:3,5");
+        assert_eq!(number_cell(Some(-3)), "-3");
+        assert_eq!(number_cell(Some(10u64.pow(15) + 1)), "'1000000000000001");
+    }
+}
