@@ -129,6 +129,9 @@ pub(crate) fn run(arguments: Vec<std::ffi::OsString>, cluster: Option<survey::Cl
         }
         Err(help) => return report(help.print().and_then(|()| io::stdout().flush()).map_err(Exit::Output)),
     };
+    if let Err(fault) = crate::table::heap::allowed_backends() {
+        return report(Err(fault.into()));
+    }
     let limits = limits::Limits::start(&shared);
     let _backstop = limits.enforce(command.may_be_cut_short());
     let (budget, mut out) = (&limits.budget, BufWriter::with_capacity(1 << 16, limits.guarding(io::stdout().lock())));

@@ -4,13 +4,15 @@ use indexmap::IndexMap;
 
 use super::Request;
 use super::comment::{first_comment, short_number};
+use super::course::Course;
+use super::guards::Guards;
 use super::language::Language;
 use super::laws::{Writer, first_occurrence, formula_of};
 use super::library;
 use super::moves::WON;
 use super::plan::{Plan, Recipe, Sums};
 use super::tables::Store;
-use super::translate::{Recursion, Translated, Translator};
+use super::translate::{Translated, Translator};
 use crate::budget::Budget;
 use crate::game::{self, Definitions, Diagnostic, Formula, Game, Int, Program};
 use crate::law::Form;
@@ -19,8 +21,8 @@ use crate::syntax::parse_formula;
 /// A law's program takes numbers up to the last of these that its integers allow.
 const LIMITS: [u64; 4] =
     [1_000_000_000_000_000_000, 2_000_000_000_000_000_000, 4_000_000_000_000_000_000, 9_000_000_000_000_000_000];
-/// Python's integers have no limit, but the bounds of its values need one.
-const PYTHON_BITS: usize = 1 << 12;
+/// Python reads no longer decimal literal where its limit on digits is set lowest.
+const LONGEST_DECIMAL: usize = 640;
 
 pub struct Source {
     pub text: String,
@@ -30,12 +32,13 @@ pub struct Source {
 
 struct Draft {
     items: IndexMap<String, String>,
-    store: Store,
     bits: usize,
     limit: Int,
     may_overflow: bool,
-    /// Whether a helper of the rules calls itself.
-    may_run_deep: bool,
+    /// Whether the program refuses numbers above the limit.
+    is_bounded: bool,
+    /// What may go wrong in the code of a law. That of a table has been tried out.
+    doubt: Option<Diagnostic>,
 }
 
 struct Drafter<'a> {
@@ -53,38 +56,42 @@ pub fn source(game: &Game, plan: &Plan, request: &Request, budget: &Budget) -> T
     let drafter = Drafter { game, program, plan, formulas: formulas(program, &plan.recipe)?, language, budget };
     let is_table = matches!(plan.recipe, Recipe::Table(_));
     let asked = request.to.clone().unwrap_or_default();
-    let least_limit = if is_table { asked } else { asked.max(LIMITS[0].into()) };
-    if language != Language::Python && least_limit > LIMITS[3].into() {
+    if language != Language::Python && asked > LIMITS[3].into() {
         return Err(Diagnostic::new("C++ and Rust programs read numbers up to 9e18").help("use --lang python").into());
     }
-    let mut draft = drafter.draft(language.pick([63, PYTHON_BITS, 63]), &least_limit)?;
-    if language != Language::Python {
-        if draft.may_overflow {
-            draft = drafter.draft(127, &least_limit)?;
-        }
-        for limit in LIMITS.map(Int::from).iter().filter(|limit| !is_table && **limit > least_limit) {
-            draft = Some(drafter.draft(draft.bits, limit)?).filter(|wider| !wider.may_overflow).unwrap_or(draft);
-        }
+    let mut draft = drafter.narrowest(&if is_table { asked.clone() } else { asked.clone().max(LIMITS[0].into()) })?;
+    if draft.doubt.is_some() && request.to.is_some() {
+        draft = drafter.narrowest(&asked)?;
     }
-    let range = match language {
-        Language::Python if !is_table => "of any size".to_owned(),
+    if let Some(doubt) = draft.doubt {
+        return Err(doubt.into());
+    }
+    let least_limit = draft.limit.clone();
+    let may_widen = language != Language::Python && !is_table && !draft.may_overflow;
+    for limit in LIMITS.map(Int::from).iter().filter(|limit| may_widen && **limit > least_limit) {
+        let is_sure = |wider: &Draft| !wider.may_overflow && wider.doubt.is_none();
+        draft = Some(drafter.draft(draft.bits, limit)?).filter(is_sure).unwrap_or(draft);
+    }
+    let range = match &plan.recipe {
+        _ if !draft.is_bounded => "of any size".to_owned(),
+        Recipe::Table(Course { sure_lists: Some(_), to, .. }) => format!("up to {}, if it answers", short_number(to)),
         _ => format!("up to {}", short_number(&draft.limit)),
     };
-    let caveats = [
-        (
-            draft.may_overflow && language != Language::Python,
-            "some value on the way may need more than 128 bits; the program would then stop with an error",
-        ),
-        (draft.may_run_deep, "a helper of the rules calls itself; if it does so very deeply, the stack overflows"),
-        (
-            draft.store == Store::Memo,
-            "the program searches, and needs time and memory for each position that play reaches",
-        ),
-    ];
-    let caveats: Vec<String> =
-        caveats.into_iter().filter(|(holds, _)| *holds).map(|(_, text)| text.to_owned()).collect();
+    let caveats = caveats(&plan.recipe);
     let comment = first_comment(game, program, plan, &range, &Vec::from_iter(&caveats), request);
     Ok(Source { text: format!("{comment}\n{}", draft.code(language)), caveats })
+}
+
+fn caveats(recipe: &Recipe) -> Vec<String> {
+    let (Recipe::Table(course) | Recipe::FirstPeriod(_, course)) = recipe else { return Vec::new() };
+    let searches = "the program searches, and needs time and memory for each position that play reaches";
+    let lists = course.sure_lists.iter().map(|(length, item)| {
+        format!(
+            "it answers every list of up to {length} items up to {item}; on a longer or larger one, it may run out \
+             of memory or stop with an error"
+        )
+    });
+    (course.store != Store::Table).then(|| searches.to_owned()).into_iter().chain(lists).collect()
 }
 
 /// The formulas of a recipe. All have the same helpers, which start with those of the rules.
@@ -92,9 +99,9 @@ fn formulas(program: &Program, recipe: &Recipe) -> Result<Vec<Formula>, Diagnost
     let texts = match recipe {
         Recipe::Theorem(statement) => statement.formulas(),
         Recipe::Table(_) => Vec::new(),
-        Recipe::Law(law) | Recipe::FirstPeriod(law) => match (&law.form, recipe) {
+        Recipe::Law(law) | Recipe::FirstPeriod(law, _) => match (&law.form, recipe) {
             (Form::Formula(formula, _), _) => return Ok(vec![(**formula).clone()]),
-            (Form::Periodic(periodic), Recipe::FirstPeriod(_)) => vec![first_occurrence(periodic)],
+            (Form::Periodic(periodic), Recipe::FirstPeriod(..)) => vec![first_occurrence(periodic)],
             _ => Vec::from_iter(formula_of(law)),
         },
     };
@@ -107,41 +114,37 @@ fn formulas(program: &Program, recipe: &Recipe) -> Result<Vec<Formula>, Diagnost
 }
 
 impl Drafter<'_> {
+    fn narrowest(&self, limit: &Int) -> Translated<Draft> {
+        let widest = self.language.most_bits(limit);
+        let draft = self.draft(self.language.pick([63, widest, 63]), limit)?;
+        if draft.may_overflow && draft.bits < widest { self.draft(widest, limit) } else { Ok(draft) }
+    }
+
     fn draft(&self, bits: usize, limit: &Int) -> Translated<Draft> {
         let definitions = self.formulas.first().map_or(&self.program.definitions, |formula| &formula.definitions);
         let mut code = Translator::new(self.language, bits, definitions, self.budget);
         let (recipe, sums) = (&self.plan.recipe, self.plan.sums);
-        let is_law = matches!(recipe, Recipe::Law(_) | Recipe::Theorem(_));
-        let has_only_own_helpers = is_law && self.program.definitions.helpers.is_empty();
-        let recursion = if has_only_own_helpers { Recursion::Shallow } else { Recursion::Any };
-        let store = code.settled(recursion, |code| {
+        let is_table = matches!(recipe, Recipe::Table(_));
+        let is_bounded = code.settled(self.program, |code| {
             let (program, formulas) = (self.program, &self.formulas[..]);
             let mut writer = Writer { code, program, formulas, measure: sums.measure(), limit: limit.clone() };
             let (misere, nowhere) = (self.game.misere && sums == Sums::None, (Store::Nowhere, Vec::new()));
             let storage = match recipe {
                 Recipe::Theorem(statement) => statement.write(&mut writer).map(|()| nowhere),
                 Recipe::Law(law) => writer.law(law).map(|()| nowhere),
-                Recipe::Table(to) => writer.table(to, misere, false),
-                Recipe::FirstPeriod(law) => {
-                    let end = law.period().map(|period| period.preperiod + period.period).unwrap_or_default();
-                    writer.table(&end, misere, true)
+                Recipe::Table(course) | Recipe::FirstPeriod(_, course) => {
+                    writer.table(course, misere, !is_table).inspect(|_| writer.code.guards = Guards::default())
                 }
             }?;
-            if !matches!(recipe, Recipe::Table(_)) {
-                writer.define_status(WON, limit)?;
+            if !is_table {
+                writer.define_status(WON, std::slice::from_ref(limit))?;
             }
-            let store = storage.0;
-            writer.main(sums, storage, matches!(recipe, Recipe::Table(_))).map(|()| store)
+            let tests_primes = writer.code.items.values().any(|text| text.contains("is_large_prime("));
+            let is_bounded = self.language != Language::Python || is_table || tests_primes || *limit < LIMITS[0].into();
+            writer.main(sums, storage, is_bounded).map(|()| is_bounded)
         })?;
-        let may_run_deep = code.recurses_in(self.program);
-        Ok(Draft {
-            may_run_deep,
-            items: code.items,
-            store,
-            bits,
-            limit: limit.clone(),
-            may_overflow: code.may_overflow,
-        })
+        let (may_overflow, doubt) = (code.may_overflow, code.guards.doubt());
+        Ok(Draft { items: code.items, bits, limit: limit.clone(), may_overflow, is_bounded, doubt })
     }
 }
 
@@ -162,37 +165,33 @@ impl Draft {
         let Order { mut done, declared, .. } = order;
         let head: Vec<String> =
             first.iter().filter_map(|name| done.shift_remove(*name)).filter(|text| !text.is_empty()).collect();
-        let is_recursive = !declared.is_empty() || done.iter().any(|(name, text)| calls_itself(name, text, language));
+        let is_recursive = !declared.is_empty() || done.iter().any(|(name, text)| language.calls_itself(name, text));
         let prototypes =
             declared.iter().filter(|_| language == Language::Cpp).filter_map(|name| prototype(&done[name]));
         let heads = [head, prototypes.collect()].map(|lines| lines.join("\n"));
-        let parts =
-            heads.into_iter().chain(done.into_values()).chain(python_start(language, self.may_run_deep, is_recursive));
+        let parts = heads.into_iter().chain(done.into_values()).chain(python_start(language, is_recursive));
         let gap = language.pick(["\n\n", "\n\n\n", "\n\n"]);
         let code = parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(gap);
+        let code = if language == Language::Python { with_short_decimals(&code) } else { code };
         let gap = if code.starts_with(['d', '#', '@']) { gap } else { "\n\n" };
         format!("{}{gap}{code}\n", library::imports(&code, language).join("\n"))
     }
 }
 
-fn calls_itself(name: &str, text: &str, language: Language) -> bool {
-    !library::defines(name) && language.names_in(text).iter().filter(|other| **other == name).count() > 1
+/// Python's limit on digits holds for its own source too, but not in hexadecimal.
+fn with_short_decimals(code: &str) -> String {
+    let runs = code.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()).map(String::from_utf8_lossy);
+    let shortened =
+        |run: &str| Some(format!("{:#x}", run.parse::<Int>().ok().filter(|_| run.len() > LONGEST_DECIMAL)?));
+    runs.map(|run| shortened(&run).unwrap_or_else(|| run.into_owned())).collect()
 }
 
 fn prototype(function: &str) -> Option<String> {
     Some(format!("{};", function.lines().find_map(|line| line.strip_suffix(" {"))?))
 }
 
-fn python_start(language: Language, may_run_deep: bool, is_recursive: bool) -> Option<String> {
-    let start = match (may_run_deep, is_recursive) {
-        (true, _) => {
-            "# A helper may recurse deeply, and only a new thread can have a large stack.\n    \
-             sys.setrecursionlimit(10**6)\n    threading.stack_size(255 << 20)\n    \
-             concurrent.futures.ThreadPoolExecutor().submit(main).result()"
-        }
-        (_, true) => "sys.setrecursionlimit(10**5)\n    main()",
-        _ => "main()",
-    };
+fn python_start(language: Language, is_recursive: bool) -> Option<String> {
+    let start = if is_recursive { "sys.setrecursionlimit(10**5)\n    main()" } else { "main()" };
     (language == Language::Python).then(|| format!("if __name__ == \"__main__\":\n    {start}"))
 }
 

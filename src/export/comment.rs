@@ -3,6 +3,7 @@
 use super::Request;
 use super::language::WIDTH;
 use super::plan::{Plan, Recipe, Sums, why_no_sums};
+use super::tables::Store;
 use crate::game::{Effect, Game, Int, Program, Shape, abridged, joined};
 use crate::law::Evidence;
 use crate::syntax::plain_text;
@@ -72,7 +73,9 @@ pub fn first_comment(
         &format!("Exact for {}numbers {range}.", if may_be_illegal { "legal positions with " } else { "" }),
         "  ",
     ));
-    lines.push("Output: win or lose for each line, for the player to move.".to_owned());
+    let may_draw = matches!(&plan.recipe, Recipe::Table(course) if course.store == Store::Graph);
+    let words = if may_draw { "win, lose or draw" } else { "win or lose" };
+    lines.push(format!("Output: {words} for each line, for the player to move."));
     lines.extend(caveats.iter().flat_map(|caveat| paragraph(&format!("Note: {caveat}."), "")));
     lines.iter().map(|line| format!("{} {line}", language.comment_mark()).trim_end().to_owned() + "\n").collect()
 }
@@ -81,7 +84,7 @@ fn evidence(program: &Program, plan: &Plan) -> Vec<String> {
     let mut texts = match &plan.recipe {
         Recipe::Theorem(statement) => vec![format!("Evidence: proved. {}", statement.text)],
         Recipe::Table(_) => vec!["Evidence: computed. The program works every value out from the rules.".to_owned()],
-        Recipe::Law(law) | Recipe::FirstPeriod(law) => {
+        Recipe::Law(law) | Recipe::FirstPeriod(law, _) => {
             let warning =
                 if law.evidence == Evidence::Conjectured { ", so it may be wrong for large positions" } else { "" };
             let play = if plan.sums == Sums::MisereNim { " of normal play" } else { "" };

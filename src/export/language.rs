@@ -1,7 +1,7 @@
 //! How each target language spells statements.
 
 use super::term::{Binding, Kind, Term};
-use crate::game::joined;
+use crate::game::{Int, IntExt, joined};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Language {
@@ -42,6 +42,11 @@ impl Language {
         let mut pieces = self.pick(templates).split('$');
         let start = pieces.next().unwrap_or_default().to_owned();
         pieces.fold(start, |text, piece| text + arguments[usize::from(piece.as_bytes()[0] - b'0')] + &piece[1..])
+    }
+
+    /// Of the widest integers, beside the sign. Python's have no limit, but the bounds of its values need one.
+    pub fn most_bits(self, largest_input: &Int) -> usize {
+        self.pick([127, 4096 + 4 * largest_input.bits(), 127])
     }
 
     pub fn comment_mark(self) -> &'static str {
@@ -140,6 +145,10 @@ impl Language {
 
     pub fn mentions(self, lines: &[String], name: &str) -> bool {
         lines.iter().any(|line| self.names_in(line).contains(&name))
+    }
+
+    pub fn calls_itself(self, name: &str, definition: &str) -> bool {
+        self.names_in(definition).iter().filter(|other| **other == name).count() > 1
     }
 
     /// The names in some code, leaving out comments, strings, and what follows `.` or `::`.

@@ -52,11 +52,16 @@ pub fn first_occurrence(&Periodic { preperiod, period, .. }: &Periodic) -> Strin
 }
 
 impl<'a> Writer<'a, '_> {
-    /// The coordinates by name, each up to `most`.
-    pub fn position(&self, most: &Int) -> Vec<(String, Term)> {
+    /// The coordinates by name, each up to its own bound, or all up to one.
+    pub fn position(&self, most: &[Int]) -> Vec<(String, Term)> {
         let kind = if self.program.shape == Shape::List { Kind::STORED_LIST } else { Kind::Number };
-        let like = Term::new("", Binding::Atom, kind, Bounds::up_to(most.clone()));
-        self.program.coordinates.iter().map(|name| (name.clone(), like.clone())).collect()
+        let like = |most: &Int| Term::new("", Binding::Atom, kind.clone(), Bounds::up_to(most.clone()));
+        self.program.coordinates.iter().cloned().zip(most.iter().cycle().map(like)).collect()
+    }
+
+    /// A position of the input.
+    pub fn input(&self) -> Vec<(String, Term)> {
+        self.position(std::slice::from_ref(&self.limit))
     }
 
     pub fn kind(&self) -> Kind {
@@ -66,7 +71,7 @@ impl<'a> Writer<'a, '_> {
     /// Defines `grundy` or `loses` with this body.
     pub fn answer(&mut self, body: impl FnOnce(&mut Translator<'a>, &[Term]) -> Translated<Lines>) -> Translated<()> {
         let (name, kind) = (function_name(self.measure), self.kind());
-        self.code.inside(&self.position(&self.limit), |code, variables| {
+        self.code.inside(&self.input(), |code, variables| {
             let body = body(code, variables)?;
             code.define(name, variables, &kind, body);
             Ok(())
@@ -97,7 +102,7 @@ impl<'a> Writer<'a, '_> {
         {
             // The law is nothing but its recursive function.
             self.code.answering_helper = Some(*helper);
-            return self.code.inside(&self.position(&self.limit), |code, _| code.number(&body).map(drop));
+            return self.code.inside(&self.input(), |code, _| code.number(&body).map(drop));
         }
         self.answer(|code, _| code.returned(&body, &kind))
     }

@@ -4,10 +4,11 @@
 
 use super::language::Language;
 
-const FILES: [&str; 4] = [
+const FILES: [&str; 5] = [
     include_str!("library/numbers.txt"),
     include_str!("library/lists.txt"),
     include_str!("library/programs.txt"),
+    include_str!("library/graphs.txt"),
     include_str!("library/theorems.txt"),
 ];
 
@@ -44,11 +45,9 @@ const IMPORTS: [&[(&str, &str)]; 3] = [
     &[
         ("list[", "from __future__ import annotations\n"),
         ("bisect.", "import bisect"),
-        ("concurrent.", "import concurrent.futures"),
         ("functools.", "import functools"),
         ("math.", "import math"),
         ("sys.", "import sys"),
-        ("threading.", "import threading"),
     ],
     &[
         ("RefCell", "use std::cell::RefCell;"),

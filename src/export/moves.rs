@@ -3,6 +3,7 @@
 use super::bounds::Bounds;
 use super::language::Lines;
 use super::laws::Writer;
+use super::outline::Falls;
 use super::term::{Binding, Kind, Term, compared};
 use super::translate::{Translated, Translator};
 use crate::game::{Clause, Collection, Comparison, Comprehension, Effect, Expr, ExprKind, Int, Program, Rule, Shape};
@@ -30,7 +31,7 @@ pub fn status(code: &Translator, program: &Program, name: &str, position: &[Term
 
 impl Writer<'_, '_> {
     /// Defines one of those functions, for coordinates up to `most`.
-    pub fn define_status(&mut self, name: &str, most: &Int) -> Translated<()> {
+    pub fn define_status(&mut self, name: &str, most: &[Int]) -> Translated<()> {
         let rules: Vec<&Rule> = self.program.rules.iter().filter(|rule| status_name(rule) == Some(name)).collect();
         self.code.source = self.program.source.clone();
         self.code.inside(&self.position(most), |code, variables| {
@@ -54,7 +55,7 @@ impl Writer<'_, '_> {
         })
     }
 
-    pub fn define_statuses(&mut self, most: &Int) -> Translated<()> {
+    pub fn define_statuses(&mut self, most: &[Int]) -> Translated<()> {
         [ILLEGAL, WON, OVER].into_iter().try_for_each(|name| self.define_status(name, most))
     }
 }
@@ -66,11 +67,11 @@ pub struct Evaluation<'e> {
     pub misere: bool,
     /// The code for the value of an option.
     pub lookup: &'e dyn Fn(&[Term]) -> String,
-    /// Whether options are looked up without a check for cycles, so that a move must change the position.
-    pub needs_progress: bool,
-    /// What was learnt on the way: whether no move raises a coordinate, and the largest number in an option.
-    pub descends: bool,
-    pub reach: Int,
+    /// Whether the function gives what was looked up for each option, instead of the mex of that.
+    pub lists_options: bool,
+    /// What was learnt on the way: how each move changes the coordinates, and the most that each then is.
+    pub falls: Vec<Falls>,
+    pub reach: Vec<Int>,
 }
 
 /// One component that a move leaves.
@@ -80,17 +81,26 @@ struct Part {
     numbers: Vec<Term>,
     /// When it is a position to move to.
     conditions: Vec<Term>,
-    checks: Lines,
 }
 
 impl Evaluation<'_> {
     pub fn body(&mut self, code: &mut Translator, position: &[Term]) -> Translated<Lines> {
         let (language, is_grundy) = (code.language, self.measure == Measure::Grundy);
-        let constant = |loses: bool| if is_grundy { Term::small(0) } else { language.boolean(loses) };
+        let lists_options = self.lists_options;
+        let constant = |loses: bool| match is_grundy {
+            _ if lists_options => Term::number(language.pick(["{}", "set()", "Vec::new()"]), Bounds::up_to(0)),
+            true => Term::small(0),
+            false => language.boolean(loses),
+        };
         let (mut lines, mut moves) = (Vec::new(), Vec::new());
         for (name, loses) in [(ILLEGAL, false), (WON, false), (OVER, !self.misere)] {
             let test = status(code, self.program, name, position);
             lines.extend(test.iter().flat_map(|test| language.when(test, vec![language.returning(&constant(loses))])));
+        }
+        for rule in self.program.rules.iter().filter(|rule| status_name(rule).is_some()) {
+            if let [Clause::If(condition)] = &rule.clauses[..] {
+                code.assume(condition, false);
+            }
         }
         for rule in self.program.rules.iter().filter(|rule| status_name(rule).is_none()) {
             let cutoff = code.cutoff(rule, position.len());
@@ -108,7 +118,8 @@ impl Evaluation<'_> {
                     "options: set[int] = set()",
                     "let mut options = Vec::new();",
                 ]);
-                (Some(start.to_owned()), language.pick(["mex(options)", "mex(options)", "mex(&options)"]).to_owned())
+                let mex = language.pick(["mex(options)", "mex(options)", "mex(&options)"]);
+                (Some(start.to_owned()), if lists_options { "options" } else { mex }.to_owned())
             }
             (false, true) => {
                 let start = language.declare("stuck", "bool", &language.boolean(true).text, true);
@@ -149,7 +160,6 @@ impl Evaluation<'_> {
                     .push(Term::truth(language.call("is_natural", std::slice::from_ref(number)), Binding::Atom)),
                 false => conditions.push(compared(number, Comparison::AtLeast, &Term::small(0))),
             }
-            self.reach = (&self.reach).max(&number.bounds.most).clone();
         }
         let special = [ILLEGAL, WON].into_iter().filter_map(|name| status(code, self.program, name, &numbers));
         conditions.extend(special.map(|holds| language.negate(&holds)));
@@ -161,13 +171,12 @@ impl Evaluation<'_> {
         let lowered = numbers.iter().zip(position).enumerate().map(|(axis, (new, old))| {
             new.is_below(&old.text).or_else(|| code.never_exceeds(items.get(axis)?, axis).then_some(false))
         });
-        let lowered: Vec<Option<bool>> = lowered.collect();
-        self.descends &= lowered.iter().all(Option::is_some);
-        let changed = numbers.iter().zip(position).filter(|(new, old)| new.text != old.text);
-        let changes = language.connect(changed.map(|(new, old)| compared(new, Comparison::Less, old)).collect(), false);
-        let is_sure = !self.needs_progress || lowered.contains(&Some(true));
-        let checks = Vec::from_iter((!is_sure).then(|| language.assertion(&changes, "a move changes the position")));
-        Ok(Part { setup, numbers, conditions, checks })
+        let lowered: Falls = lowered.collect();
+        for ((reach, number), _) in self.reach.iter_mut().zip(&numbers).zip(&lowered).filter(|it| it.1.is_none()) {
+            *reach = (&*reach).max(&number.bounds.most).clone();
+        }
+        self.falls.push(lowered);
+        Ok(Part { setup, numbers, conditions })
     }
 
     /// Takes note of an option: of its Grundy value, or whether it loses.
@@ -183,16 +192,15 @@ impl Evaluation<'_> {
     }
 
     fn move_to(&mut self, code: &mut Translator, parts: &[Expr], position: &[Term]) -> Translated<Lines> {
-        let (mut setup, mut conditions, mut checks, mut values) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let (mut setup, mut conditions, mut values) = (Vec::new(), Vec::new(), Vec::new());
         for expr in parts {
             let part = self.part(code, expr, position)?;
             values.push((self.lookup)(&part.numbers));
             setup.extend(part.setup);
             conditions.extend(part.conditions);
-            checks.extend(part.checks);
         }
-        checks.extend(self.option(code, (!values.is_empty()).then(|| values.join(" ^ "))));
-        Ok([setup, code.language.when_all(conditions, checks)].concat())
+        let noting = self.option(code, (!values.is_empty()).then(|| values.join(" ^ ")));
+        Ok([setup, code.language.when_all(conditions, noting)].concat())
     }
 
     /// Goes through the parts twice where one of them may forbid the move.
@@ -206,9 +214,8 @@ impl Evaluation<'_> {
             Ok([setup, language.when(&language.negate(&language.connect(conditions, true)), refusal)].concat())
         })?;
         let adding = code.counted(&each.clauses, &mut |code| {
-            let Part { setup, numbers, checks, .. } = self.part(code, &each.item, position)?;
-            Ok([setup, checks, vec![language.statement(format_args!("{total} ^= {}", (self.lookup)(&numbers)))]]
-                .concat())
+            let Part { setup, numbers, .. } = self.part(code, &each.item, position)?;
+            Ok([setup, vec![language.statement(format_args!("{total} ^= {}", (self.lookup)(&numbers)))]].concat())
         })?;
         let lines = [vec![language.declare(&total, "int", "0", true)], adding, self.option(code, Some(total))].concat();
         if !may_be_forbidden {

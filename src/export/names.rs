@@ -12,11 +12,11 @@ const RESERVED: &str = "\
     thread_local throw true try typedef typeid typename typeof union unsigned using virtual void volatile wchar_t \
     while xor xor_eq assert errno linux unix i386 std stdin stdout stderr offsetof alloca \
     as async await def del elif except finally from global import in is lambda nonlocal pass raise with yield \
-    abs all any len list map math max min print range reversed set sorted sum sys threading tuple zip \
+    abs all any len list map math max min print range reversed set sorted sum sys tuple zip \
     abstract become box crate dyn final fn gen impl let loop macro match mod move mut override priv pub ref self \
     super trait type unsafe unsized use where \
-    evaluate grundy is_illegal is_over key known loses main memo numbers options out remembered search solve stuck \
-    table value wins_at_once";
+    evaluate explore grundy is_illegal is_over key known loses main memo next node numbers options out remembered \
+    search stuck table value wins_at_once";
 
 /// Lower-case ASCII, since capitals may be macros in C++ and draw warnings in Rust.
 pub fn plain(name: &str) -> String {

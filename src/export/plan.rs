@@ -4,7 +4,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::Request;
-use super::estimate::Estimate;
+use super::course::Course;
+use super::estimate::table_moves;
+use super::language::Language;
 use super::theorems::Statement;
 use crate::budget::Budget;
 use crate::game::{Diagnostic, Game, Int, Program, Shape, abridged};
@@ -32,9 +34,9 @@ pub enum Recipe {
     Theorem(Statement),
     Law(Arc<Law>),
     /// The rules, for positions up to a size.
-    Table(Int),
+    Table(Course),
     /// The rules, followed until the law's values repeat.
-    FirstPeriod(Arc<Law>),
+    FirstPeriod(Arc<Law>, Course),
 }
 
 pub struct Plan {
@@ -132,7 +134,7 @@ impl Plan {
             (Method::Brute, None) => {
                 return Err(Diagnostic::new("--method brute exports a table, which needs --to N").into());
             }
-            (Method::Brute, Some(to)) => return Plan::table(game, to, sums, &Estimate::of(game, to, sums, budget)?),
+            (Method::Brute, Some(to)) => return Plan::table(game, to, sums, request.language, budget),
             _ => by_law(game, sums, request.options, to.is_some(), budget),
         };
         let mut plan = match (law, to) {
@@ -142,21 +144,22 @@ impl Plan {
             }
             (law, None) => law?,
             (Ok(law), Some(_)) if law.evidence == Evidence::Proved && law.sums == sums => law,
-            (law, Some(to)) => {
-                let estimate = Estimate::of(game, to, sums, budget);
-                let is_quick = estimate.as_ref().is_ok_and(|estimate| estimate.moves <= (MOVES_PER_SECOND / 5).into());
-                match (law, estimate.and_then(|estimate| Plan::table(game, to, sums, &estimate))) {
-                    (Ok(law), Ok(_)) if law.evidence == Evidence::Proved && !is_quick => law,
-                    (Ok(mut law), Err(failure)) => {
-                        budget.check()?;
-                        law.notes.extend(
-                            (law.evidence != Evidence::Proved).then(|| format!("--to {to} gives no table: {failure}")),
-                        );
-                        law
-                    }
-                    (_, table) => table?,
-                }
+            (Ok(law), Some(to)) if law.evidence == Evidence::Proved => {
+                // The law takes no sums. A table does, but is not worth a long wait.
+                let is_quick = table_moves(game, to, budget).is_none_or(|moves| moves <= (MOVES_PER_SECOND / 5).into());
+                let briefly = budget.within(budget.time_left().map_or(BRIEF_SEARCH, |left| left / 3));
+                let table = is_quick.then(|| Plan::table(game, to, sums, request.language, &briefly).ok());
+                budget.check()?;
+                table.flatten().unwrap_or(law)
             }
+            (law, Some(to)) => match (law, Plan::table(game, to, sums, request.language, budget)) {
+                (Ok(mut law), Err(failure)) => {
+                    budget.check()?;
+                    law.notes.push(format!("--to {to} gives no table: {failure}"));
+                    law
+                }
+                (_, table) => table?,
+            },
         };
         if plan.sums == Sums::None && !request.outcomes {
             plan.notes.push(format!("{}, so the program takes one position per line", why_no_sums(game)));
@@ -164,17 +167,18 @@ impl Plan {
         Ok(plan)
     }
 
-    fn table(game: &Game, to: &Int, sums: Sums, estimate: &Estimate) -> Result<Plan, Failure> {
+    fn table(game: &Game, to: &Int, sums: Sums, language: Language, budget: &Budget) -> Result<Plan, Failure> {
         if game.misere && game.program().is_some_and(Program::splits) && sums == Sums::None {
             let fault =
                 Diagnostic::new("in misere play, a game that splits has no table: each sum needs its own search");
             return Err(fault.help("`sprague table GAME --misere --to N` lists the outcomes of small heaps").into());
         }
-        let is_slow = estimate.moves > (2 * MOVES_PER_SECOND).into();
-        let digits = estimate.moves.to_string().len() - 1;
+        let (course, moves) = (Course::find(game, to, language, budget)?, table_moves(game, to, budget));
+        let moves = moves.unwrap_or_default();
+        let (is_slow, digits) = (moves > (2 * MOVES_PER_SECOND).into(), moves.to_string().len() - 1);
         let slow =
             is_slow.then(|| format!("the table tries more than 1e{digits} moves, which may be too slow for a judge"));
-        Ok(Plan { recipe: Recipe::Table(to.clone()), sums, evidence: Evidence::Computed, notes: Vec::from_iter(slow) })
+        Ok(Plan { recipe: Recipe::Table(course), sums, evidence: Evidence::Computed, notes: Vec::from_iter(slow) })
     }
 
     /// A plan that computes what this one would have to list.
@@ -183,14 +187,15 @@ impl Plan {
         if let Form::Periodic(periodic) = &law.form
             && periodic.saltus == 0
             && !(game.misere && game.program().is_some_and(Program::splits))
-            && let Ok(estimate) = Estimate::of(game, &(periodic.preperiod + periodic.period).into(), self.sums, budget)
-            && estimate.is_table
-            && estimate.moves <= (2 * MOVES_PER_SECOND).into()
+            && let end = (periodic.preperiod + periodic.period).into()
+            && table_moves(game, &end, budget).is_some_and(|moves| moves <= (2 * MOVES_PER_SECOND).into())
+            && let Ok(course) = Course::find(game, &end, request.language, budget)
         {
-            return Ok(Some(Plan { recipe: Recipe::FirstPeriod(law.clone()), notes: self.notes.clone(), ..*self }));
+            let recipe = Recipe::FirstPeriod(law.clone(), course);
+            return Ok(Some(Plan { recipe, notes: self.notes.clone(), ..*self }));
         }
         let Some(to) = request.to.as_ref().filter(|_| request.options.method != Method::Law) else { return Ok(None) };
-        Plan::table(game, to, self.sums, &Estimate::of(game, to, self.sums, budget)?).map(Some)
+        Plan::table(game, to, self.sums, request.language, budget).map(Some)
     }
 
     /// The cause of a long program, and a way round it.

@@ -1,7 +1,6 @@
 //! A search that remembers its results, and whose recursion stays shallow however long play lasts.
 
 use super::bounds::Bounds;
-use super::estimate::cells_fit;
 use super::language::{Language, Lines};
 use super::laws::Writer;
 use super::tables::{Storage, Store};
@@ -9,8 +8,8 @@ use super::term::{Binding, Kind, Term, compared};
 use super::translate::Translated;
 use crate::game::{Comparison, Int, joined};
 
-/// Play that never ends would fill the memory, so it may last only so many moves more than a table would allow.
-const SPARE_MOVES: u32 = 10_000_000;
+/// Play from a list that was not tried may never end, and would then fill the memory.
+const LONGEST_PLAY: &str = "10000000";
 
 /// With the types of a key and of a value.
 const MEMO: [&str; 3] = [
@@ -40,6 +39,7 @@ struct Memo {
 /// With the value that stands in during a pause, and an expression for the key.
 const RECALL: [&str; 3] = [
     "if (memo.is_paused) return $0;
+if (memo.depth == 0 && memo.values.size() > 5000000) memo.values.clear();  // make room for a new question
 auto known = memo.values.insert({key, -1});
 if (known.second) {
     memo.path.push_back(key);
@@ -48,14 +48,19 @@ if (known.second) {
 }
 assert(known.first->second >= 0);  // play never comes back to a position
 return known.first->second;",
-    "if key not in memo.values and not memo.is_paused:
+    "if memo.depth == 0 and len(memo.values) > 5000000:
+    memo.values.clear()  # make room for a new question
+if key not in memo.values and not memo.is_paused:
     memo.values[key] = None
     memo.path.append(key)
     search()
 value = $0 if memo.is_paused else memo.values[key]
 assert value is not None, \"play never comes back to a position\"
 return value",
-    "if !memo.values.contains_key(&key) && !memo.is_paused {
+    "if memo.depth == 0 && memo.values.len() > 5000000 {
+    memo.values.clear(); // make room for a new question
+}
+if !memo.values.contains_key(&key) && !memo.is_paused {
     memo.values.insert($1, None);
     memo.path.push($1);
     search(memo);
@@ -66,10 +71,9 @@ if memo.is_paused { $0 } else { memo.values[&key].expect(\"play never comes back
 const SEARCH_REMARK: &str = "Evaluates the last position of the path. At a depth of 100 it pauses: all calls return, and \
     the outermost goes on from the end of the path. So the stack stays small however long play lasts.";
 
-/// With the value of `key`, and the longest path.
+/// With the value of `key`, and a line that may check the length of the path.
 const SEARCH: [&str; 3] = [
-    "void search() {
-    assert(memo.path.size() <= $1);  // play ends
+    "void search() {$1
     memo.is_paused = memo.depth == 100;
     if (memo.is_paused) return;
     memo.depth++;
@@ -84,8 +88,7 @@ const SEARCH: [&str; 3] = [
     } while (memo.depth == 1 && !memo.path.empty());
     memo.depth--;
 }",
-    "def search() -> None:
-    assert len(memo.path) <= $1, \"play ends\"
+    "def search() -> None:$1
     memo.is_paused = memo.depth == 100
     if memo.is_paused:
         return
@@ -99,8 +102,7 @@ const SEARCH: [&str; 3] = [
         if memo.depth > 1:
             break
     memo.depth -= 1",
-    "fn search(memo: &mut Memo) {
-    assert!(memo.path.len() <= $1, \"play ends\");
+    "fn search(memo: &mut Memo) {$1
     memo.is_paused = memo.depth == 100;
     if memo.is_paused {
         return;
@@ -132,27 +134,33 @@ fn range_check(language: Language, most: &Int) -> Lines {
 }
 
 impl Writer<'_, '_> {
-    /// Defines the function that remembers, perhaps in the place of the one that would only call it.
-    /// With `most`, it checks that play stays within that.
-    pub(super) fn memo(&mut self, name: &str, to: &Int, most: Option<&Int>, is_periodic: bool) -> Translated<Storage> {
-        let (language, stored) = (self.code.language, self.stored_type());
-        let variables =
-            self.look_up(Store::Memo, is_periodic, |place| Store::Memo.call(language, name, place, false))?;
-        let (names, count) = (joined(&variables, ", "), variables.len().to_string());
+    /// The type of a key, an expression for it, and the statements that make `key`.
+    /// With `most`, they check that play stays within that.
+    pub(super) fn key(&self, variables: &[Term], most: Option<&Int>) -> (String, String, Lines) {
+        let (language, names, count) = (self.code.language, joined(variables, ", "), variables.len().to_string());
         let (key_types, keys) = match variables[0].kind {
             Kind::Number => (["std::array<Int, $0>", "", "[Int; $0]"], ["{{$0}}", "($0,)", "[$0]"]),
             _ => (["List", "", "Vec<Int>"], ["$0", "tuple($0)", "$0.to_vec()"]),
         };
         let (key_type, key) = (language.fill(key_types, &[&count]), language.fill(keys, &[&names]));
-        let mut body = vec![language.fill(["const $0 key = $1;", "key = $1", "let key = $1;"], &[&key_type, &key])];
-        body.extend(
+        let mut lines = vec![language.fill(["const $0 key = $1;", "key = $1", "let key = $1;"], &[&key_type, &key])];
+        lines.extend(
             most.filter(|_| language != Language::Python).into_iter().flat_map(|most| range_check(language, most)),
         );
+        (key_type, key, lines)
+    }
+
+    /// Defines the function that remembers, perhaps in the place of the one that would only call it.
+    pub(super) fn memo(&mut self, name: &str, most: Option<&Int>, is_periodic: bool) -> Translated<Storage> {
+        let (language, stored) = (self.code.language, self.stored_type());
+        let variables =
+            self.look_up(Store::Memo, is_periodic, |place| Store::Memo.call(language, name, place, false))?;
+        let (key_type, key, mut body) = self.key(&variables, most);
         // An option that loses ends the evaluation at once, so a pause tries no move that the answer does not need.
         let stand_in = if stored == "bool" { language.boolean(true) } else { Term::small(0) };
         body.extend(language.fill(RECALL, &[&stand_in.text, &key]).lines().map(str::to_owned));
         let remembered = self.function(name, Store::Memo, &variables, stored, body);
-        let search = self.search(to);
+        let search = self.search();
         self.code.items.extend([
             (name.into(), remembered),
             ("search".into(), search),
@@ -162,14 +170,23 @@ impl Writer<'_, '_> {
         Ok((Store::Memo, Vec::from_iter(setup)))
     }
 
-    fn search(&self, to: &Int) -> String {
+    pub(super) fn evaluation_of_key(&self) -> String {
         let (language, arity) = (self.code.language, self.program.shape.arity());
         let position = match arity {
             Some(arity) => (0..arity).map(|axis| Term::number(format!("key[{axis}]"), Bounds::up_to(0))).collect(),
             None => vec![key_as_list(language.pick(["key", "list(key)", "key"]))],
         };
-        let value = Store::Memo.call(language, "evaluate", &position, false);
-        let longest = to * arity.filter(|&arity| cells_fit(to, arity)).unwrap_or(0) + SPARE_MOVES;
-        language.remarked(SEARCH_REMARK, &language.fill(SEARCH, &[&value, &longest.to_string()]))
+        Store::Memo.call(language, "evaluate", &position, false)
+    }
+
+    fn search(&self) -> String {
+        let language = self.code.language;
+        let templates = ["memo.path.size() <= $0", "len(memo.path) <= $0", "memo.path.len() <= $0"];
+        let is_short = Term::truth(language.fill(templates, &[LONGEST_PLAY]), Binding::Comparison);
+        let check = match self.program.shape.arity() {
+            Some(_) => String::new(),
+            None => format!("\n    {}", language.assertion(&is_short, "play ends")),
+        };
+        language.remarked(SEARCH_REMARK, &language.fill(SEARCH, &[&self.evaluation_of_key(), &check]))
     }
 }

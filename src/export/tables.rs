@@ -1,17 +1,16 @@
-//! Code that follows the rules: a table that is filled from the bottom, or a search that remembers its results.
+//! Code that follows the rules: the function that evaluates a position, and a table that is filled with it.
 
 use super::bounds::Bounds;
-use super::estimate::cells_fit;
+use super::course::Course;
+use super::graph::NODE;
 use super::language::{Language, Lines, Parameter};
 use super::laws::{Writer, function_name};
 use super::moves::Evaluation;
+use super::outline::Falls;
 use super::term::{Term, compared};
 use super::translate::Translated;
 use crate::game::{Comparison, Int};
 use crate::law::Measure;
-
-/// Where moves raise numbers, the program checks that they stay below this, or below the input's limit if that is more.
-const FURTHEST: u64 = 1_000_000_000_000_000_000;
 
 /// Where the values are kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,6 +18,8 @@ pub enum Store {
     Nowhere,
     Table,
     Memo,
+    /// Every position that play reaches, with its moves.
+    Graph,
 }
 
 impl Store {
@@ -27,7 +28,7 @@ impl Store {
         let store = match (self, is_owner) {
             (Store::Nowhere, _) => None,
             (Store::Table, _) => Some(if is_owner { "&table" } else { "table" }),
-            (Store::Memo, _) => Some(if is_owner { "&mut memo" } else { "memo" }),
+            (Store::Memo | Store::Graph, _) => Some(if is_owner { "&mut memo" } else { "memo" }),
         };
         let store = store.filter(|_| language == Language::Rust).map(|store| Term::number(store, Bounds::up_to(0)));
         language.call(function, &store.into_iter().chain(position.iter().cloned()).collect::<Vec<_>>())
@@ -52,47 +53,58 @@ impl Writer<'_, '_> {
     }
 
     /// If it is periodic, a heap of any size is looked up at the place that the first formula gives.
-    pub fn table(&mut self, to: &Int, misere: bool, is_periodic: bool) -> Translated<Storage> {
-        let language = self.code.language;
-        if self.program.shape.arity().is_some_and(|arity| cells_fit(to, arity))
-            && self.evaluate(Store::Table, to, misere, &|option| cell(language, option))?.0
-        {
-            self.define_statuses(to)?;
-            return self.fill(to, is_periodic);
-        }
+    pub fn table(&mut self, course: &Course, misere: bool, is_periodic: bool) -> Translated<Storage> {
+        let (language, Course { store, most, .. }) = (self.code.language, course);
         let is_direct = !is_periodic && self.measure == self.stored_measure();
         let name = if is_direct { function_name(self.measure) } else { "remembered" };
-        let lookup = |option: &[Term]| Store::Memo.call(language, name, option, false);
-        let mut most = to.clone();
-        if self.evaluate(Store::Memo, to, misere, &lookup)?.1 > *to {
-            most = most.max(FURTHEST.into());
+        let lookup = |option: &[Term]| match store {
+            Store::Table => cell(language, option),
+            Store::Graph => store.call(language, NODE, option, false),
+            _ => store.call(language, name, option, false),
+        };
+        let (_, reach) = self.evaluate(*store, most, misere, &lookup)?;
+        // Play from other lists than those that were tried may go further.
+        let checked = Some(&most[0]).filter(|_| course.sure_lists.is_some() && reach != *most);
+        match store {
+            Store::Table => self.fill(&course.to, is_periodic),
+            Store::Graph => self.graph(misere, checked),
+            _ => self.memo(name, checked, is_periodic),
         }
-        let reach = self.evaluate(Store::Memo, &most, misere, &lookup)?.1;
-        self.define_statuses(&(&most).max(&reach).clone())?;
-        self.memo(name, to, (reach > most).then_some(&most), is_periodic)
     }
 
-    /// Defines `evaluate`. Tells whether no move raises a coordinate, and the largest number in an option.
+    /// Translates the rules only to learn what [`Writer::evaluate`] tells.
+    pub fn outline(&mut self, most: &[Int]) -> Translated<(Vec<Falls>, Vec<Int>)> {
+        let language = self.code.language;
+        self.evaluate(Store::Memo, most, false, &|option| cell(language, option))
+    }
+
+    /// Defines `evaluate` and the statuses. Tells how each move changes the coordinates, and the most that each gets.
     fn evaluate(
         &mut self,
         store: Store,
-        most: &Int,
+        most: &[Int],
         misere: bool,
         lookup: &dyn Fn(&[Term]) -> String,
-    ) -> Translated<(bool, Int)> {
-        let (program, measure, needs_progress) = (self.program, self.stored_measure(), store == Store::Table);
+    ) -> Translated<(Vec<Falls>, Vec<Int>)> {
+        let (language, program, lists_options) = (self.code.language, self.program, store == Store::Graph);
+        let (measure, result, what) = match self.stored_measure() {
+            _ if lists_options => {
+                (Measure::Grundy, language.pick(["std::vector<int>", "set[int]", "Vec<usize>"]), "The options")
+            }
+            Measure::Grundy => (Measure::Grundy, self.stored_type(), "The Grundy value"),
+            Measure::Outcome => (Measure::Outcome, self.stored_type(), "Whether the player to move loses"),
+        };
         let mut evaluation =
-            Evaluation { program, measure, misere, lookup, needs_progress, descends: true, reach: Int::ZERO };
+            Evaluation { program, measure, misere, lookup, lists_options, falls: Vec::new(), reach: most.to_vec() };
+        most.iter().for_each(|most| self.code.needs(&Bounds::up_to(most.clone())));
         self.code.source = program.source.clone();
         let (variables, body) = self.code.inside(&self.position(most), |code, variables| {
             Ok((variables.to_vec(), evaluation.body(code, variables)?))
         })?;
-        let text = self.function("evaluate", store, &variables, self.stored_type(), body);
-        let what = if measure == Measure::Grundy { "The Grundy value" } else { "Whether the player to move loses" };
-        self.code
-            .items
-            .insert("evaluate".into(), self.code.language.remarked(&format!("{what}, by the rules."), &text));
-        Ok((evaluation.descends, evaluation.reach))
+        let text = self.function("evaluate", store, &variables, result, body);
+        self.code.items.insert("evaluate".into(), language.remarked(&format!("{what}, by the rules."), &text));
+        self.define_statuses(&evaluation.reach)?;
+        Ok((evaluation.falls, evaluation.reach))
     }
 
     pub(super) fn function(&self, name: &str, store: Store, variables: &[Term], result: &str, body: Lines) -> String {
@@ -116,7 +128,7 @@ impl Writer<'_, '_> {
         stored: impl Fn(&[Term]) -> String,
     ) -> Translated<Vec<Term>> {
         let (language, formulas) = (self.code.language, self.formulas);
-        let (variables, place) = self.code.inside(&self.position(&self.limit), |code, variables| {
+        let (variables, place) = self.code.inside(&self.input(), |code, variables| {
             Ok((
                 variables.to_vec(),
                 if is_periodic { vec![code.number(&formulas[0].body)?] } else { variables.to_vec() },

@@ -6,8 +6,9 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use super::SolvedSum;
+use super::json::integer;
 use crate::game::{Outcome, Shape, abridged, joined};
-use crate::stress::{Case, Ending, Explained, Fault, Format, Limits, Mishap, Phase, Report};
+use crate::stress::{Band, Case, Ending, Explained, Fault, Format, Limits, Mishap, Phase, Report};
 
 const MOST_SHOWN_LINES: usize = 12;
 const LONGEST_SHOWN_LINE: usize = 1000;
@@ -16,6 +17,8 @@ pub struct Stressed<'a> {
     pub report: &'a Report,
     /// The test that failed.
     pub explained: Option<&'a Explained>,
+    /// Of the tests that were passed or written.
+    pub coverage: &'a [Band],
     pub limits: &'a Limits,
     pub format: &'a Format,
     pub undecided: Option<&'a (usize, Case)>,
@@ -67,6 +70,8 @@ impl Stressed<'_> {
         let mut answer =
             json!({ "verdict": verdict, "tests": self.total(), "undecided": self.undecided.map_or(0, |it| it.0) });
         answer["illegal"] = self.illegal.into();
+        let band = |Band { heaps, tests, largest }: &Band| json!({ "shortest": heaps.start(), "longest": heaps.end(), "tests": tests, "largest": integer(largest) });
+        answer["tested"] = self.coverage.iter().map(band).collect();
         if let Some(mishap) = mishap {
             answer["input"] = self.format.input(&mishap.tests).into();
             answer["expected"] = self.format.answers(&mishap.tests).into();
@@ -88,6 +93,7 @@ impl Stressed<'_> {
         let phases = joined(self.report.passed.iter().map(|(phase, count)| format!("{count} {phase}")), ", ");
         let lead = if self.timeout.is_some() { "Passed all" } else { "They hold" };
         let mut text = format!("{lead} {} tests: {phases}.\n", self.total());
+        text.extend(self.coverage.iter().map(|band| self.band(band)));
         if let Some(reason) = self.no_sums {
             text += &format!("Each test is one position, since {reason}; --heaps 1..5 tests sums.\n");
         }
@@ -108,6 +114,14 @@ impl Stressed<'_> {
             );
         }
         text
+    }
+
+    fn band(&self, Band { heaps, tests, largest }: &Band) -> String {
+        let (fewest, most) = (heaps.start(), heaps.end());
+        let lengths = if fewest == most { most.to_string() } else { format!("{fewest} to {most}") };
+        let unit = if self.limits.shape == Shape::List { "item" } else { "position" };
+        let plural = if *most == 1 { "" } else { "s" };
+        format!("  {tests} with {lengths} {unit}{plural}, and numbers up to {}\n", abridged(&largest.to_string()))
     }
 
     fn failure(&self, phase: Phase, mishap: &Mishap) -> String {

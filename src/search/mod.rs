@@ -12,6 +12,8 @@ mod store;
 mod whole;
 
 pub use digraph::{Digraph, NO_VERTEX, filled};
+#[cfg(feature = "cli")]
+pub use key::{Key, pack, unpack};
 pub use memo::{Grundy, Memo, MisereOutcome};
 pub use misere::{FormId, Forms};
 pub use retrograde::Retrograde;

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::ops::RangeInclusive;
 
-use crate::game::{Int, Position, Shape};
+use crate::game::{Int, IntExt, Position, Shape};
 
 /// The values of the varied parameters: one number for each, or the ascending members of a set.
 pub type Setting = Vec<Vec<Int>>;
@@ -66,6 +66,14 @@ impl Limits {
     /// How many numbers each of the "heaps" has.
     pub fn arity(&self) -> usize {
         self.shape.arity().unwrap_or(1)
+    }
+
+    /// What makes a case hard: the largest number of a sum, but all numbers of a list together.
+    pub fn effort(&self, case: &Case) -> Int {
+        match self.shape {
+            Shape::List => case.numbers.iter().map(Int::bits).sum::<usize>().into(),
+            _ => case.largest(),
+        }
     }
 
     pub fn positions(&self, case: &Case) -> Vec<Position> {

@@ -35,12 +35,10 @@ impl Phases<'_> {
         let (limits, edges, mut cases) = (self.truth.limits, self.edge_numbers(&blank.setting), Vec::new());
         // Each edge comes once in the shortest sum, and then again among other numbers.
         for (at, edge) in edges.iter().cycle().take(wanted.div_ceil(2).min(4 * edges.len())).enumerate() {
-            let heaps = if at < edges.len() && at < 40 || at % 3 > 0 {
-                *limits.heaps.start()
-            } else {
-                self.random.heaps(&limits.heaps)
-            };
-            let Some(count) = self.affordable(heaps) else { break };
+            let is_short = at < edges.len() && at < 40 || at % 3 > 0;
+            let count =
+                if is_short { self.lengths.short(&mut self.random) } else { self.lengths.any(&mut self.random) };
+            let Some(count) = count else { break };
             let near = limits.range.start().clone()..=(edge * 3u8).min(limits.range.end().clone());
             let other = |_| {
                 if self.random.below(4) == 0 {

@@ -1,8 +1,10 @@
 //! Tests a program against the truth. Running the program is left to the caller.
 
 mod case;
+mod coverage;
 mod edges;
 mod layout;
+mod lengths;
 mod phases;
 mod random;
 mod repair;
@@ -12,6 +14,7 @@ mod trial;
 mod truth;
 
 pub use case::{Case, Limits, Varied};
+pub use coverage::Band;
 pub use layout::{Format, Layout, Words};
 pub use phases::{Phase, Phases};
 pub use trial::{Ending, Fault, Mishap, Run, Subject};

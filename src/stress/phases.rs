@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::case::{Case, Setting};
+use super::coverage::{Band, coverage};
+use super::lengths::Lengths;
 use super::random::Random;
 use super::small::small_settings;
 use super::truth::{Test, Truth};
@@ -10,8 +12,8 @@ use crate::budget::Budget;
 use crate::game::{Int, Outcome};
 use crate::solver::Failure;
 
-/// Once a phase has made this many numbers, its further sums are as short as they may be, or left out.
-pub const MOST_NUMBERS: usize = 300_000;
+/// With no more numbers than this, the small phase has the cases in which all are small.
+const FEW_NUMBERS: usize = 3;
 /// Each setting of the parameters gets about this many tests.
 const TESTS_PER_SETTING: usize = 25;
 
@@ -43,13 +45,17 @@ pub struct Phases<'a> {
     pub(super) periodic_edges: BTreeMap<Setting, Vec<Int>>,
     made: HashSet<Case>,
     finished: [Option<Vec<Test>>; 3],
-    numbers_made: usize,
+    pub(super) lengths: Lengths,
+    /// The tests of the greatest length that are still to be made: whether each has small numbers.
+    longest_due: Vec<bool>,
 }
 
 impl<'a> Phases<'a> {
     pub fn new(truth: Truth<'a>, size: usize, seed: u64) -> Self {
         let random = Random(fastrand::Rng::with_seed(seed));
         Phases {
+            lengths: Lengths::new(truth.limits),
+            longest_due: vec![true, true, false],
             truth,
             illegal: 0,
             random,
@@ -57,7 +63,6 @@ impl<'a> Phases<'a> {
             periodic_edges: BTreeMap::new(),
             made: HashSet::new(),
             finished: Default::default(),
-            numbers_made: 0,
         }
     }
 
@@ -67,7 +72,7 @@ impl<'a> Phases<'a> {
             return Ok(tests.clone());
         }
         self.truth.renew_patience();
-        self.numbers_made = 0;
+        self.lengths = Lengths::new(self.truth.limits);
         let (settings, mut tests) = (self.settings(phase), Vec::new());
         let share = self.size.div_ceil(settings.len());
         for setting in settings {
@@ -84,6 +89,11 @@ impl<'a> Phases<'a> {
         Ok(self.finished[phase as usize].insert(tests).clone())
     }
 
+    /// What the tests of these phases cover.
+    pub fn coverage(&self, phases: impl Iterator<Item = Phase>) -> Vec<Band> {
+        coverage(phases.flat_map(|phase| self.finished[phase as usize].iter().flatten()), self.truth.limits)
+    }
+
     fn settings(&mut self, phase: Phase) -> BTreeSet<Setting> {
         let (limits, wanted) = (self.truth.limits, self.size.div_ceil(TESTS_PER_SETTING));
         let ends = |is_end: bool| {
@@ -98,23 +108,29 @@ impl<'a> Phases<'a> {
 
     fn at_random(&mut self, blank: &Case, wanted: usize, budget: &Budget) -> Result<Vec<Case>, Failure> {
         self.prepare(blank, budget)?;
-        let (limits, mut cases) = (self.truth.limits, Vec::new());
-        for at in 0..wanted.div_ceil(2) {
-            let heaps = if at == 0 { *limits.heaps.end() } else { self.random.heaps(&limits.heaps) };
-            let Some(count) = self.affordable(heaps) else { break };
+        let (limits, mut cases, mut small) = (self.truth.limits, Vec::new(), HashSet::new());
+        for _ in 0..wanted.div_ceil(2) {
+            let (count, is_small) = match self.longest_due.pop() {
+                Some(is_small) => (limits.heaps.end() * limits.arity(), is_small),
+                None => {
+                    let Some(count) = self.lengths.any(&mut self.random) else { break };
+                    (count, count > FEW_NUMBERS && self.random.below(2) == 0)
+                }
+            };
+            if is_small {
+                let numbers = self.random.small_numbers(count, &limits.range);
+                // Few such cases are legal in some games, and repairs make them all the same.
+                if let Some(case) = self.repaired(blank.with_numbers(numbers), budget)?
+                    && small.insert(case.clone())
+                {
+                    cases.push(case);
+                    continue;
+                }
+            }
             let numbers = self.random.numbers(count, &limits.range);
             cases.extend(self.repaired_or_counted(blank.with_numbers(numbers), budget)?);
         }
         self.with_losses(cases, 1, budget)
-    }
-
-    /// How many numbers a sum gets that should have this many heaps.
-    pub(super) fn affordable(&mut self, heaps: usize) -> Option<usize> {
-        let limits = self.truth.limits;
-        let count = limits.arity() * if self.numbers_made < MOST_NUMBERS / 2 { heaps } else { *limits.heaps.start() };
-        let is_affordable = self.numbers_made < MOST_NUMBERS.max(4 * limits.heaps.end() * limits.arity());
-        self.numbers_made += count;
-        is_affordable.then_some(count)
     }
 
     /// Adds what winning moves leave, and for some of those, a neighbour.

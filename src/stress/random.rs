@@ -45,11 +45,6 @@ impl Random {
         values.collect()
     }
 
-    /// Few heaps are the likeliest.
-    pub fn heaps(&mut self, heaps: &RangeInclusive<usize>) -> usize {
-        self.of_any_size(&((*heaps.start()).into()..=(*heaps.end()).into())).to_usize().unwrap_or(*heaps.start())
-    }
-
     /// Numbers that are all large, all of one size, or each of its own.
     pub fn numbers(&mut self, count: usize, range: &RangeInclusive<Int>) -> Vec<Int> {
         let (style, scale) = (self.below(4), self.scale(range));
@@ -59,5 +54,22 @@ impl Random {
             _ => self.evenly(&scale),
         };
         (0..count).map(number).collect()
+    }
+
+    /// Numbers just above the least, or the least but for a few. Only so can a search decide a long list, and only
+    /// there do many numbers tie or cancel.
+    pub fn small_numbers(&mut self, count: usize, range: &RangeInclusive<Int>) -> Vec<Int> {
+        let most = range.start() + (1u8 << self.below(4));
+        let small = range.start().clone()..=most.min(range.end().clone());
+        if self.below(2) == 0 {
+            return (0..count).map(|_| self.evenly(&small)).collect();
+        }
+        let mut numbers = vec![range.start().clone(); count];
+        // A program that stops reading too soon misses the last.
+        numbers[count - 1] = self.evenly(&small);
+        for _ in 0..self.below(5) {
+            numbers[self.below(count)] = self.evenly(&small);
+        }
+        numbers
     }
 }

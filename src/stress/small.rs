@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::case::{Case, Limits, Setting};
-use super::phases::{MOST_NUMBERS, Phases};
+use super::lengths::MOST_NUMBERS;
+use super::phases::Phases;
 use crate::budget::Budget;
 use crate::game::{Int, IntExt, Shape};
 use crate::solver::Failure;

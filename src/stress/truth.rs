@@ -34,11 +34,18 @@ pub struct Explained {
     pub solution: Solution,
 }
 
+#[derive(Clone, Copy)]
+enum Question {
+    Legality,
+    Outcome,
+    Moves,
+}
+
 struct Known {
     game: Game,
     solver: Solver,
-    /// For each number of heaps, the least largest number at which a question was too hard.
-    too_hard: BTreeMap<usize, Int>,
+    /// For each kind of question and count of numbers, the least effort that was too much.
+    too_hard: [BTreeMap<usize, Int>; 3],
 }
 
 pub struct Truth<'a> {
@@ -83,7 +90,7 @@ impl<'a> Truth<'a> {
             Entry::Vacant(place) => {
                 let game = (self.load)(setting)?;
                 let solver = Solver::new(vec![game.clone()], self.options, budget)?;
-                place.insert(Known { game, solver, too_hard: BTreeMap::new() })
+                place.insert(Known { game, solver, too_hard: Default::default() })
             }
         })
     }
@@ -112,13 +119,39 @@ impl<'a> Truth<'a> {
         }
     }
 
-    pub fn is_legal(&mut self, case: &Case, budget: &Budget) -> Result<bool, Failure> {
-        let legal = self.timed(case, 0.1, budget, |known, sum, budget| {
+    /// The same, unless a case that was no longer and no larger has been too hard: that would only waste the patience.
+    fn ask<T>(
+        &mut self,
+        question: Question,
+        case: &Case,
+        budget: &Budget,
+        work: impl FnOnce(&mut Known, &[Component], &Budget) -> Result<T, Failure>,
+    ) -> Result<Option<T>, Failure> {
+        let (count, effort) = (case.numbers.len(), self.limits.effort(case));
+        let share = if matches!(question, Question::Outcome) { 0.3 } else { 0.1 };
+        let answer = self.timed(case, share, budget, |known, sum, budget| {
+            if known.too_hard[question as usize].range(..=count).any(|(_, least)| *least <= effort) {
+                return Ok(None);
+            }
+            let answer = work(known, sum, budget);
+            if let Err(Failure::Undecided(_)) = answer {
+                known.too_hard[question as usize].insert(count, effort);
+            }
+            answer.map(Some)
+        });
+        Ok(answer?.flatten())
+    }
+
+    fn legality(&mut self, case: &Case, budget: &Budget) -> Result<Option<bool>, Failure> {
+        self.ask(Question::Legality, case, budget, |known, sum, budget| {
             let status = |component: &Component| known.game.rules.status(&component.position, &mut budget.meter());
             sum.iter().try_fold(true, |legal, component| Ok(legal && status(component)? != Status::Illegal))
-        })?;
-        // If it cannot be told, the case counts as undecided later.
-        Ok(legal != Some(false))
+        })
+    }
+
+    /// If it cannot be told, the case counts as undecided later.
+    pub fn is_legal(&mut self, case: &Case, budget: &Budget) -> Result<bool, Failure> {
+        Ok(self.legality(case, budget)? != Some(false))
     }
 
     /// Asks about a large case first, so that laws are found before time goes into tables. Gives their periods.
@@ -134,14 +167,18 @@ impl<'a> Truth<'a> {
     /// The cases that are within the limits, legal and decided, from the smallest up.
     pub fn tests(&mut self, mut cases: Vec<Case>, budget: &Budget) -> Result<Vec<Test>, Failure> {
         cases.retain(|case| self.limits.allow(case));
-        cases.sort_by_cached_key(|case| (case.setting.clone(), case.largest(), case.numbers.clone()));
+        cases.sort_by_cached_key(|case| (case.setting.clone(), self.limits.effort(case), case.rank()));
         cases.dedup();
         let mut tests = Vec::new();
         for case in cases {
-            if !self.is_legal(&case, budget)? {
-                continue;
-            }
-            match self.outcome(&case, budget)? {
+            let outcome = match self.legality(&case, budget)? {
+                Some(false) => continue,
+                Some(true) => self.ask(Question::Outcome, &case, budget, |known, sum, budget| {
+                    Ok(known.solver.decide(sum, 0, budget)?.outcome)
+                })?,
+                None => None,
+            };
+            match outcome {
                 Some(outcome) => tests.push(Test { case, outcome }),
                 None => {
                     let (count, least) = self.undecided.take().unwrap_or((0, case.clone()));
@@ -153,24 +190,9 @@ impl<'a> Truth<'a> {
         Ok(tests)
     }
 
-    fn outcome(&mut self, case: &Case, budget: &Budget) -> Result<Option<Outcome>, Failure> {
-        let (heaps, largest) = (case.numbers.len(), case.largest());
-        let outcome = self.timed(case, 0.3, budget, |known, sum, budget| {
-            if known.too_hard.range(..=heaps).any(|(_, least)| *least <= largest) {
-                return Ok(None);
-            }
-            let outcome = known.solver.decide(sum, 0, budget).map(|solution| solution.outcome);
-            if let Err(Failure::Undecided(_)) = outcome {
-                known.too_hard.insert(heaps, largest);
-            }
-            outcome.map(Some)
-        });
-        Ok(outcome?.flatten())
-    }
-
     /// What the first winning moves leave. Random positions nearly all win, so this is how losses are found.
     pub fn after_winning_moves(&mut self, case: &Case, most: usize, budget: &Budget) -> Result<Vec<Case>, Failure> {
-        let moved = self.timed(case, 0.1, budget, |known, sum, budget| {
+        let moved = self.ask(Question::Moves, case, budget, |known, sum, budget| {
             let moves = known.solver.decide(sum, most, budget)?.moves;
             let after = |found: &Move| {
                 let parts = sum.iter().enumerate().flat_map(|(at, component)| match at == found.component {

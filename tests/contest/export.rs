@@ -10,7 +10,7 @@ const CPP: [&str; 7] = ["g++", "-std=c++11", "-Wall", "-Wextra", "-Wshadow", "-W
 const RUST: [&str; 3] = ["rustc", "-Dwarnings", "-Cstrip=debuginfo"];
 
 /// A game, its options for both commands and for `export` alone, and a piece of code that shows the kind of program.
-type Sample<'a> = (&'a str, &'a str, &'a str, &'a str);
+pub type Sample<'a> = (&'a str, &'a str, &'a str, &'a str);
 
 fn compile(folder: &Path, compiler: &[&str], file: &str, program: &str) {
     let mut command = Command::new(compiler[0]);
@@ -19,7 +19,7 @@ fn compile(folder: &Path, compiler: &[&str], file: &str, program: &str) {
     assert_eq!((compiled.status, compiled.errors.as_str()), (0, ""), "{file}");
 }
 
-fn exported(folder: &Path, (game, shared, own, _): Sample, language: &str) -> String {
+pub fn exported(folder: &Path, (game, shared, own, _): Sample, language: &str) -> String {
     let options = shared.split_whitespace().chain(own.split_whitespace()).chain(PATIENT);
     let printed = sprague(folder, &["export", game, "--lang", language].into_iter().chain(options).collect::<Vec<_>>());
     assert_eq!(printed.status, 0, "{game}: {}", printed.errors);
@@ -28,7 +28,7 @@ fn exported(folder: &Path, (game, shared, own, _): Sample, language: &str) -> St
 }
 
 /// One program for each language holds all the samples, since starting a compiler is what takes time.
-fn build(folder: &Path, samples: &[Sample]) -> Vec<String> {
+pub fn build(folder: &Path, samples: &[Sample]) -> Vec<String> {
     let (mut includes, mut cpp, mut rust) = (String::new(), String::new(), String::new());
     let (mut cpp_main, mut rust_main, mut sources) = (String::new(), String::new(), Vec::new());
     for (at, sample) in samples.iter().enumerate() {
@@ -62,7 +62,12 @@ fn check(samples: &[Sample]) {
         let options = ["--heaps", heaps, "--tests", "120", "--timeout", "300", "--write", &tests, "--", "./cpp", &name];
         let stressed = sprague(
             folder,
-            &["stress", game].into_iter().chain(shared.split_whitespace()).chain(options).collect::<Vec<_>>(),
+            &["stress", game]
+                .into_iter()
+                .chain(shared.split_whitespace())
+                .chain(PATIENT)
+                .chain(options)
+                .collect::<Vec<_>>(),
         );
         assert_eq!(stressed.status, 0, "{game}: {}{}", stressed.out, stressed.errors);
         let [input, answers] = ["in", "ans"].map(|extension| {
@@ -77,7 +82,7 @@ fn check(samples: &[Sample]) {
     }
 }
 
-fn run(folder: &Path, program: &[&str], input: &str) -> Printed {
+pub fn run(folder: &Path, program: &[&str], input: &str) -> Printed {
     fs::write(folder.join("input"), input).unwrap();
     let input = fs::File::open(folder.join("input")).unwrap();
     Command::new(folder.join(program[0])).args(&program[1..]).current_dir(folder).stdin(input).output().unwrap().into()
@@ -156,14 +161,9 @@ fn moves_that_scale_a_heap_down_get_a_table() {
         ("max(n - 3, 9)", false),
         ("n * 3 / 2", false),
     ] {
-        let rules = format!("n -> n - 1 if n > 50 and n != 90; n -> {option} if n == 2 or n == 60");
-        let printed = sprague(Path::new("."), &["export", &rules, "--lang", "cpp", "--to", "99", "--method", "brute"]);
-        assert_eq!(printed.status, 0, "{option}: {}", printed.errors);
-        assert_eq!(
-            (printed.out.contains("table["), printed.errors.contains("searches")),
-            (is_table, !is_table),
-            "{option}"
-        );
+        let rules = format!("n -> n - 1 if n > 50 and n != 90; n -> {option} if n == 60 or n == 70");
+        let source = exported(Path::new("."), (&rules, "--to 99", "--method brute", ""), "cpp");
+        assert_eq!((source.contains("table["), source.contains("searches")), (is_table, !is_table), "{option}");
     }
 }
 
@@ -184,9 +184,6 @@ fn long_play_needs_no_large_stack() {
             );
         }
     }
-    let recursive = "def f(n) = if n < 2 then 1 else f(n - 1); n -> n - f(n)";
-    let printed = sprague(folder, &["export", recursive, "--lang", "cpp", "--to", "99", "--method", "brute"]);
-    assert!(printed.errors.contains("calls itself"), "{}", printed.errors);
 }
 
 /// No answer at this size is proved, so the programs are compared with the law itself. They are compiled as they are.
@@ -222,8 +219,10 @@ fn a_conjecture_is_exported_as_one() {
 
 #[test]
 fn a_table_stands_in_only_where_no_law_is_proved() {
-    for (game, evidence) in [("subtract-a-square", "computed"), ("kayles", "proved")] {
-        let printed = sprague(Path::new("."), &["export", game, "--lang", "rust", "--to", "300", "--format", "json"]);
+    // No time would do for a proof of the first.
+    for (game, patience, evidence) in [("subtract-a-square", &[][..], "computed"), ("kayles", &PATIENT, "proved")] {
+        let options = ["export", game, "--lang", "rust", "--to", "300", "--format", "json"];
+        let printed = sprague(Path::new("."), &[&options, patience].concat());
         assert!(printed.out.starts_with(&format!(r#"{{"evidence":"{evidence}","sums":true,"#)), "{}", printed.errors);
     }
 }
@@ -241,14 +240,13 @@ fn what_cannot_be_exported_is_refused_with_the_reason() {
     for (arguments, status, reason) in [
         (&["cram"][..], 2, "no numbers"),
         (&["chomp"], 3, "--to N"),
-        (&["subtract-a-square", "--time-limit", "0.3"], 3, "--to N"),
-        (&["0.16", "--time-limit", "600"], 2, "too many to pack"),
+        (&["0.16"], 2, "too many to pack"),
         (&["sub:1..1e50"], 2, "--lang python"),
-        (&["n -> n - 1; n -> n + 1 if n == 3", "--to", "9", "--method", "brute"], 2, "for ever"),
+        (&["n -> split(1, n - 1) if n > 1; n -> n + 1 if n == 3", "--to", "9", "--method", "brute"], 2, "for ever"),
         (&["kayles", "--misere", "--to", "9", "--method", "brute"], 2, "splits"),
         (&["n -> n - len(subsets(digits(n)))", "--to", "9", "--method", "brute"], 2, "`subsets` cannot be exported"),
     ] {
-        let printed = sprague(Path::new("."), &[&["export", "--lang", "cpp"], arguments].concat());
+        let printed = sprague(Path::new("."), &[&["export", "--lang", "cpp"], arguments, &PATIENT].concat());
         assert_eq!((printed.status, printed.out.as_str()), (status, ""), "{arguments:?}: {}", printed.errors);
         assert!(printed.errors.contains(reason), "{arguments:?}: {}", printed.errors);
     }

@@ -3,6 +3,7 @@
 
 mod export;
 mod manual;
+mod ranges;
 mod stress;
 
 use std::path::Path;

@@ -25,9 +25,12 @@ fn follow(page: &str) {
         }
         for step in format!("\n{}", block.replace("\\\n", "")).split("\n$ ").skip(1) {
             let (line, expected) = step.split_once('\n').unwrap_or((step, ""));
-            // A loaded machine must not turn a right program into a slow one.
+            // A loaded machine must not turn a right program into a slow one, or a proof into none.
             let patient = format!("sprague stress --timeout 300 {}", PATIENT.join(" "));
-            let line = format!("exec 2>&1; {}", line.replace("sprague stress", &patient));
+            let line = ["export", "analyze"].iter().fold(line.replace("sprague stress", &patient), |line, verb| {
+                line.replace(&format!("sprague {verb}"), &format!("sprague {verb} {}", PATIENT.join(" ")))
+            });
+            let line = format!("exec 2>&1; {line}");
             let ran = Command::new("sh").args(["-c", &line]).current_dir(folder.path()).env("PATH", &path).output();
             assert_eq!(Printed::from(ran.unwrap()).out.trim_end(), expected.trim_end(), "{page}: {line}");
             commands += 1;

@@ -11,13 +11,9 @@ use crate::{PATIENT, command, python, sprague};
 
 /// The report on a Python program, which has `lines` as the numbers of each line of its input.
 fn report(game: &str, options: &[&str], program: &str) -> Value {
-    impatient_report(game, &[options, &PATIENT].concat(), program)
-}
-
-fn impatient_report(game: &str, options: &[&str], program: &str) -> Value {
     let program = format!("import sys\nlines = [list(map(int, line.split())) for line in sys.stdin]\n{program}");
     let rest = ["--format", "json", "--timeout", "300", "--", python(), "-S", "-c", &program];
-    let printed = sprague(Path::new("."), &[&["stress", game], options, &rest].concat());
+    let printed = sprague(Path::new("."), &[&["stress", game], options, &PATIENT, &rest].concat());
     let report: Value = serde_json::from_str(&printed.out).unwrap_or_else(|_| panic!("{}", printed.errors));
     assert_eq!(printed.status, i32::from(report["verdict"] != "passed"));
     report
@@ -90,8 +86,52 @@ print('win' if total else 'lose')";
 fn conjectures_are_not_taken_for_the_truth() {
     // The parity that all small heaps suggest is wrong from 1e9 on, and no proof can read these rules.
     let rules = "n -> n - 1; n -> n - 2 if isqrt(n * n) > 1e9";
-    let report = impatient_report(rules, &["--heaps", "1", "--tests", "30"], &single_heaps("n % 2 or n > 10**9"));
+    // It is the memory that runs out, so the same heaps are decided at any speed.
+    let options = ["--heaps", "1", "--tests", "30", "--memory-limit", "60M"];
+    let report = report(rules, &options, &single_heaps("(n % 2 if n <= 10**9 else (n - 10**9) % 3)"));
     assert!(report["verdict"] == "passed" && report["undecided"].as_u64() > Some(0), "{report}");
+}
+
+#[test]
+fn programs_that_read_only_part_of_a_long_test_are_caught() {
+    let nim_of = |part: &str| {
+        format!("for xs in lines:\n  total = 0\n  for x in {part}: total ^= x\n  print('win' if total else 'lose')")
+    };
+    let list_nim = "xs: list -> replace(xs, i, k) for i in 0..len(xs)-1 for k in 0..xs[i]-1";
+    let limits = ["--heaps", "2..3000", "--to", "1e9", "--tests", "300"];
+    for game in [list_nim, "nim"] {
+        for (part, least_length) in [("xs[:5]", 6), ("xs[:40]", 41), ("xs[:2999]", 3000)] {
+            let report = report(game, &limits, &nim_of(part));
+            assert_eq!(report["verdict"], "wrong-answer", "{game}: {part}");
+            assert!(report["input"].as_str().unwrap().split(' ').count() >= least_length);
+        }
+    }
+    // No theorem decides these lists, so the long ones must have small numbers.
+    let by_ones = "xs: list -> replace(xs, i, xs[i] - 1) for i in 0..len(xs)-1 if xs[i] > 0 and sum(xs[0..i-1]) == 0";
+    let parity = "for xs in lines: print('win' if sum(xs[:20]) % 2 else 'lose')";
+    assert_eq!(report(by_ones, &["--heaps", "2..40", "--to", "9", "--tests", "60"], parity)["verdict"], "wrong-answer");
+}
+
+#[test]
+fn the_report_tells_the_lengths_and_sizes_that_were_tested() {
+    let folder = tempfile::tempdir().unwrap();
+    let options = "stress nim --heaps 2..100000 --to 1e9 --format json --write tests".split(' ').chain(PATIENT);
+    let report: Value = serde_json::from_str(&sprague(folder.path(), &options.collect::<Vec<_>>()).out).unwrap();
+    let inputs = (1..).map_while(|number| fs::read_to_string(folder.path().join(format!("tests/{number:02}.in"))).ok());
+    let length_and_largest = |line: &str| {
+        (line.split(' ').count() as u64, line.split(' ').map(|n| n.parse::<u64>().unwrap()).max().unwrap())
+    };
+    let tests: Vec<(u64, u64)> = inputs.collect::<String>().lines().map(length_and_largest).collect();
+    let bands = report["tested"].as_array().unwrap();
+    assert_eq!((bands.len(), &bands[0]["shortest"], &bands[6]["longest"]), (7, &2.into(), &100_000.into()));
+    for band in bands {
+        let [shortest, longest, count, largest] =
+            ["shortest", "longest", "tests", "largest"].map(|field| band[field].as_u64().unwrap());
+        let sizes: Vec<u64> = tests.iter().filter(|it| (shortest..=longest).contains(&it.0)).map(|it| it.1).collect();
+        assert_eq!((sizes.len() as u64, sizes.iter().max()), (count, Some(&largest)), "{band}");
+        assert!(largest > 1 << 28 && sizes.iter().any(|&size| size <= 8), "{band}");
+        assert!(count >= if longest <= 1000 { 100 } else { 5 }, "{band}");
+    }
 }
 
 #[test]
@@ -152,7 +192,8 @@ fn no_process_is_left_behind() {
         let (folder, script) = (tempfile::tempdir().unwrap(), format!("{PARENT}; {ending}"));
         let printed = sprague(
             folder.path(),
-            &["stress", "nim", "--timeout", timeout, "--format", "json", "--", "sh", "-c", &script],
+            &[&["stress", "nim"], &PATIENT[..], &["--timeout", timeout, "--format", "json", "--", "sh", "-c", &script]]
+                .concat(),
         );
         assert!(printed.status == 1 && printed.out.contains(&format!(r#""verdict":"{verdict}""#)), "{ending}");
         assert_all_ended(folder.path());
@@ -164,7 +205,8 @@ fn no_process_is_left_behind() {
 fn a_signal_ends_the_program_too() {
     for (signal, status) in [("-INT", Some(130)), ("-TERM", None)] {
         let (folder, script) = (tempfile::tempdir().unwrap(), format!("{PARENT}; touch ready; sleep 600"));
-        let mut command = command(folder.path(), &["stress", "nim", "--timeout", "300", "--", "sh", "-c", &script]);
+        let mut command = command(folder.path(), &["stress", "nim", "--timeout", "300"]);
+        command.args(PATIENT).args(["--", "sh", "-c", &script]);
         let mut child = command.stderr(Stdio::null()).spawn().unwrap();
         while !folder.path().join("ready").exists() && child.try_wait().unwrap().is_none() {
             std::thread::sleep(Duration::from_millis(5));
@@ -187,7 +229,7 @@ fn bad_options_name_their_cause() {
         (&["--words", "Alice/Alice"], "different words"),
         (&["--heaps", "1"], "cannot run `./missing`"),
     ] {
-        let printed = sprague(Path::new("."), &[&["stress", rules], options, &["--", "./missing"]].concat());
+        let printed = sprague(Path::new("."), &[&["stress", rules], options, &PATIENT, &["--", "./missing"]].concat());
         assert!(printed.status == 2 && printed.errors.contains(cause), "{options:?}: {}", printed.errors);
     }
 }

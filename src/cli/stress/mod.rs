@@ -50,6 +50,7 @@ pub fn run(arguments: &Arguments, shared: &Shared, budget: &Budget, out: &mut dy
     let stressed = Stressed {
         report: &report,
         explained: explained.as_ref(),
+        coverage: &phases.coverage(report.passed.iter().map(|(phase, _)| *phase)),
         limits: &limits,
         format: &format,
         undecided: phases.truth.undecided.as_ref(),

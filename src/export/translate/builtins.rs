@@ -4,6 +4,7 @@ use super::comprehensions::GENERATED;
 use super::lists::LONGEST;
 use super::{Translated, Translator, unsupported};
 use crate::export::bounds::Bounds;
+use crate::export::guards::Guard;
 use crate::export::language::{Language, Parameter};
 use crate::export::term::{Binding, Kind, Term, compared};
 use crate::game::{Builtin, Comparison, Expr, ExprKind, Int, IntExt, Operator};
@@ -17,6 +18,7 @@ impl Translator<'_> {
         match (builtin, arguments) {
             (Any | All, [Expr { kind: ExprKind::Comprehension(_, each), .. }]) => self.quantified(builtin == Any, each),
             (Any | All | Min | Max | Gcd | Lcm | Sum, [collection]) => {
+                self.may_fail |= matches!(builtin, Min | Max);
                 self.list(collection).and_then(|list| self.folded(builtin, list))
             }
             (Min | Max | Gcd | Lcm, [first, rest @ ..]) => {
@@ -26,6 +28,7 @@ impl Translator<'_> {
             }
             (Len, [collection]) => self.list(collection).map(|list| self.length(&list)),
             (Sorted | Reversed | Replace | Remove, [collection, rest @ ..]) => {
+                self.may_fail |= !rest.is_empty();
                 let mut terms = vec![self.list(collection)?];
                 for argument in rest {
                     terms.push(self.number(argument)?);
@@ -43,7 +46,10 @@ impl Translator<'_> {
             }
             (Subsets, _) => unsupported("`subsets`"),
             _ => {
-                let numbers = arguments.iter().map(|argument| self.number(argument)).collect::<Translated<_>>()?;
+                let numbers = arguments.iter().map(|argument| self.number(argument)).collect::<Translated<Vec<_>>>()?;
+                if builtin == IsPrime && !numbers[0].bounds.fits(63) {
+                    self.guard(Guard::Prime, &arguments[0]);
+                }
                 Ok(self.of_numbers(builtin, numbers))
             }
         }
@@ -54,7 +60,9 @@ impl Translator<'_> {
         if let (Digits | TrailingZeros, 1) = (builtin, numbers.len()) {
             numbers.push(Term::small(if builtin == Digits { 10 } else { 2 }));
         }
-        let n = &numbers[usize::from(builtin == Powers)];
+        let (n, base) = (&numbers[usize::from(builtin == Powers)], numbers.get(usize::from(builtin != Powers)));
+        let takes_any = matches!(builtin, Abs | IsPrime | Primes | Squares | Fibonacci | Powers);
+        self.may_fail |= !takes_any && !n.bounds.is_natural() || base.is_some_and(|base| base.bounds.least < 2.into());
         let most = n.bounds.magnitude();
         let function = match builtin {
             Abs => self.language.pick(["absolute", "abs", "Int::abs"]),

@@ -181,7 +181,7 @@ impl Translator<'_> {
     }
 
     /// Narrows the variables that the condition compares with each other or with constants.
-    fn assume(&mut self, condition: &Expr, holds: bool) {
+    pub fn assume(&mut self, condition: &Expr, holds: bool) {
         match &condition.kind {
             ExprKind::Not(inner) => self.assume(inner, !holds),
             ExprKind::And(parts) if holds => parts.iter().for_each(|part| self.assume(part, true)),

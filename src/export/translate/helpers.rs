@@ -2,20 +2,14 @@
 
 use super::{Translated, Translator, unsupported};
 use crate::export::bounds::Bounds;
+use crate::export::guards::{Guard, Guards};
 use crate::export::names::plain;
 use crate::export::term::{Binding, Kind, Term};
 use crate::game::{Expr, Program};
 
-/// How deep helpers may recurse.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Recursion {
-    /// Bounds that still grow after a few passes are given up.
-    Any,
-    /// Each call goes to a fraction of the position, at most 23/24 in a law. Each level takes two passes at most.
-    Shallow,
-}
-
+/// For the rules' own helpers, bounds that still grow after so many passes are given up.
 const PASSES_BEFORE_WIDENING: usize = 8;
+/// In a law, each call goes to at most 23/24 of the position, and each level takes two passes at most.
 const SHALLOW_PASSES: usize = 2200;
 
 #[derive(Clone)]
@@ -28,22 +22,18 @@ pub struct Signature {
 
 impl Translator<'_> {
     /// Repeats `write` until the helpers' types and bounds hold for every call.
-    pub fn settled<T>(&mut self, recursion: Recursion, write: impl Fn(&mut Self) -> Translated<T>) -> Translated<T> {
-        self.recursion = recursion;
+    pub fn settled<T>(&mut self, program: &Program, write: impl Fn(&mut Self) -> Translated<T>) -> Translated<T> {
+        self.own_helpers = program.definitions.helpers.len();
         loop {
             (self.is_unsettled, self.passes) = (false, self.passes + 1);
             self.items.clear();
+            self.guards = Guards::default();
             self.helpers.iter_mut().flatten().for_each(|helper| helper.is_written = false);
             let written = write(self)?;
-            if !self.is_unsettled || recursion == Recursion::Shallow && self.passes >= SHALLOW_PASSES {
+            if !self.is_unsettled || self.passes >= SHALLOW_PASSES && self.helpers.len() > self.own_helpers {
                 return Ok(written);
             }
         }
-    }
-
-    /// Whether the code has a helper of these rules that calls itself. A law's own helpers follow those of the rules.
-    pub fn recurses_in(&self, program: &Program) -> bool {
-        self.first_recursive.is_some_and(|helper| helper < program.definitions.helpers.len())
     }
 
     /// With an ending that no function of the C library has, and distinct from every other helper's.
@@ -67,7 +57,7 @@ impl Translator<'_> {
         let mut signature = match self.helpers[helper].take() {
             Some(mut known) => {
                 for (known, given) in known.arguments.iter_mut().zip(&arguments) {
-                    self.extend(known, given)?;
+                    self.extend(helper, known, given)?;
                 }
                 known
             }
@@ -75,8 +65,9 @@ impl Translator<'_> {
         };
         let is_due = !std::mem::replace(&mut signature.is_written, true);
         self.helpers[helper] = Some(signature);
-        if self.open_helpers.contains(&helper) {
-            self.first_recursive = Some(self.first_recursive.map_or(helper, |first| first.min(helper)));
+        if self.open_helpers.contains(&helper) && helper < self.own_helpers {
+            let definition = &self.definitions.helpers[helper];
+            self.guards.add(Guard::Depth, &definition.body, &definition.source);
         }
         if is_due {
             self.open_helpers.push(helper);
@@ -96,13 +87,13 @@ impl Translator<'_> {
     }
 
     /// Makes `known` hold the `given` values too.
-    fn extend(&mut self, known: &mut Term, given: &Term) -> Translated<()> {
+    fn extend(&mut self, helper: usize, known: &mut Term, given: &Term) -> Translated<()> {
         let is_set = |term: &Term| matches!(term.kind, Kind::List { is_set: true, .. });
         if known.is_list() != given.is_list() || is_set(known) != is_set(given) {
             return unsupported("a helper that takes or gives values of different kinds");
         }
         let (mut bounds, old) = (known.bounds.join(&given.bounds), &known.bounds);
-        if self.recursion == Recursion::Any && self.passes > PASSES_BEFORE_WIDENING {
+        if helper < self.own_helpers && self.passes > PASSES_BEFORE_WIDENING {
             let least = if bounds.least < old.least { -self.widest() } else { bounds.least };
             bounds = Bounds::new(least, if bounds.most > old.most { self.widest() } else { bounds.most });
         }
@@ -127,7 +118,7 @@ impl Translator<'_> {
                 }
             };
             let mut result = this.result_of(index).take().unwrap_or_else(|| value.clone());
-            this.extend(&mut result, &value)?;
+            this.extend(index, &mut result, &value)?;
             *this.result_of(index) = Some(result.clone());
             let body = this.returned(&helper.body, &result.kind)?;
             this.define(&name, variables, &result.kind, body);

@@ -2,6 +2,7 @@
 
 use super::{Translated, Translator, unsupported};
 use crate::export::bounds::Bounds;
+use crate::export::guards::Guard;
 use crate::export::language::{Language, WIDTH, python_range};
 use crate::export::term::{Binding, Kind, Term};
 use crate::game::{Collection, Expr, ExprKind, Operator, joined};
@@ -50,7 +51,7 @@ impl Translator<'_> {
     }
 
     /// The numbers of a tuple, or the first ones of a list.
-    pub(super) fn taken_apart(&self, term: Term, count: usize) -> Translated<Vec<Term>> {
+    pub(super) fn taken_apart(&mut self, term: Term, count: usize) -> Translated<Vec<Term>> {
         match &term.kind {
             Kind::Tuple(items) if items.len() == count => Ok(items.clone()),
             Kind::List { .. } => Ok((0..count).map(|at| self.item(&term, &Term::small(at))).collect()),
@@ -58,7 +59,8 @@ impl Translator<'_> {
         }
     }
 
-    fn item(&self, list: &Term, at: &Term) -> Term {
+    fn item(&mut self, list: &Term, at: &Term) -> Term {
+        self.may_fail = true;
         list.member(self.language.subscript(&list.within(Binding::Atom), at))
     }
 
@@ -162,8 +164,11 @@ impl Translator<'_> {
 
     pub(super) fn span(&mut self, first: &Expr, last: Option<&Expr>) -> Translated<Term> {
         let Some(last) = last else { return unsupported("a range with no end") };
-        let (first, last) = (self.number(first)?, self.number(last)?);
-        Ok(self.span_of(&first, &last))
+        let ends = [self.number(first)?, self.number(last)?];
+        if &ends[1].bounds.most - &ends[0].bounds.least > Guard::LONGEST.into() {
+            self.guard(Guard::Length, last);
+        }
+        Ok(self.span_of(&ends[0], &ends[1]))
     }
 
     pub(super) fn span_of(&mut self, first: &Term, last: &Term) -> Term {
@@ -194,13 +199,14 @@ impl Translator<'_> {
             if let (Kind::Tuple(items), Some(place)) = (&whole.kind, place) {
                 return items.get(place).cloned().map_or_else(|| unsupported("an index outside the tuple"), Ok);
             }
-            return Ok(self.item(&self.as_list(whole)?, &at));
+            return self.as_list(whole).map(|list| self.item(&list, &at));
         };
         let (list, first) = (self.as_list(whole)?, self.number(first)?);
         let last = match last {
             Some(last) => self.number(last)?,
             None => self.arithmetic(Operator::Subtract, self.length(&list), Term::small(1))?,
         };
+        self.may_fail = true;
         let text = self.language.call("sublist", &[list.clone(), first, last]);
         Ok(Term { text, binding: Binding::Atom, kind: Kind::FRESH_LIST, ..list })
     }

@@ -12,7 +12,6 @@ mod numbers;
 mod rising;
 mod slopes;
 
-pub use helpers::Recursion;
 pub use lists::bracketed;
 pub use rising::Cutoff;
 
@@ -22,6 +21,7 @@ use indexmap::IndexMap;
 
 use self::helpers::Signature;
 use super::bounds::Bounds;
+use super::guards::{Guard, Guards};
 use super::language::{Language, Lines, Parameter, WIDTH};
 use super::names::{plain, unused};
 use super::term::{Kind, Term};
@@ -40,6 +40,11 @@ pub struct Translator<'a> {
     pub bits: usize,
     /// Whether some value is not known to fit in them, so that the program checks it.
     pub may_overflow: bool,
+    /// Whether the rules may have a fault, such as a division by zero.
+    pub may_fail: bool,
+    pub guards: Guards,
+    /// Whether the expression that is being translated may overflow in its own last step.
+    is_checked: bool,
     /// Constants and functions by name. Only those that `main` reaches are printed.
     pub items: IndexMap<String, String>,
     pub source: Arc<Source>,
@@ -47,11 +52,11 @@ pub struct Translator<'a> {
     pub answering_helper: Option<usize>,
     definitions: &'a Definitions,
     budget: &'a Budget,
-    recursion: Recursion,
+    /// How many helpers are the rules' own. Those of a law follow.
+    own_helpers: usize,
     helpers: Vec<Option<Signature>>,
-    /// The helpers that are being written, and the first that was found to call itself.
+    /// The helpers that are being written.
     open_helpers: Vec<usize>,
-    first_recursive: Option<usize>,
     /// Whether a helper got or gave a value that this pass did not expect.
     is_unsettled: bool,
     passes: usize,
@@ -77,15 +82,17 @@ impl<'a> Translator<'a> {
             language,
             bits,
             may_overflow: false,
+            may_fail: false,
+            guards: Guards::default(),
+            is_checked: false,
             items: IndexMap::new(),
             source: Source::new("rules", ""),
             answering_helper: None,
             definitions,
             budget,
-            recursion: Recursion::Any,
+            own_helpers: 0,
             helpers: vec![None; definitions.helpers.len()],
             open_helpers: Vec::new(),
-            first_recursive: None,
             is_unsettled: false,
             passes: 0,
             scope: Scope::default(),
@@ -132,8 +139,16 @@ impl<'a> Translator<'a> {
 
     pub fn term(&mut self, expr: &Expr) -> Translated<Term> {
         self.budget.check()?;
+        let outer = std::mem::take(&mut self.is_checked);
         let term = stacker::maybe_grow(STACK_PER_LEVEL, 16 * STACK_PER_LEVEL, || self.unplaced(expr));
+        if std::mem::replace(&mut self.is_checked, outer) && term.as_ref().is_ok_and(|term| term.kind == Kind::Number) {
+            self.guard(Guard::Width, expr);
+        }
         term.map_err(|halt| self.placed(halt, expr))
+    }
+
+    fn guard(&mut self, guard: Guard, expr: &Expr) {
+        self.guards.add(guard, expr, &self.source);
     }
 
     fn placed(&self, halt: Halt, expr: &Expr) -> Halt {

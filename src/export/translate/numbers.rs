@@ -65,6 +65,11 @@ impl Translator<'_> {
     }
 
     pub fn arithmetic(&mut self, operator: Operator, left: Term, right: Term) -> Translated<Term> {
+        self.may_fail |= match operator {
+            Operator::Divide | Operator::Remainder => !right.bounds.least.positive() && !right.bounds.most.negative(),
+            Operator::Power | Operator::ShiftLeft | Operator::ShiftRight => !right.bounds.is_natural(),
+            _ => false,
+        };
         let mut bounds = left.bounds.apply(operator, &right.bounds);
         if operator == Operator::Subtract {
             let is_known = self.scope.facts.contains(&(right.text.clone(), left.text.clone()));
@@ -100,14 +105,7 @@ impl Translator<'_> {
                 return self.operation(Operator::ShiftLeft, &Term::small(1), right, bounds);
             }
             _ if is_python => "",
-            Operator::ShiftLeft if !(fits && is_short_shift && left.bounds.is_natural()) => {
-                let factor = self.exact(
-                    "power",
-                    &[Term::small(2), right.clone()],
-                    Bounds::up_to(1).apply(operator, &right.bounds),
-                );
-                return self.operation(Operator::Multiply, left, &factor, bounds);
-            }
+            Operator::ShiftLeft if !(fits && is_short_shift && left.bounds.is_natural()) => "shifted",
             Operator::ShiftRight if right.bounds.most >= self.bits.into() => {
                 let shorter = self.extreme(false, right.clone(), Term::small(self.bits));
                 return Ok(self.infix(operator, left, &shorter, bounds));
@@ -129,6 +127,7 @@ impl Translator<'_> {
     /// A call of a function that gives the exact result or stops the program.
     pub(super) fn exact(&mut self, function: &str, arguments: &[Term], bounds: Bounds) -> Term {
         self.needs(&bounds);
+        self.is_checked |= !bounds.fits(self.bits) && self.language != Language::Python;
         Term::number(self.language.call(function, arguments), self.clipped(bounds))
     }
 

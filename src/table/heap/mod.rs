@@ -27,6 +27,8 @@ mod values;
 
 pub use checkpoint::{Checkpoint, CheckpointError, Medium};
 pub use outcomes::OutcomeTable;
+#[cfg(feature = "cli")]
+pub use simd::allowed_backends;
 pub use sparse::Rarity;
 pub use values::Values;
 

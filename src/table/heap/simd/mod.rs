@@ -6,11 +6,14 @@ mod portable;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
+use std::sync::LazyLock;
+
 pub use portable::Portable;
 #[cfg(target_arch = "x86_64")]
 pub use x86::{Avx2, Avx512};
 
 use super::values::Cell;
+use crate::game::{Diagnostic, abridged};
 
 /// The 32-bit lanes in a vector.
 pub const LANES: usize = 16;
@@ -130,8 +133,25 @@ pub enum Backend {
     Avx512(Avx512),
 }
 
+/// How many of the back ends may be used: `SPRAGUE_SIMD` names the last, so that one machine can test as a lesser one.
+pub fn allowed_backends() -> Result<usize, Diagnostic> {
+    static ALLOWED: LazyLock<Result<usize, Diagnostic>> = LazyLock::new(|| {
+        let Some(mask) = std::env::var_os("SPRAGUE_SIMD").filter(|mask| !mask.is_empty()) else {
+            return Ok(Backend::NAMES.len());
+        };
+        Backend::NAMES.iter().position(|&name| mask == name).map(|last| last + 1).ok_or_else(|| {
+            Diagnostic::new(format!("SPRAGUE_SIMD: unknown back end `{}`", abridged(&mask.to_string_lossy())))
+                .help(format!("the back ends are {}", Backend::NAMES.join(", ")))
+        })
+    });
+    ALLOWED.clone()
+}
+
 impl Backend {
-    /// Those that this processor runs, slowest first.
+    /// Of all back ends on any processor, slowest first.
+    pub const NAMES: [&str; 3] = ["portable", "avx2", "avx512"];
+
+    /// Those that this processor runs and the mask allows, slowest first.
     pub fn available() -> impl Iterator<Item = Backend> {
         [
             Some(Backend::Portable(Portable)),
@@ -141,6 +161,7 @@ impl Backend {
             Avx512::detect().map(Backend::Avx512),
         ]
         .into_iter()
+        .take(allowed_backends().unwrap_or(1))
         .flatten()
     }
 

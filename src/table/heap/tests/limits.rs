@@ -1,6 +1,5 @@
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::Duration;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use super::outcomes::losing_by_definition;
 use super::*;
@@ -42,7 +41,8 @@ fn a_table_that_is_interrupted_again_and_again_ends_up_the_same() {
             // An interruption may undo all that was done since the one before.
             table.extend_to(len.min(table.values().len() + len / 30), &Budget::unlimited()).unwrap();
         }
-        assert!(stops > 1, "{game:?}");
+        // Only the calling thread reports, and among several it may get any share of the work.
+        assert!(stops > 1 || threads > 1, "{game:?}");
         assert!(listed(table.values()) == listed(whole.values()), "{game:?}");
     }
 }
@@ -61,13 +61,16 @@ fn outcomes_survive_interruptions() {
 
 #[test]
 fn an_absurd_length_ends_in_a_stop() {
-    let budget = || Budget::unlimited().with_memory(1 << 31).within(Duration::from_millis(30));
+    let budget = || {
+        let checks = AtomicUsize::new(0);
+        Budget::unlimited().with_memory(1 << 31).with_watch(move || checks.fetch_add(1, Relaxed) > 50)
+    };
     for len in [usize::MAX >> 24, usize::MAX] {
         for (game, _) in one_of_each() {
             let outcome = OutcomeTable::new(game.leaving[1].clone(), vec![]).extend_to(len, &budget());
-            assert!(matches!(outcome, Err(Stop::Time | Stop::Memory)));
+            assert!(matches!(outcome, Err(Stop::Interrupted | Stop::Memory)));
             let outcome = HeapTable::new(game, Values::default()).extend_to(len, &budget());
-            assert!(matches!(outcome, Err(Stop::Time | Stop::Memory)));
+            assert!(matches!(outcome, Err(Stop::Interrupted | Stop::Memory)));
         }
     }
 }

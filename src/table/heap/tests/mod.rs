@@ -43,6 +43,11 @@ fn by_definition(game: &TakeBreak, prefix: &[u32], len: usize) -> Vec<u32> {
     values
 }
 
+/// The back ends at hand, each with a generator of its own. `rng` moves on alike however many there are.
+fn backends(rng: &mut Rng) -> impl Iterator<Item = (Backend, Rng)> + use<> {
+    Backend::available().zip(Backend::NAMES.map(|_| rng.fork()))
+}
+
 /// Thresholds so low that short tables reach every path.
 fn eager_tuning(rng: &mut Rng, backend: Backend) -> Tuning {
     Tuning {
@@ -95,7 +100,7 @@ fn assert_table(rng: &mut Rng, game: &TakeBreak, expected: &[u32], given: usize,
 fn assert_kernels(rng: &mut Rng, game: &TakeBreak, prefix: &[u32], len: usize) {
     let expected = by_definition(game, prefix, len);
     assert_table(rng, game, &expected, prefix.len(), Tuning::default(), 1);
-    for backend in Backend::available() {
+    for (backend, ref mut rng) in backends(rng) {
         let given = if rng.u8(..4) == 0 { rng.usize(prefix.len()..len) } else { prefix.len() };
         let tuning = eager_tuning(rng, backend);
         assert_table(rng, game, &expected, given, tuning, 1);

@@ -19,8 +19,8 @@ fn outcomes_follow_the_definition() {
         let amounts = random_amounts(&mut rng, 1, scale);
         let prefix: Vec<bool> = (0..[0, 0, 1, 9, 400][rng.usize(..5)]).map(|_| rng.u8(..5) == 0).collect();
         let expected = losing_by_definition(&amounts, &prefix, rng.usize(401..4000));
-        let eager: Vec<_> = Backend::available().map(|backend| eager_tuning(&mut rng, backend)).collect();
-        for tuning in eager.into_iter().chain([Tuning::default()]) {
+        let eager = backends(&mut rng).map(|(backend, mut rng)| (eager_tuning(&mut rng, backend), rng));
+        for (tuning, mut rng) in eager.chain([(Tuning::default(), rng.fork())]) {
             let mut table = OutcomeTable::tuned(amounts.clone(), prefix.clone(), tuning);
             for len in lengths(&mut rng, expected.len()) {
                 table.extend_to(len, &Budget::unlimited()).unwrap();

@@ -25,9 +25,11 @@ fn sparse_games_with_far_rare_heaps_on_any_number_of_threads() {
     let codes = ["0.6", "0.161", "0.354", "0.104", "0.106", "0.376", "0.454", "0.127"];
     for game in codes.map(game).into_iter().chain([grundy]) {
         let expected = by_definition(&game, &[], 5000);
-        for (backend, threads) in Backend::available().flat_map(|backend| [1, 2, 6].map(|threads| (backend, threads))) {
-            let tuning = Tuning { calm: 24, ..eager_tuning(&mut rng, backend) };
-            assert_table(&mut rng, &game, &expected, 0, tuning, threads);
+        for (backend, mut rng) in backends(&mut rng) {
+            for threads in [1, 2, 6] {
+                let tuning = Tuning { calm: 24, ..eager_tuning(&mut rng, backend) };
+                assert_table(&mut rng, &game, &expected, 0, tuning, threads);
+            }
         }
     }
 }
@@ -70,7 +72,7 @@ fn every_size_of_set_in_the_sparse_kernel() {
         let prefix: Vec<u32> =
             (0..rare).map(|heap| 2 * heap).chain((0..1100).map(|heap| 1 + heap % rare * 2)).collect();
         let expected = by_definition(&game("0.6"), &prefix, prefix.len() + 400);
-        for backend in Backend::available() {
+        for (backend, mut rng) in backends(&mut rng) {
             let tuning = Tuning { most_words: 32, always_sparse: true, ..eager_tuning(&mut rng, backend) };
             assert_table(&mut rng, &game("0.6"), &expected, prefix.len(), tuning, 1);
         }
@@ -86,7 +88,7 @@ fn dense_values_past_the_first_sieve() {
             [first].into_iter().chain((0..2600).map(|heap| heap % rising)).chain([0; 2700]).collect();
         let expected = by_definition(&game("0.04"), &prefix, prefix.len() + 40);
         assert!(expected[prefix.len()] > 1024);
-        for backend in Backend::available() {
+        for (backend, mut rng) in backends(&mut rng) {
             let tuning = Tuning { backend, marked_per_value: 0, sparse_from: usize::MAX, ..Tuning::default() };
             assert_table(&mut rng, &game("0.04"), &expected, prefix.len(), tuning, 1);
         }
@@ -96,7 +98,6 @@ fn dense_values_past_the_first_sieve() {
 #[test]
 fn looking_ahead_with_any_amounts_digits_and_threads() {
     let mut rng = Rng::with_seed(9);
-    let backends: Vec<Backend> = Backend::available().collect();
     for round in 0..40 {
         let mut digits = vec![0; [4, 8, 129][rng.usize(..3)]];
         for _ in 0..rng.usize(1..4) {
@@ -109,9 +110,10 @@ fn looking_ahead_with_any_amounts_digits_and_threads() {
         let value = |_| rng.u32(..8) + if rng.u8(..4) == 0 { large } else { 0 };
         let prefix: Vec<u32> = (0..[0, 40, 700][round % 3]).map(value).collect();
         let expected = by_definition(&game, &prefix, if round % 10 == 0 { 3000 } else { 1000 });
-        let backend = backends[rng.usize(..backends.len())];
-        let tuning = Tuning { always_ahead: true, sparse_from: usize::MAX, ..eager_tuning(&mut rng, backend) };
-        assert_table(&mut rng, &game, &expected, prefix.len(), tuning, 1 + round % 5 / 2);
+        for (backend, mut rng) in backends(&mut rng) {
+            let tuning = Tuning { always_ahead: true, sparse_from: usize::MAX, ..eager_tuning(&mut rng, backend) };
+            assert_table(&mut rng, &game, &expected, prefix.len(), tuning, 1 + round % 5 / 2);
+        }
     }
 }
 

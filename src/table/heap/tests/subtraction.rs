@@ -16,18 +16,19 @@ fn random_finite_sets() {
 fn sets_with_no_short_amount_whose_values_outgrow_one_word() {
     let mut rng = Rng::with_seed(11);
     let mut outgrown = 0;
-    for _ in 0..20 {
-        let count = rng.usize(1..400);
+    for round in 0..20 {
+        // Few amounts keep the values within a word, and most larger sets take them past it.
+        let count = if round < 4 { rng.usize(1..32) } else { rng.usize(200..400) };
         let amounts = (0..count).map(|_| Progression::single(rng.u64(4..500).into())).collect();
         let game = TakeBreak::subtraction(Amounts::new(amounts, Vec::new()));
         let expected = by_definition(&game, &[], 2500);
         outgrown += usize::from(expected.iter().any(|&value| value >= 32));
-        for backend in Backend::available() {
+        for (backend, mut rng) in backends(&mut rng) {
             let tuning = Tuning { backend, amounts_for_planes: usize::MAX, ..Tuning::default() };
             assert_table(&mut rng, &game, &expected, 0, tuning, 1);
         }
     }
-    assert!((3..18).contains(&outgrown), "{outgrown}");
+    assert!((8..=16).contains(&outgrown), "{outgrown}");
 }
 
 #[test]
@@ -60,9 +61,11 @@ fn planes_agree_at_every_distance_and_on_several_threads() {
     for (amounts, len) in [(spread, 1_200_000), (Amounts::new(vec![], vec![squares()]), 60_000)] {
         let game = TakeBreak::subtraction(amounts);
         let expected = by_definition(&game, &[], len);
-        for (backend, threads) in Backend::available().zip([3, 2, 1]) {
+        for (backend, mut rng) in backends(&mut rng) {
             let tuning = Tuning { backend, amounts_for_planes: 0, threaded_cycles: 0, ..Tuning::default() };
-            assert_table(&mut rng, &game, &expected, 0, tuning, threads);
+            for threads in [1, 3] {
+                assert_table(&mut rng, &game, &expected, 0, tuning, threads);
+            }
         }
     }
 }
