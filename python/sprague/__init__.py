@@ -7,7 +7,8 @@
 >>> game.analyze().grundy_law.period
 8
 
-Every answer has its `evidence`: "computed", "proved" or "conjectured". The first two are never wrong.
+Every answer has its `evidence`: "computed", "proved" or "conjectured". The first two are never wrong, and a
+conjecture is the answer only with `guess=True`.
 """
 
 from ._answers import Analysis, Count, Judgement, Law, Move, Solution

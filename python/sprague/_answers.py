@@ -25,7 +25,7 @@ def _shown(value: object) -> str:
 class _Fields:
     def __repr__(self) -> str:
         pairs = ((item.name, getattr(self, item.name)) for item in fields(self) if item.repr)
-        listed = ", ".join(f"{name}={_shown(value)}" for name, value in pairs if value is not None)
+        listed = ", ".join(f"{name}={_shown(value)}" for name, value in pairs if value not in (None, {}))
         return f"{type(self).__name__}({listed})"
 
 
@@ -92,6 +92,8 @@ class Law(Answer):
     """A conjecture fits every position with no coordinate above this."""
     reasoning: list[str] = field(repr=False)
     """How it was proved, or why it is only a conjecture."""
+    params: dict[str, str] = field(default_factory=dict, hash=False)
+    """The values of the parameters that it holds for, in the rule language."""
 
     def __str__(self) -> str:
         return f"{self.text} ({self.evidence})"
@@ -117,6 +119,8 @@ class Judgement(Answer):
     """Whether no counterexample has a smaller sum of coordinates, or the same sum and comes first."""
     checked_to: int | None
     """A conjecture fits every position with no coordinate above this."""
+    params: dict[str, str] = field(default_factory=dict, hash=False)
+    """The values of the parameters that the verdict is for, in the rule language."""
 
     def __bool__(self) -> bool:
         return self.verdict == "proved"

@@ -1,5 +1,13 @@
 """The package's exceptions."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ._answers import Count, Solution
+    from ._table import Table
+
 
 class SpragueError(Exception):
     """The base of the package's exceptions."""
@@ -10,4 +18,7 @@ class InputError(SpragueError, ValueError):
 
 
 class UndecidedError(SpragueError):
-    """Nothing is known within the limits. A larger `time_limit` or `memory_limit` may help."""
+    """Nothing is computed or proved within the limits. A larger `effort`, `time_limit` or `memory_limit` may help."""
+
+    conjecture: Solution | Table | Count | None = None
+    """The answer that `guess=True` would give, if there is one."""

@@ -5,13 +5,13 @@ from __future__ import annotations
 import html
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, SupportsIndex, TypeAlias
+from typing import TYPE_CHECKING, Any, SupportsIndex, TypeAlias, TypeVar
 
 import numpy as np
 
 from . import _native
 from ._answers import Analysis, Count, Judgement, Solution, analysis_of, solution_of
-from ._errors import InputError
+from ._errors import InputError, UndecidedError
 from ._function import FunctionRules
 from ._options import Options, ParamValue, checked, count, written
 from ._plot import Plot
@@ -24,6 +24,17 @@ if TYPE_CHECKING:
 _STATE_VERSION = 2
 
 Given: TypeAlias = SupportsIndex | Sequence[SupportsIndex] | str
+_Answer = TypeVar("_Answer", Solution, Table, Count)
+
+
+def _answered(found: dict[str, Any], answer_of: Callable[[dict[str, Any]], _Answer]) -> _Answer:
+    """A conjecture that was not asked for is raised instead."""
+    withheld = found.pop("withheld")
+    if withheld is None:
+        return answer_of(found)
+    error = UndecidedError(f"{withheld}; guess=True accepts it")
+    error.conjecture = answer_of(found)
+    raise error
 
 
 def _components(positions: Sequence[object]) -> Sequence[object]:
@@ -45,13 +56,16 @@ class Game:
     >>> Game("param S = {1}; n -> n - k for k in S", params={"S": {3, 5}}).solve(10).outcome
     'lose'
 
-    Every question takes these keywords, and raises `UndecidedError` when nothing is known within them:
+    Every question takes these keywords, and raises `UndecidedError` when nothing is computed or proved within them:
 
-    - `time_limit`, in seconds. By default a law gets 10, one position 15, and a table runs to its end.
+    - `effort`: the work that a typical core does in so many seconds. It is counted, so the answer is the same on
+      every machine. By default a law gets 10, one position 15, and a table runs to its end.
+    - `time_limit`, in seconds by the clock. It takes the place of the default effort.
     - `memory_limit`: how many bytes the process may grow by. The default is 4 GB, or half the machine's memory.
     - `threads`: all cores by default.
     - `method`: "auto", "brute" for the definition alone, or "law" for a law alone.
-    - `strict`: never answer from a conjecture.
+    - `guess`: answer from a conjecture. Without it, the error holds that answer as its `conjecture`.
+    - `strict`: spend no work on conjectures.
     """
 
     _name: str
@@ -118,7 +132,7 @@ class Game:
         [Move(component=0, to=[(4, 7)])]
         """
         parts = _components(positions)
-        return solution_of(self._compiled(*parts[:1]).solve(parts, count("moves", moves), checked(options)))
+        return _answered(self._compiled(*parts[:1]).solve(parts, count("moves", moves), checked(options)), solution_of)
 
     def table(
         self, to: SupportsIndex, *, start: SupportsIndex = 0, outcomes: bool = False, **options: Unpack[Options]
@@ -131,7 +145,7 @@ class Game:
         >>> Game("kayles").table(8)
         Table([0, 1, 2, 3, 1, 4, 3, 2, 1], evidence='computed')
         """
-        return table_of(self._compiled().table((start, to), bool(outcomes), checked(options)))
+        return _answered(self._compiled().table((start, to), bool(outcomes), checked(options)), table_of)
 
     def analyze(self, *, outcomes: bool = False, **options: Unpack[Options]) -> Analysis:
         """The laws of the outcomes and of the Grundy values, or with `outcomes` the first alone.
@@ -169,7 +183,8 @@ class Game:
         >>> Game("nim").count(1, 10**18, heaps=2).losing
         1000000000000000000
         """
-        return Count(**self._compiled().count((start, to), (heaps, bool(unordered), mod), checked(options)))
+        found = self._compiled().count((start, to), (heaps, bool(unordered), mod), checked(options))
+        return _answered(found, lambda fields: Count(**fields))
 
     def plot(
         self, to: SupportsIndex, *, start: SupportsIndex = 0, outcomes: bool = False, **options: Unpack[Options]

@@ -23,24 +23,38 @@ class Limits(TypedDict, total=False):
 
 
 class Options(Limits, total=False):
+    effort: float | None
     method: Literal["auto", "brute", "law"]
+    guess: bool
 
 
 def checked(given: Options) -> Options:
     """All the keywords, with their defaults filled in."""
-    options: Options = {"time_limit": None, "memory_limit": None, "threads": None, "strict": False, "method": "auto"}
+    options: Options = {
+        "effort": None,
+        "time_limit": None,
+        "memory_limit": None,
+        "threads": None,
+        "method": "auto",
+        "guess": False,
+        "strict": False,
+    }
     for name in given.keys() - options.keys():
         raise TypeError(f"unexpected keyword argument {name!r}")
     options.update(given)
     if options["method"] not in ("auto", "brute", "law"):
         raise InputError(f"method is 'auto', 'brute' or 'law', not {options['method']!r}")
+    if options["effort"] is not None:
+        options["effort"] = positive("effort", options["effort"])
     if options["time_limit"] is not None:
         options["time_limit"] = positive("time_limit", options["time_limit"])
     if options["memory_limit"] is not None:
         options["memory_limit"] = count("memory_limit", options["memory_limit"], least=1 << 20)
     if options["threads"] is not None:
         options["threads"] = count("threads", options["threads"], least=1)
-    options["strict"] = bool(options["strict"])
+    options["guess"], options["strict"] = bool(options["guess"]), bool(options["strict"])
+    if options["guess"] and options["strict"]:
+        raise InputError("guess accepts a conjecture and strict looks for none; choose one")
     return options
 
 

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use pyo3::exceptions::{PyException, PyKeyboardInterrupt};
 use pyo3::prelude::*;
-use sprague::{Error, ErrorKind, Method, Options};
+use sprague::{Conjecture, Error, ErrorKind, Method, Options};
 
 /// Looking for a signal takes the GIL, so it is done at most this often.
 const SIGNAL_POLL_MILLIS: u64 = 40;
@@ -32,10 +32,12 @@ thread_local! {
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 pub struct Keywords {
+    effort: Option<f64>,
     time_limit: Option<f64>,
     memory_limit: Option<u64>,
     threads: Option<usize>,
     method: String,
+    guess: bool,
     strict: bool,
 }
 
@@ -46,9 +48,13 @@ impl Keywords {
             "law" => Method::Law,
             _ => Method::Auto,
         };
-        let mut options = Options::new().method(method).strict(self.strict).stop_when(signal_watch());
+        let mut options = Options::new().method(method).guess(self.guess).strict(self.strict).stop_when(signal_watch());
+        let duration = |seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX);
+        if let Some(seconds) = self.effort {
+            options = options.effort(duration(seconds));
+        }
         if let Some(seconds) = self.time_limit {
-            options = options.time_limit(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX));
+            options = options.time_limit(duration(seconds));
         }
         if let Some(bytes) = self.memory_limit {
             options = options.memory_limit(bytes);
@@ -102,6 +108,20 @@ pub fn call<T: Send>(py: Python, work: impl FnOnce() -> Result<T, Error> + Send)
             Err(raised)
         }
     }
+}
+
+/// Like [`call`], but a conjecture that is withheld comes back too, with the reason why it is no answer.
+pub fn call_or_conjecture<T: Send>(
+    py: Python,
+    work: impl FnOnce() -> Result<T, Error> + Send,
+    of_conjecture: fn(&Conjecture) -> Option<T>,
+) -> PyResult<(T, Option<String>)> {
+    call(py, || match work() {
+        Ok(answer) => Ok((answer, None)),
+        Err(error) => {
+            Ok((error.conjecture().and_then(of_conjecture).ok_or_else(|| error.clone())?, Some(error.to_string())))
+        }
+    })
 }
 
 fn is_input(error: &Error) -> bool {

@@ -3,10 +3,10 @@
 use std::ops::RangeInclusive;
 
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
-use sprague::{Int, Law, Move, Position, Sums, bindings};
+use pyo3::types::{IntoPyDict, PyDict};
+use sprague::{Conjecture, Int, Law, Move, Position, Sums, bindings};
 
-use crate::call::{Keywords, call};
+use crate::call::{Keywords, call, call_or_conjecture};
 use crate::function::MoveFunction;
 use crate::table;
 use crate::values::{int_from, int_to, optional_int_to, position_from, position_to};
@@ -42,6 +42,7 @@ fn law_fields<'py>(py: Python<'py>, law: &Law) -> Fields<'py> {
         evidence: law.evidence.to_string(),
         text: law.to_string(),
         formula: &law.formula,
+        params: law.params.iter().cloned().into_py_dict(py)?,
         preperiod: optional_int_to(py, law.preperiod.as_ref())?,
         period: optional_int_to(py, law.period.as_ref())?,
         saltus: optional_int_to(py, law.saltus.as_ref())?,
@@ -103,8 +104,10 @@ impl Game {
     fn solve<'py>(&self, py: Python<'py>, sum: Vec<Bound<PyAny>>, moves: usize, keywords: Keywords) -> Fields<'py> {
         let sum = sum.iter().map(position_from).collect::<PyResult<Vec<_>>>()?;
         let options = keywords.options().moves(moves);
-        let found = call(py, || self.game.solve(sum, &options))?;
+        let of_conjecture = |it: &_| if let Conjecture::Solution(found) = it { Some((**found).clone()) } else { None };
+        let (found, withheld) = call_or_conjecture(py, || self.game.solve(sum, &options), of_conjecture)?;
         fields!(py,
+            withheld: withheld,
             outcome: found.outcome.to_string(),
             evidence: found.evidence.to_string(),
             grundy: optional_int_to(py, found.grundy.as_ref().map(|(value, _)| value))?,
@@ -121,10 +124,12 @@ impl Game {
     fn table<'py>(&self, py: Python<'py>, range: Range, outcomes: bool, keywords: Keywords) -> Fields<'py> {
         let (range, options) = (ends(&range)?, keywords.options());
         let outcomes = outcomes || self.game.is_misere();
-        let found =
-            call(py, || if outcomes { self.game.outcomes(range, &options) } else { self.game.table(range, &options) })?;
+        let table = || if outcomes { self.game.outcomes(range, &options) } else { self.game.table(range, &options) };
+        let of_conjecture = |it: &_| if let Conjecture::Table(found) = it { Some(found.clone()) } else { None };
+        let (found, withheld) = call_or_conjecture(py, table, of_conjecture)?;
         let (cells, dtype) = table::cells(py, &found, outcomes, &options)?;
-        fields!(py, cells: cells, dtype: dtype, sides: found.sides(), evidence: found.evidence().to_string())
+        let evidence = found.evidence().to_string();
+        fields!(py, withheld: withheld, cells: cells, dtype: dtype, sides: found.sides(), evidence: evidence)
     }
 
     fn plot<'py>(&self, py: Python<'py>, range: Range, outcomes: bool, keywords: Keywords) -> Fields<'py> {
@@ -151,6 +156,7 @@ impl Game {
         let found = call(py, || judge(&self.game, claim, &options))?;
         fields!(py,
             verdict: found.verdict.to_string(),
+            params: found.params.iter().cloned().into_py_dict(py)?,
             counterexample: found.counterexample.as_ref().map(|it| position_to(py, it, false)).transpose()?,
             is_smallest: found.is_smallest,
             checked_to: found.checked_to,
@@ -174,8 +180,10 @@ impl Game {
         if let Some(modulus) = modulus {
             sums = sums.modulo(int_from(&modulus)?);
         }
-        let found = call(py, || self.game.count(range, &sums, &options))?;
+        let of_conjecture = |it: &_| if let Conjecture::Count(found) = it { Some(found.clone()) } else { None };
+        let (found, withheld) = call_or_conjecture(py, || self.game.count(range, &sums, &options), of_conjecture)?;
         fields!(py,
+            withheld: withheld,
             winning: int_to(py, &found.winning)?,
             losing: int_to(py, &found.losing)?,
             drawn: int_to(py, &found.drawn)?,

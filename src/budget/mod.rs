@@ -103,6 +103,11 @@ impl Budget {
         Budget { work_end: ends.into_iter().flatten().min(), ..self.clone() }
     }
 
+    /// This budget if it has a limit on time or effort, and else one that allows `default`.
+    pub fn or_allowing(&self, default: Work) -> Self {
+        if self.left().is_some() { self.clone() } else { self.allowing(default) }
+    }
+
     /// This budget with a new clock and a new count of work: it ends `time` from now, or never.
     pub fn renewed(&self, time: Option<Duration>) -> Self {
         let fresh = Budget { deadline: None, cutoff: None, spent: Arc::default(), work_end: None, ..self.clone() };
@@ -117,7 +122,7 @@ impl Budget {
 
     /// This budget, with a fraction of the time and of the work that are left.
     pub fn share(&self, fraction: f32) -> Self {
-        let work = self.work_left().map_or(Work::ENDLESS, |left| Work((left.0 as f64 * f64::from(fraction)) as u64));
+        let work = self.work_left().map_or(Work::ENDLESS, |left| left.scaled(fraction));
         self.within(self.time_left().map_or(Duration::MAX, |left| left.mul_f32(fraction))).allowing(work)
     }
 
@@ -177,6 +182,11 @@ impl Budget {
     /// About how much can still be done; `None` if nothing limits it.
     pub fn left(&self) -> Option<Work> {
         self.work_left().into_iter().chain(self.time_left().map(Work::from)).min()
+    }
+
+    /// The work that has been counted since the last renewal.
+    pub fn spent(&self) -> Work {
+        Work(self.spent.load(Relaxed))
     }
 
     /// Counts work that has been done.

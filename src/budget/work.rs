@@ -1,6 +1,6 @@
 //! Counted work, by which plans are made so that they do not depend on the machine or its load.
 
-use std::ops::Div;
+use std::ops::{Add, Div};
 use std::time::Duration;
 
 use super::{Budget, Stop};
@@ -32,6 +32,14 @@ impl Work {
         Work(self.0.saturating_mul(count.try_into().unwrap_or(u64::MAX)))
     }
 
+    pub fn scaled(self, fraction: f32) -> Self {
+        Work((self.0 as f64 * f64::from(fraction)) as u64)
+    }
+
+    pub fn saturating_sub(self, other: Work) -> Self {
+        Work(self.0.saturating_sub(other.0))
+    }
+
     /// How many tasks of this cost fit.
     pub fn affords(self, cost: Work) -> u64 {
         self.0 / cost.0
@@ -41,6 +49,14 @@ impl Work {
 impl From<Duration> for Work {
     fn from(time: Duration) -> Self {
         Work(time.as_nanos().try_into().unwrap_or(u64::MAX))
+    }
+}
+
+impl Add for Work {
+    type Output = Work;
+
+    fn add(self, other: Work) -> Work {
+        Work(self.0.saturating_add(other.0))
     }
 }
 

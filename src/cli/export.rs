@@ -6,10 +6,12 @@ use clap::Args;
 use serde_json::json;
 
 use super::options::{Shared, natural};
+use super::undecided::Fields;
 use super::{Exit, note};
 use crate::budget::Budget;
 use crate::export::{Language, Request, Sums, export};
 use crate::game::Int;
+use crate::render::Withheld;
 
 /// The law as a program for a judge, in C++, Python or Rust
 ///
@@ -38,13 +40,18 @@ pub fn run(arguments: &Arguments, shared: &Shared, budget: &Budget, out: &mut dy
     let json = shared.json()?;
     let game = shared.games(&[&arguments.game], budget)?.swap_remove(0);
     let Arguments { lang: language, outcomes, .. } = *arguments;
-    let exported =
-        export(&game, &Request { language, to: arguments.to.clone(), outcomes, options: shared.options() }, budget)?;
+    let request = Request { language, to: arguments.to.clone(), outcomes, options: shared.options() };
+    let fields = Fields(json, &["source", "sums"]);
+    let exported = fields.or_null(export(&game, &request, budget), out)?;
+    let (evidence, sums) = (exported.evidence.to_string(), exported.sums != Sums::None);
+    let answer = json!({ "evidence": evidence, "sums": sums, "source": exported.source });
+    if !request.options.accepts(exported.evidence) {
+        let mut withheld = Withheld::by_law("every position", exported.law.as_deref(), &game);
+        withheld.undecided.notes.extend(request.to.is_none().then(|| "--to N exports an exact table".to_owned()));
+        return fields.withhold(withheld, out, |out, style| write!(out, "{}", style.line(answer)));
+    }
     match json {
-        Some(style) => {
-            let (evidence, sums) = (exported.evidence.to_string(), exported.sums != Sums::None);
-            writeln!(out, "{}", style.line(json!({ "evidence": evidence, "sums": sums, "source": exported.source })))?
-        }
+        Some(style) => writeln!(out, "{}", style.line(answer))?,
         None => write!(out, "{}", exported.source)?,
     }
     out.flush()?;

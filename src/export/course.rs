@@ -3,7 +3,6 @@
 //! What bounds do not show is tried out on all those positions. Where that is too much work, there is no program.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use super::estimate::cells_fit;
 use super::guards::Guards;
@@ -12,13 +11,13 @@ use super::outline::Outline;
 use super::rehearsal::{MOST_WORDS, Rehearsal, WORDS_PER_POSITION};
 use super::starts::{Samples, every_tuple, volume};
 use super::tables::Store;
-use crate::budget::{Budget, Stop};
+use crate::budget::{Budget, Work};
 use crate::game::{Diagnostic, Game, Int, IntExt, Position, Program, Ruleset};
 use crate::solver::{Failure, Undecided};
 use crate::table::compiled::{Bail, Engine};
 
-/// For the rehearsals, unless there is a time limit.
-const PATIENCE: Duration = Duration::from_secs(30);
+/// For the rehearsals, unless there is a limit.
+const PATIENCE: Work = Work::seconds(30);
 /// Bounds that still grow after so many moves are given up.
 const ROUNDS: usize = 6;
 /// A sample has at least so many legal positions, and then more until they have taken so many moves.
@@ -60,14 +59,13 @@ struct Finder<'a> {
 
 impl Course {
     pub fn find(game: &Game, to: &Int, language: Language, budget: &Budget) -> Result<Course, Failure> {
-        let budget = &budget.within(budget.time_left().unwrap_or(PATIENCE));
+        let budget = &budget.or_allowing(PATIENCE);
         let (program, bits) = (super::program_of(game)?, language.most_bits(to));
         let finder = Finder { game, program, to, language, bits, budget };
         let found = program.shape.arity().map_or_else(|| finder.for_lists(), |arity| finder.for_tuples(arity));
         found.map_err(|failure| match failure {
             Failure::Undecided(mut undecided) => {
-                let time = if undecided.stop == Some(Stop::Time) { ", or a longer --time-limit" } else { "" };
-                undecided.notes.push(format!("no program is sure to answer up to {to}: try a smaller --to{time}"));
+                undecided.notes.push(format!("no program is sure to answer up to {to}: try a smaller --to"));
                 undecided.into()
             }
             fault => fault,

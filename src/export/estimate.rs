@@ -1,8 +1,6 @@
 //! A quick look at what a table of the rules would take.
 
-use std::time::Duration;
-
-use crate::budget::{Budget, Stop};
+use crate::budget::{Budget, Stop, Work};
 use crate::game::{Game, Halt, Int, IntExt, Position};
 
 /// A larger table would not fit in a judge's memory.
@@ -12,7 +10,7 @@ const MOST_ROWS: u32 = 1_000_000;
 /// Python nests no more loops.
 const MOST_AXES: usize = 20;
 const MOST_COUNTED_MOVES: u32 = 100_000;
-const COUNTING_TIME: Duration = Duration::from_secs(1);
+const COUNTING_WORK: Work = Work::seconds(1);
 
 pub fn cells_fit(to: &Int, arity: usize) -> bool {
     let fit = |axes: usize, most: u32| (to + Int::ONE).bounded_pow(&axes.into()).is_some_and(|all| all <= most.into());
@@ -22,10 +20,10 @@ pub fn cells_fit(to: &Int, arity: usize) -> bool {
 /// Roughly how many moves a table up to `to` tries, if there can be one.
 pub fn table_moves(game: &Game, to: &Int, budget: &Budget) -> Option<Int> {
     let arity = game.shape().arity().filter(|&arity| cells_fit(to, arity))?;
-    let (largest, counting, mut count) = (Position::at(vec![to.clone(); arity]), budget.within(COUNTING_TIME), 0);
+    let (largest, counting, mut count) = (Position::at(vec![to.clone(); arity]), budget.allowing(COUNTING_WORK), 0);
     let _ = game.rules.each_option(&largest, &mut counting.meter(), &mut |_| {
         count += 1;
-        if count < MOST_COUNTED_MOVES { Ok(()) } else { Err(Halt::Stop(Stop::Time)) }
+        if count < MOST_COUNTED_MOVES { Ok(()) } else { Err(Halt::Stop(Stop::Effort)) }
     });
     Some((to + Int::ONE).pow(arity) * count / 2u8)
 }

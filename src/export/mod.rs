@@ -26,11 +26,13 @@ mod translate;
 pub use language::Language;
 pub use plan::{Sums, program_of, takes_sums};
 
+use std::sync::Arc;
+
 use self::assembly::{Source, source};
-use self::plan::Plan;
+use self::plan::{Plan, Recipe};
 use crate::budget::Budget;
 use crate::game::{Diagnostic, Game, Int};
-use crate::law::Evidence;
+use crate::law::{Evidence, Law};
 use crate::solver::{Failure, Options};
 
 /// What judges usually allow.
@@ -49,6 +51,8 @@ pub struct Exported {
     pub source: String,
     pub evidence: Evidence,
     pub sums: Sums,
+    /// The law that the program rests on, if it rests on one.
+    pub law: Option<Arc<Law>>,
     /// What the user should know before submitting it.
     pub notes: Vec<String>,
 }
@@ -64,7 +68,11 @@ pub fn export(game: &Game, request: &Request, budget: &Budget) -> Result<Exporte
         return Err(too_long(&written, &plan).into());
     }
     let notes = plan.notes.into_iter().chain(written.caveats).collect();
-    Ok(Exported { source: written.text, evidence: plan.evidence, sums: plan.sums, notes })
+    let law = match plan.recipe {
+        Recipe::Law(law) | Recipe::FirstPeriod(law, _) => Some(law),
+        Recipe::Theorem(_) | Recipe::Table(_) => None,
+    };
+    Ok(Exported { source: written.text, evidence: plan.evidence, sums: plan.sums, law, notes })
 }
 
 fn too_long(written: &Source, plan: &Plan) -> Diagnostic {

@@ -1,20 +1,19 @@
 //! What a program is made from: a theorem, a law or the rules.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use super::Request;
 use super::course::Course;
 use super::estimate::table_moves;
 use super::language::Language;
 use super::theorems::Statement;
-use crate::budget::Budget;
+use crate::budget::{Budget, Work};
 use crate::game::{Diagnostic, Game, Int, Program, Shape, abridged};
 use crate::law::{Evidence, Form, Law, Measure};
 use crate::solver::{Failure, Method, Options, Planner, Undecided};
 
-/// How long a law is searched for when a table would do as well, unless there is a time limit.
-const BRIEF_SEARCH: Duration = Duration::from_secs(2);
+/// How long a law is searched for when a table would do as well, unless there is a limit.
+const BRIEF_SEARCH: Work = Work::seconds(2);
 /// About what compiled code tries in a second.
 const MOVES_PER_SECOND: u64 = 500_000_000;
 
@@ -88,17 +87,17 @@ fn by_law(game: &Game, sums: Sums, options: Options, is_brief: bool, budget: &Bu
     if game.shape() == Shape::List {
         return Err(Undecided { stop: None, notes: vec!["no law is known for lists of every length".into()] }.into());
     }
-    // With a time limit, most of it is left for what follows a brief search.
+    // With a limit, most of it is left for what follows a brief search.
     let budget = &budget.share(if is_brief { 0.3 } else { 1.0 });
     let laws = |misere: bool, measure: Measure| {
         let mut planner = Planner::new(Game { misere, ..game.clone() }, options, budget);
-        if is_brief && budget.time_left().is_none() {
-            let first = planner.analyze_up_to(Measure::Outcome, &budget.within(BRIEF_SEARCH))?;
+        if is_brief && budget.left().is_none() {
+            let first = planner.analyze_up_to(Measure::Outcome, &budget.allowing(BRIEF_SEARCH))?;
             if first.outcome_law.is_none() {
                 return Ok(first);
             }
             if planner.subtracts() || game.program().is_some_and(Program::splits) {
-                return planner.analyze_up_to(measure, &budget.within(BRIEF_SEARCH));
+                return planner.analyze_up_to(measure, &budget.allowing(BRIEF_SEARCH));
             }
         }
         planner.analyze_up_to(measure, budget)
@@ -108,12 +107,13 @@ fn by_law(game: &Game, sums: Sums, options: Options, is_brief: bool, budget: &Bu
         analysis = laws(true, Measure::Outcome)?;
     }
     let has_proved_outcomes = analysis.outcome_law.as_ref().is_some_and(|law| law.evidence == Evidence::Proved);
+    let unused = analysis.grundy_law.take_if(|law| has_proved_outcomes && !options.accepts(law.evidence));
     let (law, sums) = match (analysis.grundy_law, analysis.outcome_law) {
         (Some(law), _) => (law, sums),
         (None, Some(law)) => (law, Sums::None),
         (None, None) => return Err(analysis.missing.unwrap_or_default().into()),
     };
-    let mut notes = Vec::new();
+    let mut notes = Vec::from_iter(unused.map(|_| "--guess exports a conjectured law that takes sums".to_owned()));
     if law.evidence == Evidence::Conjectured {
         let checked = law.checked_to.map_or(String::new(), |to| format!(" (checked up to {to})"));
         let surer = match has_proved_outcomes && !game.misere {
@@ -147,7 +147,7 @@ impl Plan {
             (Ok(law), Some(to)) if law.evidence == Evidence::Proved => {
                 // The law takes no sums. A table does, but is not worth a long wait.
                 let is_quick = table_moves(game, to, budget).is_none_or(|moves| moves <= (MOVES_PER_SECOND / 5).into());
-                let briefly = budget.within(budget.time_left().map_or(BRIEF_SEARCH, |left| left / 3));
+                let briefly = budget.share(1.0 / 3.0).or_allowing(BRIEF_SEARCH);
                 let table = is_quick.then(|| Plan::table(game, to, sums, request.language, &briefly).ok());
                 budget.check()?;
                 table.flatten().unwrap_or(law)

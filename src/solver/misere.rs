@@ -3,7 +3,7 @@
 use super::engine::Engine;
 use super::evaluators::MoveQuery;
 use super::moves::moves_by_rules;
-use super::planner::{PATIENCE, limited};
+use super::planner::PATIENCE;
 use super::sum::{Component, Solution, grundy_values, remaining, solve_alone};
 use super::{Failure, Method, Options, Undecided};
 use crate::budget::Budget;
@@ -48,7 +48,7 @@ impl MisereSums {
                 Err(Undecided { stop: None, notes: vec!["misere sums of these games have no law".to_owned()] }.into())
             }
             _ if self.options.method == Method::Brute => Ok(self.by_search(engines, sum, limit, budget)?),
-            _ => Ok(self.by_search(engines, sum, limit, &limited(budget, PATIENCE))?),
+            _ => Ok(self.by_search(engines, sum, limit, &budget.or_allowing(PATIENCE))?),
         }
     }
 

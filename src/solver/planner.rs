@@ -65,11 +65,6 @@ struct GivenUp {
     stop: Stop,
 }
 
-/// The limit on time or effort, or the default effort where neither is given.
-pub fn limited(budget: &Budget, default: Work) -> Budget {
-    if budget.left().is_some() { budget.clone() } else { budget.allowing(default) }
-}
-
 impl Planner {
     pub fn new(game: Game, options: Options, budget: &Budget) -> Self {
         let program = game.program().filter(|_| options.method != Method::Brute);
@@ -105,7 +100,7 @@ impl Planner {
             let found = attempt(self.computed(position, measure, budget))?;
             return found.map_err(|stop| self.undecided(Some(stop), measure).into());
         }
-        let budget = &limited(budget, PATIENCE);
+        let budget = &budget.or_allowing(PATIENCE);
         if let Some(found) = self.value_if_quick(position, measure, budget)? {
             return Ok(found);
         }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::engine::Engine;
 use super::evaluators::{Finding, MoveQuery};
 use super::misere::MisereSums;
-use super::planner::{PATIENCE, limited};
+use super::planner::PATIENCE;
 use super::{Failure, Method, Options, Undecided, endless, is_endless};
 use crate::budget::Budget;
 use crate::game::{Diagnostic, Game, Int, Moves, Outcome, Position, Status, abridged};
@@ -194,7 +194,8 @@ impl Solver {
         let may_be_infinite = |engine: &Engine| {
             engine.game().rules.coordinates().is_some() && engine.planner.options.method != Method::Brute
         };
-        let budget = if self.engines.iter().any(may_be_infinite) { limited(budget, PATIENCE) } else { budget.clone() };
+        let budget =
+            if self.engines.iter().any(may_be_infinite) { budget.or_allowing(PATIENCE) } else { budget.clone() };
         endless::solve(&mut self.engines, sum, limit, &budget).map_err(|failure| match failure {
             Failure::Undecided(mut undecided) => {
                 undecided

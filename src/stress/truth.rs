@@ -1,20 +1,19 @@
 //! The right answers: computed or proved, and never waited for long.
 
 use std::collections::btree_map::{BTreeMap, Entry};
-use std::time::{Duration, Instant};
 
 use super::case::{Case, Limits, Setting};
-use crate::budget::{Budget, Stop};
+use crate::budget::{Budget, Stop, Work};
 use crate::game::{Game, Halt, Int, Outcome, Position, Status};
 use crate::law::Period;
 use crate::solver::{Basis, Component, Failure, Ground, Move, Options, Solution, Solver};
 
-/// How long the slow questions of one phase may take together, unless there is a time limit.
-const PATIENCE: Duration = Duration::from_secs(2);
+/// How long the slow questions of one phase may take together, unless there is a limit.
+const PATIENCE: Work = Work::seconds(2);
 /// A question that takes less is not slow.
-const QUICK: Duration = Duration::from_millis(2);
+const QUICK: Work = Work::millis(2);
 /// Every question gets this long, until twice the patience is used up.
-const LEAST_TIME: Duration = Duration::from_millis(50);
+const LEAST_WORK: Work = Work::millis(50);
 /// Solvers keep their tables, so only so many are kept.
 const MOST_SOLVERS: usize = 64;
 
@@ -53,10 +52,10 @@ pub struct Truth<'a> {
     load: Loader<'a>,
     options: Options,
     known: BTreeMap<Setting, Known>,
-    patience: Duration,
-    waited: Duration,
+    patience: Work,
+    waited: Work,
     /// The search for laws has a patience of its own, for all phases together.
-    waited_for_laws: Duration,
+    waited_for_laws: Work,
     /// How many legal cases got no answer, and the smallest of them.
     pub undecided: Option<(usize, Case)>,
 }
@@ -64,21 +63,21 @@ pub struct Truth<'a> {
 impl<'a> Truth<'a> {
     pub fn new(limits: &'a Limits, load: Loader<'a>, options: Options, budget: &Budget) -> Self {
         let (options, patience) =
-            (Options { strict: true, ..options }, budget.time_left().map_or(PATIENCE, |left| left / 10));
+            (Options { strict: true, ..options }, budget.left().map_or(PATIENCE, |left| left / 10));
         Truth {
             limits,
             load,
             options,
             known: BTreeMap::new(),
             patience,
-            waited: Duration::ZERO,
-            waited_for_laws: Duration::ZERO,
+            waited: Work::default(),
+            waited_for_laws: Work::default(),
             undecided: None,
         }
     }
 
     pub fn renew_patience(&mut self) {
-        self.waited = Duration::ZERO;
+        self.waited = Work::default();
     }
 
     fn known(&mut self, setting: &Setting, budget: &Budget) -> Result<&mut Known, Failure> {
@@ -96,7 +95,7 @@ impl<'a> Truth<'a> {
     }
 
     /// Gives the work this share of the patience that is left. `None` if that is not enough.
-    fn timed<T>(
+    fn rationed<T>(
         &mut self,
         case: &Case,
         share: f32,
@@ -104,15 +103,16 @@ impl<'a> Truth<'a> {
         work: impl FnOnce(&mut Known, &[Component], &Budget) -> Result<T, Failure>,
     ) -> Result<Option<T>, Failure> {
         budget.check()?;
-        if self.waited > 2 * self.patience {
+        if self.waited > self.patience.times(2) {
             return Ok(None);
         }
-        let time = self.patience.saturating_sub(self.waited).mul_f32(share).max(LEAST_TIME);
+        let allowed = self.patience.saturating_sub(self.waited).scaled(share).max(LEAST_WORK);
         let sum: Vec<Component> =
             self.limits.positions(case).into_iter().map(|position| Component { game: 0, position }).collect();
-        let (known, started) = (self.known(&case.setting, budget)?, Instant::now());
-        let result = work(known, &sum, &budget.within(time));
-        self.waited += started.elapsed().saturating_sub(QUICK * (1 + case.numbers.len() as u32 / 100));
+        let (known, before) = (self.known(&case.setting, budget)?, budget.spent());
+        let result = work(known, &sum, &budget.allowing(allowed));
+        let free = QUICK.times(1 + case.numbers.len() / 100);
+        self.waited = self.waited + budget.spent().saturating_sub(before + free);
         match result {
             Err(Failure::Undecided(undecided)) if undecided.stop != Some(Stop::Interrupted) => Ok(None),
             result => result.map(Some),
@@ -129,7 +129,7 @@ impl<'a> Truth<'a> {
     ) -> Result<Option<T>, Failure> {
         let (count, effort) = (case.numbers.len(), self.limits.effort(case));
         let share = if matches!(question, Question::Outcome) { 0.3 } else { 0.1 };
-        let answer = self.timed(case, share, budget, |known, sum, budget| {
+        let answer = self.rationed(case, share, budget, |known, sum, budget| {
             if known.too_hard[question as usize].range(..=count).any(|(_, least)| *least <= effort) {
                 return Ok(None);
             }
@@ -157,7 +157,7 @@ impl<'a> Truth<'a> {
     /// Asks about a large case first, so that laws are found before time goes into tables. Gives their periods.
     pub fn prepare(&mut self, case: &Case, budget: &Budget) -> Result<Vec<Period>, Failure> {
         std::mem::swap(&mut self.waited, &mut self.waited_for_laws);
-        let found = self.timed(case, 1.0, budget, |known, sum, budget| known.solver.decide(sum, 0, budget));
+        let found = self.rationed(case, 1.0, budget, |known, sum, budget| known.solver.decide(sum, 0, budget));
         std::mem::swap(&mut self.waited, &mut self.waited_for_laws);
         let found = found?;
         let period = |ground: &Ground| if let Ground::Planned(Basis::Law(law)) = ground { law.period() } else { None };
@@ -212,7 +212,7 @@ impl<'a> Truth<'a> {
 
     pub fn explain(&mut self, case: &Case, budget: &Budget) -> Option<Explained> {
         self.renew_patience();
-        let explained = self.timed(case, 1.0, budget, |known, sum, budget| {
+        let explained = self.rationed(case, 1.0, budget, |known, sum, budget| {
             Ok(Explained {
                 solution: known.solver.decide(sum, 1, budget)?,
                 game: known.game.clone(),

@@ -15,7 +15,8 @@ use crate::budget::Budget;
 use crate::game::{Diagnostic, Game, Int, IntExt, Shape};
 use crate::law::{Evidence, Measure};
 use crate::render::{
-    TableFormat, TextStyle, refuse_bfile_gaps, summary_json, table_withheld, write_summary, write_table, write_table_json,
+    TableFormat, TextStyle, refuse_bfile_gaps, summary_json, table_withheld, write_summary, write_table,
+    write_table_json,
 };
 use crate::solver::Failure;
 

@@ -8,7 +8,7 @@ use crate::game::{Diagnostic, Effect, Int, IntExt, Position, Status};
 use crate::graph::Tokens;
 use crate::law::{Evidence, Histogram, Law, Measure};
 use crate::solver::engine::Engine;
-use crate::solver::planner::{PATIENCE, limited};
+use crate::solver::planner::PATIENCE;
 use crate::solver::tabulate::Frame;
 use crate::solver::{Cell, Failure, Method};
 
@@ -103,7 +103,7 @@ impl Census {
         {
             return found;
         }
-        let patience = limited(budget, PATIENCE);
+        let patience = budget.or_allowing(PATIENCE);
         let analysis = engine.planner.analyze_up_to(measure, &budget.share(if can_table { 0.5 } else { 1.0 }))?;
         let law = if measure == Measure::Grundy { analysis.grundy_law } else { analysis.outcome_law };
         let mut missing = analysis.missing.unwrap_or_default();

@@ -15,7 +15,7 @@ use self::spectrum::{Spectrum, walsh_hadamard};
 use self::tuples::Tuples;
 use super::engine::Engine;
 use super::evaluators::as_tuple_game;
-use super::planner::{PATIENCE, limited};
+use super::planner::PATIENCE;
 use super::{Component, Failure, Method, Options, Outcome, Solver, Undecided};
 use crate::budget::Budget;
 use crate::game::{Diagnostic, Game, Int, IntExt, Shape};
@@ -90,7 +90,7 @@ pub fn count(
         evidence = evidence.max(Evidence::Proved);
         (like_misere_nim(&census.values, &tuples)?, Int::ZERO)
     } else if game.misere || census.has_cycles() && game.rules.cancels() {
-        one_by_one(&engine, region, selection, options, &limited(budget, PATIENCE))?
+        one_by_one(&engine, region, selection, options, &budget.or_allowing(PATIENCE))?
     } else if census.has_cycles() {
         by_smith(&mut engine, region, &tuples, budget)?
     } else {

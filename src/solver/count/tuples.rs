@@ -6,7 +6,7 @@ use super::spectrum::Spectrum;
 use crate::budget::{Budget, Meter, Stop};
 use crate::game::{Diagnostic, Int, IntExt, MAX_BITS};
 use crate::law::Histogram;
-use crate::solver::planner::{PATIENCE, limited};
+use crate::solver::planner::PATIENCE;
 use crate::solver::{Failure, Undecided};
 
 /// What one counted sum is made of.
@@ -73,7 +73,7 @@ impl<'a> Tuples<'a> {
                 if ring.is_none() { "count modulo a number, as with --mod 1e9+7" } else { "use a modulus below 2^64" };
             return Err(fault.help(help).into());
         }
-        let budget = if *is_ordered { self.budget.clone() } else { limited(self.budget, PATIENCE) };
+        let budget = if *is_ordered { self.budget.clone() } else { self.budget.or_allowing(PATIENCE) };
         let (mut total, meter) = (Int::ZERO, &mut budget.meter());
         for (sum, weight) in spectrum.weights.iter().filter(|(_, weight)| !weight.is_zero()) {
             total += weight

@@ -9,7 +9,6 @@ use crate::budget::{Budget, Stop, Work};
 use crate::game::{Int, Moves, Position};
 use crate::law::Measure;
 use crate::search::board::{Bits, BoardSearch, CramBoard, SetSearch};
-use crate::solver::planner::limited;
 use crate::solver::{Failure, Undecided};
 
 const SYMMETRY: &str = "The symmetry theorem: on a board that a half turn maps to itself, a player can answer each \
@@ -179,8 +178,11 @@ impl Evaluator for CramBoards {
         }
         let is_awaited =
             matches!(&layout, Layout::Drawn(board) if board.rows * board.columns <= sets::MOST_AWAITED as usize);
-        match self.value(position, Measure::Grundy, &if is_awaited { budget.clone() } else { limited(budget, BRIEFLY) })
-        {
+        match self.value(
+            position,
+            Measure::Grundy,
+            &if is_awaited { budget.clone() } else { budget.or_allowing(BRIEFLY) },
+        ) {
             Err(Failure::Undecided(undecided)) if undecided.stop != Some(Stop::Interrupted) => {
                 self.value(position, Measure::Outcome, budget)
             }

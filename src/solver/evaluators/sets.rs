@@ -1,19 +1,17 @@
 //! What Cram and Node Kayles share: searches on sets of bits, and paths, which are heaps of an octal game.
 
-use std::time::Duration;
-
-use crate::budget::{Budget, Stop};
+use crate::budget::{Budget, Stop, Work};
 use crate::catalog::{LoadOptions, load_game};
 use crate::game::{Int, IntExt, Position};
 use crate::law::Measure;
 use crate::search::board::SetSearch;
-use crate::solver::planner::{PATIENCE, Valued, limited};
+use crate::solver::planner::{PATIENCE, Valued};
 use crate::solver::{Failure, Options, Planner, Undecided};
 
 pub const HOW: &str = "Computed by a search that divides positions into components and remembers their values.";
 /// Once one move is found, how long the others may take. They can cost more than the value did.
-const COUNTING_TIME: Duration = Duration::from_secs(1);
-/// A set of more members may be hopeless, so without a time limit it gets only the usual patience.
+const COUNTING_WORK: Work = Work::seconds(1);
+/// A set of more members may be hopeless, so without a limit it gets only the usual patience.
 pub const MOST_AWAITED: u32 = 48;
 const MOST_KEPT: usize = 4;
 
@@ -38,7 +36,7 @@ impl<K: PartialEq> Searches<K> {
 
 /// The budget of a search on this many cells or vertices.
 pub fn allowed_for(members: usize, budget: &Budget) -> Budget {
-    if members <= MOST_AWAITED as usize { budget.clone() } else { limited(budget, PATIENCE) }
+    if members <= MOST_AWAITED as usize { budget.clone() } else { budget.or_allowing(PATIENCE) }
 }
 
 pub fn value(search: &mut dyn SetSearch, set: u128, budget: &Budget) -> Result<u32, Failure> {
@@ -69,7 +67,7 @@ pub fn moves(
             Ok(false) => {}
             Ok(true) => {
                 found.push(taken);
-                allowed = allowed.within(COUNTING_TIME);
+                allowed = allowed.allowing(COUNTING_WORK);
             }
             Err(stop) if stop == Stop::Interrupted => return Err(stop),
             Err(_) => return Ok((found, false)),

@@ -11,7 +11,6 @@ use crate::law::{Evidence, Form, Law, Measure};
 use crate::proof::certificate::Certificate;
 use crate::proof::{Induction, differences, smallest};
 use crate::search::retrograde_outcome;
-use crate::solver::planner::limited;
 use crate::solver::{Failure, Method, Planner, Undecided, attempt};
 use crate::structure::automata::Dfa;
 use crate::syntax::parse_formula;
@@ -49,7 +48,7 @@ struct Scan {
 impl Planner {
     pub fn judge_claim(&mut self, text: &str, measure: Measure, budget: &Budget) -> Result<Verdict, Failure> {
         let claim = self.claim_form(text, measure)?;
-        let (budget, mut scan) = (&limited(budget, LAW_WORK), Scan::default());
+        let (budget, mut scan) = (&budget.or_allowing(LAW_WORK), Scan::default());
 
         attempt(self.scan(&claim, measure, &mut scan, &budget.allowing(FIRST_LOOK)))?.ok();
         let (mut unproved_because, mut near) = (vec![], None);

@@ -14,7 +14,7 @@ pub use parameters::{BEYOND_TABLES, Varied};
 
 use std::sync::Arc;
 
-use super::planner::{Planner, limited};
+use super::planner::Planner;
 use super::{Failure, Undecided, attempt};
 use crate::budget::{Budget, Stop, Work};
 use crate::game::{Halt, Position};
@@ -83,7 +83,7 @@ impl Planner {
     /// With [`Measure::Outcome`], it does not search for a law of the Grundy values.
     pub fn analyze_up_to(&mut self, finest: Measure, budget: &Budget) -> Result<Analysis, Failure> {
         self.options.require_laws()?;
-        let budget = &limited(budget, LAW_WORK);
+        let budget = &budget.or_allowing(LAW_WORK);
         let measures = if self.game.misere || finest == Measure::Outcome {
             &[Measure::Outcome][..]
         } else {

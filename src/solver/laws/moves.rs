@@ -8,7 +8,7 @@ use crate::game::{Halt, Int, Moves, Position, Ruleset, Status};
 use crate::law::{Form, Law, Measure, Symbolic};
 use crate::proof::Machine;
 use crate::solver::moves::moves_by_rules;
-use crate::solver::planner::{EXTRA_WORK, PATIENCE, limited};
+use crate::solver::planner::{EXTRA_WORK, PATIENCE};
 use crate::solver::{Planner, attempt};
 use crate::structure::automata::{Compiler, Dfa, Words};
 use crate::structure::{Linear, Predicate, Var};
@@ -32,7 +32,7 @@ impl Planner {
         moves: &mut Moves,
         budget: &Budget,
     ) -> Result<(), Halt> {
-        let budget = &limited(budget, PATIENCE);
+        let budget = &budget.or_allowing(PATIENCE);
         let is_open = self.game.rules.status(position, &mut budget.meter())? == Status::Open;
         let has_automata =
             self.laws.winning_moves.0.iter().any(|(known, wanted, _)| Arc::ptr_eq(known, law) && wanted == target);

@@ -11,7 +11,6 @@ use crate::budget::{Budget, Stop};
 use crate::game::{Diagnostic, Game, Halt, Int, IntExt, Program, Source, joined};
 use crate::law::guess::{Guess, Points, Sample, across_parameters};
 use crate::law::{Law, Measure};
-use crate::solver::planner::limited;
 use crate::solver::{Failure, Options, Planner, Undecided, attempt};
 use crate::syntax::{Override, parse_program};
 
@@ -176,7 +175,7 @@ impl Planner {
                 .into());
             }
         }
-        let budget = &limited(budget, LAW_WORK);
+        let budget = &budget.or_allowing(LAW_WORK);
         let template = Template::of(program, self.game.misere, budget)?;
         let names: Vec<String> = varied.iter().map(|varied| varied.name.clone()).collect();
         let settings = settings(&varied.iter().map(|varied| varied.range.clone()).collect::<Vec<_>>());
