@@ -7,14 +7,16 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use sprague_cli::survey::text::{summary_json, summary_text};
+use sprague_cli::survey::{Job, Record};
+use sprague_cli::{commands, files, survey};
+use sprague_core::budget::Budget;
+use sprague_games::catalog::read_graph_file;
+use sprague_proof::law::Measure;
+use sprague_render::{self as render, ImageFormat};
+
 use crate::api::natural_ends;
-use crate::budget::Budget;
-use crate::catalog::read_graph_file;
-use crate::law::Measure;
-use crate::render::survey::{summary_json, summary_text};
-use crate::render::{self, ImageFormat};
-use crate::survey::{Job, Record};
-use crate::{Error, Game, Int, Options, cli, files, survey};
+use crate::{Error, Game, Int, Options};
 
 /// A survey under way, with the budget of the call that runs it. All data crosses as JSON.
 pub struct Survey {
@@ -52,7 +54,7 @@ pub fn load_game(
 /// Writes the one of the two that the file's name asks for. The inner error is the system's own.
 pub fn save_picture(path: &Path, svg: &[u8], png: &[u8]) -> Result<io::Result<()>, Error> {
     let format = ImageFormat::of_file(path).map_err(Error::of)?;
-    match files::save(path, format.kind(), |out| out.write_all(if format == ImageFormat::Svg { svg } else { png })) {
+    match files::save(path, format.into(), |out| out.write_all(if format == ImageFormat::Svg { svg } else { png })) {
         Err(refusal) if refusal.raw_os_error().is_none() => Err(Error::of(files::unwritable(path, &refusal))),
         saved => Ok(saved),
     }
@@ -67,7 +69,7 @@ pub fn plot(game: &Game, range: RangeInclusive<Int>, outcomes: bool, options: &O
 
 /// Runs the program, and gives its exit status.
 pub fn run_program(arguments: Vec<OsString>, cluster: Cluster) -> u8 {
-    cli::run(
+    commands::run(
         arguments,
         Some(&|inner, address, budget| {
             let ran = cluster(Survey { inner, budget: budget.clone() }, address);

@@ -19,48 +19,18 @@
 //! can turn it off.
 
 #![warn(missing_docs)]
-// Much of the crate serves only the program.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod api;
 #[cfg(feature = "python-bindings")]
 #[doc(hidden)]
 pub mod bindings;
-mod board;
-mod budget;
-mod catalog;
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod cli;
-mod eval;
-#[cfg(feature = "cli")]
-mod export;
-#[cfg(feature = "cli")]
-mod files;
 #[cfg(fuzzing)]
 pub mod fuzzing;
-mod game;
-mod graph;
-mod judge;
-mod law;
-mod play;
-mod proof;
-mod render;
-mod search;
-mod solver;
-#[cfg(feature = "cli")]
-mod stress;
-mod structure;
-#[cfg(feature = "cli")]
-mod survey;
-mod syntax;
-mod table;
-mod theorem;
 
 pub use api::{
     Analysis, Cell, Conjecture, Count, Error, ErrorKind, Game, Int, Judgement, Law, Move, MoveSink, Options, Position,
     Solution, Sums, Table, Verdict,
 };
-pub use game::Outcome;
-pub use law::Evidence;
-pub use solver::Method;
+pub use sprague_core::game::Outcome;
+pub use sprague_proof::law::Evidence;
+pub use sprague_solver::Method;

@@ -39,5 +39,5 @@ unsafe impl GlobalAlloc for Undeciding {
 }
 
 fn main() -> std::process::ExitCode {
-    sprague::cli::main()
+    sprague_cli::commands::main()
 }

@@ -3,11 +3,12 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
+use sprague_core::game::Diagnostic;
+use sprague_proof::law::Evidence;
+use sprague_render::{count_text, count_withheld};
+use sprague_solver::{Region, Selection, count};
+
 use super::{Conjecture, Error, Game, Int, Options, natural_ends};
-use crate::game::Diagnostic;
-use crate::law::Evidence;
-use crate::render::{count_text, count_withheld};
-use crate::solver::{Region, Selection, count};
 
 /// Which sums [`Game::count`] counts.
 #[derive(Clone, Debug)]

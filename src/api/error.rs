@@ -2,11 +2,12 @@
 
 use std::fmt;
 
+use sprague_core::budget::Stop;
+use sprague_core::game::{Diagnostic, Halt};
+use sprague_render::{Withheld, diagnostic_text};
+use sprague_solver::{Failure, Undecided};
+
 use super::{Count, Solution, Table};
-use crate::budget::Stop;
-use crate::game::{Diagnostic, Halt};
-use crate::render::{Withheld, diagnostic_text};
-use crate::solver::{Failure, Undecided};
 
 /// Why a question has no answer. Its text names the cause, and for faulty rules shows the place.
 ///

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use sprague_core::budget::{Budget, Meter, Stop};
+use sprague_core::game::{self, Diagnostic, Halt, IntExt, MAX_BITS, Ruleset, Shape, Source, Status, Visitor, abridged};
+use sprague_core::syntax::parse_program;
+
 use super::{Error, Game, Position};
-use crate::budget::{Budget, Meter, Stop};
-use crate::game::{self, Diagnostic, Halt, IntExt, MAX_BITS, Ruleset, Shape, Source, Status, Visitor, abridged};
-use crate::syntax::parse_program;
 
 /// Nothing is known of how long the function takes, so the budget is checked every few calls.
 const STEPS_PER_CALL: u64 = 1 << 10;

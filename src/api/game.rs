@@ -3,12 +3,15 @@
 use std::fmt;
 use std::sync::Arc;
 
+use sprague_core::budget::Budget;
+use sprague_core::game;
+use sprague_games::catalog::{
+    GraphSource, LoadOptions, check_overrides, load_game_from, played_misere, read_graph_file,
+};
+use sprague_solver::Planner;
+
 use super::solve::Memory;
 use super::{Error, Options};
-use crate::budget::Budget;
-use crate::catalog::{GraphSource, LoadOptions, check_overrides, load_game_from, played_misere, read_graph_file};
-use crate::game;
-use crate::solver::Planner;
 
 /// An impartial game: rules and a play convention. Clones are cheap, and threads may share one.
 #[derive(Clone)]

@@ -4,9 +4,10 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
+use sprague_core::game::{self, Diagnostic, IntExt, MAX_BITS, abridged};
+use sprague_core::syntax::parse_integer;
+
 use super::Error;
-use crate::game::{self, Diagnostic, IntExt, MAX_BITS, abridged};
-use crate::syntax::parse_integer;
 
 /// An integer of any size. It converts to and from the primitive integers and text, and does no arithmetic.
 ///

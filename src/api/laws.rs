@@ -2,12 +2,13 @@
 
 use std::fmt;
 
+use sprague_core::game;
+use sprague_proof::law::{self, Evidence, Measure};
+use sprague_render::coordinates;
+use sprague_render::laws::{analysis_text, law_sentence, verdict_text};
+use sprague_solver::laws;
+
 use super::{Error, Game, Int, Options, Position};
-use crate::game;
-use crate::law::{self, Evidence, Measure};
-use crate::render::coordinates;
-use crate::render::laws::{analysis_text, law_sentence, verdict_text};
-use crate::solver::laws;
 
 /// The laws that were found. As text, it gives each with its proof.
 #[derive(Clone, Debug)]

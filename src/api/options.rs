@@ -4,8 +4,8 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::budget::{Budget, cores, default_memory_limit, resident_memory};
-use crate::solver::{self, Method};
+use sprague_core::budget::{Budget, cores, default_memory_limit, resident_memory};
+use sprague_solver::{self as solver, Method};
 
 const LISTED_MOVES: usize = 20;
 

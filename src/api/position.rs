@@ -2,9 +2,10 @@
 
 use std::fmt;
 
+use sprague_core::game::{self, Diagnostic, Game, Halt, Shape, joined};
+use sprague_games::catalog::read_positions;
+
 use super::Int;
-use crate::catalog::read_positions;
-use crate::game::{self, Diagnostic, Game, Halt, Shape, joined};
 
 /// One component of a sum.
 ///

@@ -3,13 +3,14 @@
 use std::fmt;
 use std::sync::{Mutex, PoisonError};
 
+use sprague_core::budget::resident_memory;
+use sprague_core::game::{self, Outcome};
+use sprague_proof::law::Evidence;
+use sprague_render::SolvedSum;
+use sprague_solver::{self as solver, Component, Failure, Solver};
+
 use super::position::read_sum;
 use super::{Conjecture, Error, Game, Int, Options, Position};
-use crate::budget::resident_memory;
-use crate::game::{self, Outcome};
-use crate::law::Evidence;
-use crate::render::SolvedSum;
-use crate::solver::{self, Component, Failure, Solver};
 
 /// Who wins a sum, and how. As text, it also says why.
 #[derive(Clone)]

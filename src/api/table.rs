@@ -2,12 +2,13 @@
 
 use std::ops::RangeInclusive;
 
+use sprague_core::budget::{Budget, Stop};
+use sprague_core::game::Outcome;
+use sprague_proof::law::{Evidence, Measure};
+use sprague_render::table_withheld;
+use sprague_solver as solver;
+
 use super::{Conjecture, Error, Game, Int, Options, natural_ends};
-use crate::budget::{Budget, Stop};
-use crate::game::Outcome;
-use crate::law::{Evidence, Measure};
-use crate::render::table_withheld;
-use crate::solver;
 
 /// The cells that are no small Grundy value take the codes from `u32::MAX` down.
 const CODED: [Cell; 4] =

@@ -8,16 +8,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use self::stored::{certificate, checkpoint};
-use crate::budget::Budget;
-use crate::game::{Diagnostic, Game, Halt, Int, Position, Shape, Source, Status};
-use crate::graph::{GRAPH_GAMES, Header, graph_game};
-use crate::law::{Evidence, Measure};
-use crate::render::diagnostic_text;
-use crate::solver::{Method, Options, Planner};
-use crate::syntax::{
-    all_but_rules, code_rules, decode, looks_like_code, parse_natural, parse_positions, parse_program, parse_rectangle,
-    rules_in_file, split_words, subtraction_rules,
-};
+use sprague_core::budget::Budget;
+use sprague_core::game::{Diagnostic, Game, Halt, Int, Position, Shape, Source, Status};
+use sprague_core::syntax::{decode, parse_natural, parse_positions, parse_program, parse_rectangle, split_words};
+use sprague_games::graph::{GRAPH_GAMES, Header, graph_game};
+use sprague_games::{all_but_rules, code_rules, looks_like_code, rules_in_file, subtraction_rules};
+use sprague_proof::law::{Evidence, Measure};
+use sprague_render::diagnostic_text;
+use sprague_solver::{Method, Options, Planner};
 
 fn brief_budget() -> Budget {
     Budget::unlimited().with_memory(1 << 30).within(Duration::from_millis(10))
@@ -41,7 +39,7 @@ fn game_of(source: Arc<Source>) -> Result<Game, Halt> {
 }
 
 fn planner(game: &Game, method: Method) -> Planner {
-    Planner::new(game.clone(), Options { method, strict: true }, &brief_budget())
+    Planner::new(game.clone(), Options { method, strict: true, guess: false }, &brief_budget())
 }
 
 fn small_positions(shape: Shape) -> Vec<Position> {

@@ -1,15 +1,18 @@
 //! The files that the program writes for itself.
 
-use std::io::{self, Cursor};
+use std::io::Cursor;
+
+use sprague_core::budget::Budget;
+use sprague_core::game::{Source, Status};
+use sprague_core::syntax::decode;
+use sprague_core::table::Values;
+use sprague_games::code_rules;
+use sprague_kernels::heap::Checkpoint;
+use sprague_proof::certificate::{Certificate, Checked, check};
+use sprague_proof::law::Measure;
+use sprague_solver::Method;
 
 use super::{brief_budget, game_of, planner, shown, small_positions};
-use crate::budget::Budget;
-use crate::game::{Source, Status};
-use crate::law::Measure;
-use crate::proof::certificate::{Certificate, Checked, check};
-use crate::solver::Method;
-use crate::syntax::{code_rules, decode};
-use crate::table::heap::{Checkpoint, Medium, Values};
 
 /// Whatever an accepted certificate proves is true.
 pub fn certificate(bytes: &[u8]) {
@@ -26,17 +29,6 @@ pub fn certificate(bytes: &[u8]) {
         {
             assert_eq!(claimed, truth.value, "at {position}");
         }
-    }
-}
-
-impl Medium for Cursor<&mut Vec<u8>> {
-    fn sync(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-
-    fn truncate(&mut self, len: u64) -> io::Result<()> {
-        self.get_mut().truncate(len as usize);
-        Ok(())
     }
 }
 

@@ -1,0 +1,174 @@
+//! `sprague solve`
+
+use std::io::Write;
+
+use clap::Args;
+use serde_json::Value;
+use sprague_core::budget::Budget;
+use sprague_core::game::{Diagnostic, Game, Halt};
+use sprague_core::syntax::plain_text;
+use sprague_games::catalog::{batch_words, find_entry, read_positions};
+use sprague_games::cram::is_drawing;
+use sprague_games::looks_like_code;
+use sprague_render::{SolvedSum, Withheld, undecided_json};
+use sprague_solver::{Component, Failure, Solver, Undecided};
+
+use super::Exit;
+use super::input::Lines;
+use super::options::{Shared, count};
+use super::undecided::Fields;
+
+const FIELDS: &[&str] = &["outcome"];
+
+/// Who wins a sum of positions, its Grundy value, and the winning moves
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  sprague solve nim 7 11 13
+  sprague solve 'n -> n - k for k in {3,5}' 1e18
+  sprague solve nim 3 + kayles 7
+  sprague solve cram 5x7
+  sprague solve graph:moves.txt a b
+  sprague solve wythoff --batch < pairs.txt")]
+pub struct Arguments {
+    /// A name, a code, a set, rules, a file of rules, or a game on a graph file
+    game: String,
+    /// The components of the sum; `+ GAME` goes on with another game
+    #[arg(value_name = "POSITION", allow_negative_numbers = true)]
+    positions: Vec<String>,
+    /// Read one sum per line from stdin, and print one answer per line
+    #[arg(long, conflicts_with = "positions")]
+    batch: bool,
+    /// List at most this many winning moves
+    #[arg(long, value_name = "N", default_value = "20", value_parser = count)]
+    moves: usize,
+}
+
+pub fn run(arguments: &Arguments, shared: &Shared, budget: &Budget, out: &mut dyn Write) -> Result<(), Exit> {
+    let json = shared.json()?;
+    let terms = terms(&arguments.game, &arguments.positions)?;
+    let games = games_of(&terms, shared, budget)?;
+    let mut solver = Solver::new(games.clone(), shared.options(), budget)?;
+    if arguments.batch {
+        return batch(&games, &mut solver, arguments.moves, shared, budget, out);
+    }
+    let sum = sum_of(&terms, &games, "give it after the game, or use --batch to read sums from stdin")?;
+    let fields = Fields(json, FIELDS);
+    let solution = fields.or_null(solver.solve(&sum, arguments.moves, budget), out)?;
+    let solved = SolvedSum { games: &games, sum: &sum, solution: &solution };
+    if !shared.options().accepts(solution.evidence) {
+        return fields.withhold(solved.withheld(), out, |out, style| write!(out, "{}", style.line(solved.json())));
+    }
+    Ok(match json {
+        Some(style) => writeln!(out, "{}", style.line(solved.json())),
+        None => write!(out, "{}", solved.text()),
+    }?)
+}
+
+/// A game, with the words of its positions.
+type Term<'a> = (&'a str, Vec<String>);
+
+pub fn games_of(terms: &[Term], shared: &Shared, budget: &Budget) -> Result<Vec<Game>, Halt> {
+    let games = shared.games(&terms.iter().map(|(spec, _)| *spec).collect::<Vec<_>>(), budget)?;
+    games.iter().for_each(super::note_remarks);
+    Ok(games)
+}
+
+/// `advice` is for a game that lacks its position.
+pub fn sum_of(terms: &[Term], games: &[Game], advice: &str) -> Result<Vec<Component>, Halt> {
+    let mut sum = Vec::new();
+    for (game, (spec, words)) in terms.iter().enumerate() {
+        let notation = games[game].rules.notation();
+        if !words.is_empty() {
+            sum.extend(components(words, games, game)?);
+            if let [rows, columns] = &words[..]
+                && find_entry(spec).is_some_and(|entry| entry.name == "chomp")
+                && words.iter().all(|word| word.parse::<u64>().is_ok())
+            {
+                super::note(&format!("note: this is a board of two rows; a rectangle is written {rows}x{columns}"));
+            }
+        } else if let Some(start) = notation.and_then(|notation| notation.start()) {
+            sum.extend(start.into_iter().map(|position| Component { game, position }));
+        } else {
+            let kind = notation.map_or(games[game].shape().to_string(), |notation| notation.description().to_owned());
+            let fault = Diagnostic::new(format!("`{spec}` needs a position, which is {kind}"));
+            return Err(fault.help(advice).into());
+        }
+    }
+    Ok(sum)
+}
+
+/// After a `+`, a position may follow as well as a game.
+pub fn terms<'a>(first: &'a str, words: &'a [String]) -> Result<Vec<Term<'a>>, Diagnostic> {
+    let mut groups = words.split(|word| plain_text(word).trim() == "+");
+    let mut terms = vec![(first, groups.next().unwrap_or_default().to_vec())];
+    for group in groups {
+        let (lead, rest) =
+            group.split_first().ok_or_else(|| Diagnostic::new("a game or a position must follow `+`"))?;
+        let is_numbers =
+            !looks_like_code(lead) && plain_text(lead).chars().all(|c| "0123456789()[],_^*+ eEx".contains(c));
+        // A label or a text, since a game would need positions after it.
+        let is_word = rest.is_empty() && !lead.contains([':', '>', '.']) && find_entry(lead).is_none();
+        let is_position = is_numbers || is_word || is_drawing(lead);
+        match terms.last_mut() {
+            Some((_, positions)) if is_position => positions.extend_from_slice(group),
+            _ => terms.push((lead, rest.to_vec())),
+        }
+    }
+    Ok(terms)
+}
+
+fn components(words: &[String], games: &[Game], game: usize) -> Result<Vec<Component>, Halt> {
+    Ok(read_positions(&games[game], words)?.into_iter().map(|position| Component { game, position }).collect())
+}
+
+/// An undecided line gets an answer that says so, and the lines after it are still solved.
+fn batch(
+    games: &[Game],
+    solver: &mut Solver,
+    limit: usize,
+    shared: &Shared,
+    budget: &Budget,
+    out: &mut dyn Write,
+) -> Result<(), Exit> {
+    let (mut lines, mut number, mut first_undecided) = (Lines::new(), 0, None);
+    let json = shared.json()?;
+    while let Some(line) = lines.next_line()? {
+        number += 1;
+        let on_this_line = |fault: Diagnostic| fault.within(format_args!("line {number} of the input"));
+        let words = batch_words(&games[0], &line).map_err(on_this_line)?;
+        if !words.is_empty() {
+            budget.check().map_err(Failure::from)?;
+            let sum = components(&words, games, 0).map_err(Failure::from);
+            let unanswered = |undecided: &mut Undecided, conjecture: Value| {
+                let answer = json.map(|style| style.line(undecided_json(FIELDS, undecided, conjecture)));
+                undecided.notes.push(format!("this was line {number} of the input"));
+                answer.unwrap_or_else(|| "undecided".to_owned())
+            };
+            let answer = match sum.and_then(|sum| Ok((solver.solve(&sum, limit, budget)?, sum))) {
+                Ok((solution, sum)) => {
+                    let solved = SolvedSum { games, sum: &sum, solution: &solution };
+                    if shared.options().accepts(solution.evidence) {
+                        json.map_or_else(|| solved.line(), |style| style.line(solved.json()))
+                    } else {
+                        let Withheld { mut undecided, grounds } = solved.withheld();
+                        let answer = unanswered(&mut undecided, solved.json());
+                        first_undecided.get_or_insert(Exit::Withheld(Withheld { undecided, grounds }));
+                        answer
+                    }
+                }
+                Err(Failure::Input(fault)) => return Err(on_this_line(fault).into()),
+                Err(Failure::Undecided(mut undecided)) => {
+                    let answer = unanswered(&mut undecided, Value::Null);
+                    first_undecided.get_or_insert(Failure::from(undecided).into());
+                    answer
+                }
+            };
+            writeln!(out, "{answer}")?;
+        }
+        if lines.would_wait() {
+            out.flush()?;
+        }
+    }
+    first_undecided.map_or(Ok(()), Err)
+}

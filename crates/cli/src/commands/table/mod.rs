@@ -1,0 +1,121 @@
+//! `sprague table`
+
+mod checkpoint;
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::Args;
+use sprague_core::budget::Budget;
+use sprague_core::game::{Diagnostic, Game, Int, IntExt, Shape};
+use sprague_proof::law::{Evidence, Measure};
+use sprague_render::{
+    TableFormat, TextStyle, refuse_bfile_gaps, summary_json, table_withheld, write_summary, write_table,
+    write_table_json,
+};
+use sprague_solver::Failure;
+
+use super::Exit;
+use super::options::{Format, Shared, natural, seconds};
+use super::undecided::Fields;
+
+/// The Grundy values, or the wins and losses, of all positions in a range
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  sprague table kayles --to 100
+  sprague table kayles --to 119 --wrap 12
+  sprague table wythoff --to 15 --outcomes
+  sprague table 0.161 --to 2e6 --summary
+  sprague table 0.6 --to 1e9 --summary --checkpoint officers.ckpt")]
+pub struct Arguments {
+    /// A name, a code, a set, rules, or a file of rules
+    game: String,
+    #[command(flatten)]
+    range: Range,
+    /// Put this many heaps in a row; with a period, the rows repeat [default: 10]
+    #[arg(long, value_name = "P", value_parser = row_length, allow_negative_numbers = true, conflicts_with = "summary")]
+    wrap: Option<u64>,
+    /// Print how often each value occurs instead of the values
+    #[arg(long)]
+    summary: bool,
+    /// Save the work in this file, now and then and on Ctrl-C or SIGTERM; the same command resumes or extends it
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
+    /// The time between two saves
+    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds, requires = "checkpoint")]
+    save_every: Duration,
+}
+
+/// The positions of a table or a picture, and what it shows of them.
+#[derive(Args)]
+pub struct Range {
+    /// The first heap; for tuples, the least value of every coordinate
+    #[arg(long, value_name = "M", default_value = "0", value_parser = natural, allow_negative_numbers = true)]
+    pub from: Int,
+    /// The last heap, which is included
+    #[arg(long, value_name = "N", value_parser = natural, allow_negative_numbers = true)]
+    pub to: Int,
+    /// Show wins and losses, as misere play always does
+    #[arg(long)]
+    outcomes: bool,
+}
+
+impl Range {
+    pub fn measure(&self, game: &Game) -> Measure {
+        Measure::asked(self.outcomes, game)
+    }
+}
+
+fn row_length(text: &str) -> Result<u64, Diagnostic> {
+    let length = Some(natural(text)?.to_u64().unwrap_or(u64::MAX)).filter(|&length| length > 0);
+    length.ok_or_else(|| Diagnostic::new("a row holds at least 1 heap"))
+}
+
+pub fn run(arguments: &Arguments, shared: &Shared, budget: &Budget, out: &mut dyn Write) -> Result<(), Exit> {
+    let mut planner = shared.planner(&arguments.game, budget)?;
+    let game = planner.game.clone();
+    if arguments.wrap.is_some() && (shared.format != Format::Text || game.shape() != Shape::Heap) {
+        let fault = Diagnostic::new("--wrap lays out heaps as text");
+        return Err(fault.help("leave it out for tuples, and with --format").into());
+    }
+    let style = TextStyle { wrap: arguments.wrap, colour: super::shows_colour(&std::io::stdout()) };
+    let format = match shared.format {
+        Format::Csv => TableFormat::Csv,
+        Format::Bfile if game.shape() == Shape::Heap && !arguments.summary => TableFormat::BFile,
+        Format::Bfile => {
+            return Err(Diagnostic::new("a b-file holds one value for each heap")
+                .help("use --format csv for tuples and summaries")
+                .into());
+        }
+        Format::Text | Format::Json => shared.json()?.map_or(TableFormat::Text(style), TableFormat::Json),
+    };
+    let (Range { from, to, .. }, measure) = (&arguments.range, arguments.range.measure(&game));
+    if let Some(path) = arguments.checkpoint.as_ref().filter(|_| from <= to) {
+        let len = to.to_usize().map_or(usize::MAX, |to| to.saturating_add(1));
+        checkpoint::grow(&mut planner, (measure, len), (path, arguments.save_every), budget)?;
+    }
+    let json = if let TableFormat::Json(style) = format { Some(style) } else { None };
+    let fields = Fields(json, if arguments.summary { &["losing", "winning"] } else { &["values"] });
+    let table = fields.or_null(planner.table(from, to, measure, budget), out)?;
+    if matches!(format, TableFormat::BFile) {
+        refuse_bfile_gaps(&table)?;
+    }
+    let summary = arguments.summary.then(|| table.summary(budget).map_err(Failure::from));
+    let summary = fields.or_null(summary.transpose(), out)?;
+    if !shared.options().accepts(table.evidence) {
+        return fields.withhold(table_withheld(&table, &game), out, |out, style| match &summary {
+            Some(summary) => write!(out, "{}", style.line(summary_json(&table, summary))),
+            None => write_table_json(out, &table, style),
+        });
+    }
+    if matches!(format, TableFormat::Csv | TableFormat::BFile) && table.evidence != Evidence::Computed {
+        super::note(&format!("note: these values are {}", table.evidence));
+    }
+    let Some(summary) = summary else { return Ok(write_table(out, &table, &game, format)?) };
+    Ok(match format {
+        TableFormat::Json(style) => writeln!(out, "{}", style.line(summary_json(&table, &summary))),
+        _ => write_summary(out, &table, &game, &summary, matches!(format, TableFormat::Csv)),
+    }?)
+}

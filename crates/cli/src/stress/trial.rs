@@ -1,0 +1,159 @@
+//! Runs a program on tests, and finds the test that is to blame when something goes wrong.
+
+use std::time::Duration;
+
+use sprague_core::budget::Budget;
+use sprague_core::game::abridged;
+use sprague_solver::Failure;
+
+use super::layout::Format;
+use super::truth::Test;
+
+/// Output may be this much longer than the answers before it counts as a flood.
+const SPARE_OUTPUT: u64 = 1 << 20;
+/// While the blame for a hang is sought, a run gets no less than this.
+const LEAST_TIME: Duration = Duration::from_millis(250);
+
+/// The program under test.
+pub trait Subject {
+    /// How long a run may take.
+    fn timeout(&self) -> Duration;
+
+    fn run(&mut self, input: &str, timeout: Duration, most_output: u64, budget: &Budget) -> Result<Run, Failure>;
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Finished,
+    /// How it ended: "exited with status 3", say.
+    Crashed(String),
+    TimedOut,
+    Flooded,
+}
+
+#[derive(Clone, Debug)]
+pub struct Run {
+    pub ending: Ending,
+    pub output: String,
+    /// The end of what it wrote to stderr.
+    pub errors: String,
+    pub time: Duration,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Fault {
+    /// The run did not finish.
+    Ended,
+    WrongAnswer,
+    NoAnswer,
+    /// This line starts with none of the words.
+    Unreadable(String),
+    /// This follows the last answer.
+    Surplus(String),
+}
+
+/// An input on which the program fails. It has several tests only if fewer would not do.
+#[derive(Clone, Debug)]
+pub struct Mishap {
+    pub tests: Vec<Test>,
+    /// The first test without its right answer, or else the last.
+    pub culprit: usize,
+    pub fault: Fault,
+    pub run: Run,
+}
+
+pub struct Trial<'a> {
+    pub format: &'a Format,
+    subject: &'a mut dyn Subject,
+    /// Of the runs that finished.
+    longest: Duration,
+    /// Whether runs are cut short sooner, because the program is known to hang.
+    pub is_hasty: bool,
+    /// How many runs were cut short.
+    pub timeouts: usize,
+}
+
+impl<'a> Trial<'a> {
+    pub fn new(format: &'a Format, subject: &'a mut dyn Subject) -> Self {
+        Trial { format, subject, longest: Duration::ZERO, is_hasty: false, timeouts: 0 }
+    }
+
+    /// One run.
+    pub fn attempt(&mut self, tests: &[Test], budget: &Budget) -> Result<Option<Mishap>, Failure> {
+        let full = self.subject.timeout();
+        let timeout = if self.is_hasty { (3 * self.longest).max(LEAST_TIME).max(full / 20).min(full) } else { full };
+        let most_output = 2 * self.format.answers(tests).len() as u64 + SPARE_OUTPUT;
+        let run = self.subject.run(&self.format.input(tests), timeout, most_output, budget)?;
+        match run.ending {
+            Ending::TimedOut => self.timeouts += 1,
+            _ => self.longest = self.longest.max(run.time),
+        }
+        let (culprit, fault) = self.compare(tests, &run.output);
+        let fault = if run.ending == Ending::Finished { fault } else { Some(Fault::Ended) };
+        Ok(fault.map(|fault| Mishap { tests: tests.to_vec(), culprit, fault, run }))
+    }
+
+    fn compare(&self, tests: &[Test], output: &str) -> (usize, Option<Fault>) {
+        let first_line = |text: &str| text.trim().lines().next().map(abridged);
+        let mut rest = output.trim_start_matches('\u{feff}');
+        for (at, test) in tests.iter().enumerate() {
+            match self.format.words.read(rest) {
+                Some((outcome, after)) if outcome == test.outcome => rest = after,
+                Some(_) => return (at, Some(Fault::WrongAnswer)),
+                None => return (at, Some(first_line(rest).map_or(Fault::NoAnswer, Fault::Unreadable))),
+            }
+        }
+        (tests.len() - 1, first_line(rest).map(Fault::Surplus))
+    }
+
+    pub fn first_mishap(&mut self, tests: &[Test], budget: &Budget) -> Result<Option<Mishap>, Failure> {
+        for batch in self.format.batches(tests) {
+            if let Some(mishap) = self.attempt(batch, budget)? {
+                return self.narrowed(mishap, budget).map(Some);
+            }
+        }
+        Ok(None)
+    }
+
+    /// The same failure with fewer tests, and with one if possible.
+    fn narrowed(&mut self, whole: Mishap, budget: &Budget) -> Result<Mishap, Failure> {
+        if self.is_hasty || whole.run.ending != Ending::TimedOut || whole.tests.len() == 1 {
+            return self.bisected(whole, budget);
+        }
+        self.is_hasty = true;
+        let suspect = self.bisected(whole.clone(), budget)?;
+        self.is_hasty = false;
+        // What failed in haste may only be slow.
+        match self.attempt(&suspect.tests, budget)? {
+            Some(confirmed) => Ok(confirmed),
+            None => self.bisected(whole, budget),
+        }
+    }
+
+    fn bisected(&mut self, mut mishap: Mishap, budget: &Budget) -> Result<Mishap, Failure> {
+        if mishap.tests.len() > 1
+            && let Some(alone) = self.attempt(&mishap.tests[mishap.culprit..=mishap.culprit], budget)?
+        {
+            return Ok(alone);
+        }
+        'fewer: while mishap.tests.len() > 1 {
+            let (tests, culprit) = (&mishap.tests, mishap.culprit);
+            let (half, quarter) = (tests.len() / 2, tests.len().div_ceil(4));
+            let ranges = [0..half, half..tests.len(), culprit.saturating_sub(1)..culprit + 1, 0..culprit + 1];
+            let ranges = ranges.into_iter().chain([quarter..tests.len(), 0..tests.len() - quarter]);
+            let mut tried = Vec::new();
+            for range in ranges {
+                if range.len() < tests.len()
+                    && !tried.contains(&range)
+                    && let Some(fewer) = self.attempt(&tests[range.clone()], budget)?
+                {
+                    mishap = fewer;
+                    continue 'fewer;
+                }
+                tried.push(range);
+            }
+            break;
+        }
+        Ok(mishap)
+    }
+}

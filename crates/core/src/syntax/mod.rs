@@ -1,0 +1,25 @@
+//! Text to rules: the rule language, numbers and positions.
+
+mod cursor;
+mod doubts;
+mod encoding;
+mod expression;
+mod lexer;
+mod numbers;
+mod positions;
+mod program;
+mod resolve;
+mod rows;
+mod statement;
+#[cfg(test)]
+mod tests;
+mod text;
+
+pub use cursor::{Parsed, within_name_limit};
+pub use doubts::refuse_doubtful_set;
+pub use encoding::{decode, no_text, refuse_zero_bytes, tidied};
+pub use numbers::{parse_integer, parse_natural};
+pub use positions::{after_verb, parse_positions, parse_rectangle};
+pub use program::{Override, parse_formula, parse_program};
+pub use rows::{Delimiter, Field, Fields, MOST_COLUMNS, csv_fields, refuse_error_cell, split_words, words};
+pub use text::{UNREADABLE, closest, plain, plain_characters, plain_text, unquoted, unreadable_bytes};

@@ -1,0 +1,199 @@
+//! The function that answers for one position, for each form of law.
+
+use sprague_core::game::{Comparison, Expr, ExprKind, Formula, Int, Operator, Program, Shape, Value};
+use sprague_proof::law::{Form, Law, Measure, Periodic};
+use sprague_proof::structure::automata::Dfa;
+
+use super::LARGEST_SOURCE;
+use super::bounds::Bounds;
+use super::language::{Language, Lines, WIDTH};
+use super::term::{Binding, Kind, Term, compared};
+use super::translate::{Translated, Translator, bracketed};
+
+/// A longer table is packed into a string.
+const MOST_LISTED_VALUES: usize = 1500;
+const ALPHABET: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+-";
+
+/// A program in the making.
+pub struct Writer<'a, 'b> {
+    pub code: &'b mut Translator<'a>,
+    pub program: &'a Program,
+    /// Those that the recipe asked for.
+    pub formulas: &'a [Formula],
+    pub measure: Measure,
+    /// The largest number in the input.
+    pub limit: Int,
+}
+
+pub fn function_name(measure: Measure) -> &'static str {
+    if measure == Measure::Grundy { "grundy" } else { "loses" }
+}
+
+/// The formula that says a law, or for a long period, the place of a heap in its table. It is over `n` and `m`.
+pub fn formula_of(law: &Law) -> Option<String> {
+    let names = ["n", "m"].map(String::from);
+    match &law.form {
+        Form::Formula(..) | Form::Automaton(..) => None,
+        Form::Recurrence(recurrence) => Some(recurrence.formula("n")),
+        Form::Closed(closed) => Some(closed.formula(law.measure, &names)),
+        Form::Periodic(periodic) => Some(short_formula(law).unwrap_or_else(|| first_occurrence(periodic))),
+    }
+}
+
+fn short_formula(law: &Law) -> Option<String> {
+    Law { misses_wins: false, ..law.clone() }.formula(&["n".to_owned()])
+}
+
+/// The heap of the preperiod or the first period that has the same phase.
+pub fn first_occurrence(&Periodic { preperiod, period, .. }: &Periodic) -> String {
+    match preperiod {
+        0 => format!("n % {period}"),
+        _ => format!("if n < {preperiod} then n else {preperiod} + (n - {preperiod}) % {period}"),
+    }
+}
+
+impl<'a> Writer<'a, '_> {
+    /// The coordinates by name, each up to its own bound, or all up to one.
+    pub fn position(&self, most: &[Int]) -> Vec<(String, Term)> {
+        let kind = if self.program.shape == Shape::List { Kind::STORED_LIST } else { Kind::Number };
+        let like = |most: &Int| Term::new("", Binding::Atom, kind.clone(), Bounds::up_to(most.clone()));
+        self.program.coordinates.iter().cloned().zip(most.iter().cycle().map(like)).collect()
+    }
+
+    /// A position of the input.
+    pub fn input(&self) -> Vec<(String, Term)> {
+        self.position(std::slice::from_ref(&self.limit))
+    }
+
+    pub fn kind(&self) -> Kind {
+        if self.measure == Measure::Grundy { Kind::Number } else { Kind::Truth }
+    }
+
+    /// Defines `grundy` or `loses` with this body.
+    pub fn answer(&mut self, body: impl FnOnce(&mut Translator<'a>, &[Term]) -> Translated<Lines>) -> Translated<()> {
+        let (name, kind) = (function_name(self.measure), self.kind());
+        self.code.inside(&self.input(), |code, variables| {
+            let body = body(code, variables)?;
+            code.define(name, variables, &kind, body);
+            Ok(())
+        })
+    }
+
+    pub fn law(&mut self, law: &Law) -> Translated<()> {
+        match &law.form {
+            Form::Formula(_, gives) => self.formula(*gives),
+            Form::Recurrence(_) => self.formula(Measure::Grundy),
+            Form::Periodic(periodic) if short_formula(law).is_none() => self.periodic(periodic),
+            Form::Closed(_) | Form::Periodic(_) => self.formula(law.measure),
+            Form::Automaton(dfa, gives) => self.automaton(dfa, *gives),
+        }
+    }
+
+    /// The first formula is the Grundy value or the condition for a loss, as `gives` says.
+    pub fn formula(&mut self, gives: Measure) -> Translated<()> {
+        let (mut body, kind) = (self.formulas[0].body.clone(), self.kind());
+        if gives != self.measure {
+            let (span, zero) = (body.span, ExprKind::Constant(Value::Small(0)));
+            body =
+                Expr { kind: ExprKind::Compare(vec![body, Expr { kind: zero, span }], vec![Comparison::Equal]), span };
+        }
+        self.code.source = self.formulas[0].source.clone();
+        if let (ExprKind::Helper(helper, arguments), Measure::Grundy) = (&body.kind, self.measure)
+            && let ([Expr { kind: ExprKind::Slot(0), .. }], Shape::Heap) = (&arguments[..], self.program.shape)
+        {
+            // The law is nothing but its recursive function.
+            self.code.answering_helper = Some(*helper);
+            return self.code.inside(&self.input(), |code, _| code.number(&body).map(drop));
+        }
+        self.answer(|code, _| code.returned(&body, &kind))
+    }
+
+    fn periodic(&mut self, law: &Periodic) -> Translated<()> {
+        let (measure, place) = (self.measure, &self.formulas[0].body);
+        // No more than this could fit, so the rest need not be looked at.
+        let values: Vec<u32> =
+            (0..(law.preperiod + law.period).min(100 * LARGEST_SOURCE)).map(|heap| law.early(heap)).collect();
+        self.answer(|code, heap| {
+            let (language, place) = (code.language, code.number(place)?);
+            let early = place.named(&code.variable("early"));
+            let mut value = table_entry(code, "VALUES", &values, None, &early);
+            if law.saltus > 0 {
+                let since =
+                    Term::new(format!("{} - {early}", heap[0]), Binding::Sum, Kind::Number, heap[0].bounds.clone());
+                let mut rise = code.arithmetic(Operator::Divide, since, Term::small(law.period))?;
+                if law.saltus > 1 {
+                    rise = code.arithmetic(Operator::Multiply, rise, Term::small(law.saltus))?;
+                }
+                value = code.arithmetic(Operator::Add, value, rise)?;
+            }
+            if measure == Measure::Outcome {
+                value = compared(&value, Comparison::Equal, &Term::small(0));
+            }
+            Ok(vec![language.declare(&early.text, "Int", &place.text, false), language.returning(&value)])
+        })
+    }
+
+    fn automaton(&mut self, dfa: &Dfa, gives: Measure) -> Translated<()> {
+        let ((a, b), measure) = (dfa.numeration.factors(), self.measure);
+        self.code.needs(&Bounds::up_to(&self.limit * (a + b)));
+        self.answer(|code, position| {
+            let (language, mut lines) = (code.language, Vec::new());
+            let tracks: Vec<&Term> = dfa.tracks.iter().map(|&track| &position[track]).collect();
+            let largest = tracks.iter().map(|&track| track.clone()).reduce(|x, y| code.extreme(true, x, y));
+            let places = language.call("places", &[largest.unwrap_or(Term::small(0)), Term::small(a), Term::small(b)]);
+            let [state, place] = ["state", "place"].map(|name| Term::number(code.variable(name), Bounds::up_to(0)));
+            let (mut step, mut letter) = (Vec::new(), format!("{} * {state}", dfa.letters()));
+            for (at, track) in (0..).zip(&tracks) {
+                let weight = dfa.numeration.radix().pow(at);
+                let factor = if weight == 1 { String::new() } else { format!(" * {weight}") };
+                letter += &language
+                    .fill([" + $0 / $1$2", " + $0 // $1$2", " + $0 / $1$2"], &[&track.text, &place.text, &factor]);
+                step.push(language.statement(format_args!("{track} %= {place}")));
+                lines.extend((language == Language::Rust).then(|| format!("let mut {track} = {track};")));
+            }
+            let letter = Term::new(letter, Binding::Sum, Kind::Number, Bounds::up_to(0));
+            let next = table_entry(code, "NEXT", &dfa.next, Some(dfa.letters()), &letter);
+            step.insert(0, language.statement(format_args!("{state} = {next}")));
+            lines.push(language.declare(&state.text, "Int", "0", true));
+            lines.extend(language.go_through(
+                &[place.text],
+                &Term::new(places, Binding::Atom, Kind::FRESH_LIST, Bounds::up_to(0)),
+                step,
+            ));
+            let output = table_entry(code, "OUTPUT", &dfa.output, None, &state);
+            lines.push(language.returning(&match (measure, gives) {
+                (Measure::Grundy, _) => output,
+                (Measure::Outcome, gives) => {
+                    compared(&output, Comparison::Equal, &Term::small(gives == Measure::Outcome))
+                }
+            }));
+            Ok(lines)
+        })
+    }
+}
+
+/// Defines a table, listed with `row` values on a line or else packed, and gives its entry at `index`.
+fn table_entry(code: &mut Translator, name: &str, values: &[u32], row: Option<usize>, index: &Term) -> Term {
+    let (language, most) = (code.language, values.iter().copied().max().unwrap_or(0));
+    let (definition, entry) = if values.len() <= MOST_LISTED_VALUES {
+        let fitting = (WIDTH - 4) / (most.to_string().len() + 2);
+        let per_line = row.filter(|row| *row <= fitting).map_or(fitting, |row| fitting / row * row);
+        let opening = language
+            .fill(["const int $0[] = {", "$0 = [", "static $0: [Int; $1] = ["], &[name, &values.len().to_string()]);
+        let items: Vec<String> = values.iter().map(u32::to_string).collect();
+        (bracketed(&opening, &items, language.pick(["};", "]", "];"]), per_line), language.subscript(name, index))
+    } else {
+        let width = (most.max(1).ilog2() + 1) as usize;
+        let bits: Vec<u8> =
+            values.iter().flat_map(|value| (0..width).rev().map(move |bit| (value >> bit & 1) as u8)).collect();
+        let letters = bits.chunks(6).map(|six| ALPHABET[usize::from(six.iter().rfold(0, |rest, bit| 2 * rest + bit))]);
+        let letters: Vec<u8> = letters.collect();
+        let lines: Vec<_> = letters.chunks(WIDTH + 10).map(String::from_utf8_lossy).collect();
+        let lines = lines.join(language.pick(["\"\n    \"", "\"\n    \"", "\\\n    "]));
+        let templates =
+            ["const char $0[] =\n    \"$1\";", "$0 = (\n    \"$1\"\n)", "static $0: &[u8] = b\"\\\n    $1\";"];
+        (language.fill(templates, &[name, &lines]), format!("unpack({name}, {width}, {index})"))
+    };
+    code.items.insert(name.to_owned(), definition);
+    Term::number(entry, Bounds::up_to(most))
+}

@@ -1,0 +1,132 @@
+//! Computes heaps in a row from what their splits into known parts have in common.
+
+use std::ops::Range;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
+use sprague_core::budget::Stop;
+use sprague_core::table::Cell;
+
+use super::cover::{Cover, Effort, TOTALS, WORD};
+use super::sweep::{CYCLES_PER_GROUP, NEAR, Sweep};
+use super::watch::next_missing;
+use crate::heap::crew::share_out;
+use crate::heap::moves::Moves;
+use crate::heap::pace::Pace;
+use crate::heap::simd::{SPAN, Simd};
+use crate::heap::sparse::MOST_TAKEN;
+use crate::heap::splits::{find_part, find_split};
+use crate::heap::tuning::Tuning;
+
+/// The shortest table from which to look ahead. In it, every part that a sweep splits off fits the least total.
+pub const LEAST_LEN: usize = 2 * MOST_TAKEN + NEAR + 4 * SPAN;
+/// Fewer heaps would spend more on preparing a stretch of splits than on testing it.
+const LEAST_HEAPS_PER_THREAD: usize = 16;
+
+#[derive(Default)]
+pub struct Ahead {
+    cover: Cover,
+    heaps: Range<usize>,
+    /// For each of `heaps`, a bit for each covered value that no split has shown. No split into parts above [`NEAR`]
+    /// has the first of them.
+    missing: Vec<u64>,
+}
+
+impl Ahead {
+    /// The value of the next heap, and about the cycles that it took. No xor reaches `bound`.
+    pub fn value<S: Simd, T: Cell>(
+        &mut self,
+        simd: S,
+        moves: &Moves,
+        (cells, bound): (&[T], usize),
+        tuning: &Tuning,
+        pace: &mut Pace,
+    ) -> Result<(u32, usize), Stop> {
+        let (heap, mut cycles) = (cells.len(), 300);
+        if !self.heaps.contains(&heap) {
+            cycles += self.advance(simd, moves, (cells, bound), tuning, pace)?;
+        }
+        let row = self.missing.len() / self.heaps.len();
+        let missing = &self.missing[(heap - self.heaps.start) * row..][..row];
+        let swept = Some(next_missing(missing, 0)).filter(|&value| value < 64 * row);
+        // Probes and sweeps also count equal parts, which give 0.
+        let mut value = if moves.unequal { 0 } else { next_missing(missing, 0) };
+        while value < bound {
+            let xor = T::truncate(value as u32);
+            let mut work = 50;
+            let unsplit = (value == 0 && moves.clears(heap))
+                || moves.single_heaps(heap).inspect(|_| work += 2).any(|rest| cells[rest] == xor);
+            let is_option = if unsplit {
+                true
+            } else if swept == Some(value) {
+                moves.totals(heap).any(|(total, _)| find_part(simd, cells, total, 1..NEAR + 1, xor).is_some())
+            } else {
+                let found = find_split(simd, moves, cells, heap, xor, 1);
+                work += found.map_or(heap / 2, |split| split.part) * moves.splits.len() / 8;
+                found.is_some()
+            };
+            pace.spend(work, heap)?;
+            cycles += work;
+            if !is_option {
+                break;
+            }
+            value = next_missing(missing, value + 1);
+        }
+        Ok((value.min(bound) as u32, cycles))
+    }
+
+    /// Sweeps the next heaps, and returns about the cycles that it took.
+    fn advance<S: Simd, T: Cell>(
+        &mut self,
+        simd: S,
+        moves: &Moves,
+        (cells, bound): (&[T], usize),
+        tuning: &Tuning,
+        pace: &mut Pace,
+    ) -> Result<usize, Stop> {
+        let (heap, budget, cycles) = (cells.len(), pace.budget, AtomicUsize::new(0));
+        let (least, most) = (moves.splits[0], moves.splits[moves.splits.len() - 1]);
+        let threads_for = |cycles: usize| budget.threads().min(1 + cycles / tuning.threaded_cycles);
+        if heap - least + NEAR / 4 > self.cover.totals.end {
+            let effort = effort(moves, cells, tuning);
+            let threads = threads_for(effort.cycles_per_total() * TOTALS);
+            self.cover.advance(simd, (cells, bound), heap - most, effort, threads, budget)?;
+            cycles.fetch_add(effort.cycles_per_total() * TOTALS, Relaxed);
+        }
+        let (heaps, row) = (heap..(heap + NEAR).min(self.cover.totals.end + least), self.cover.words() / 2);
+        self.heaps = 0..0;
+        self.missing.resize(heaps.len() * row, 0);
+        let threads = threads_for(heaps.len() * round_cycles(moves, heap)).min(NEAR / LEAST_HEAPS_PER_THREAD);
+        let (cover, share) = (&self.cover, heaps.len().div_ceil(threads));
+        let sweep = Sweep { simd, moves, cells, bound, budget };
+        let jobs = heaps.clone().step_by(share).zip(self.missing.chunks_mut(share * row));
+        share_out(threads, jobs, |(first, missing)| {
+            missing.fill(u64::MAX);
+            for (heap, missing) in (first..).zip(missing.chunks_exact_mut(row)) {
+                moves.splits.iter().for_each(|taken| cover.strike_shown(heap - taken, missing));
+            }
+            cycles.fetch_add(sweep.run(first..first + missing.len() / row, missing)?, Relaxed);
+            Ok(())
+        })?;
+        self.heaps = heaps;
+        let cycles = cycles.into_inner();
+        pace.spend(cycles, heap)?;
+        Ok(cycles)
+    }
+}
+
+fn effort<T: Cell>(moves: &Moves, cells: &[T], tuning: &Tuning) -> Effort {
+    let largest = cells.iter().rev().take(LEAST_LEN).fold(0, |most, cell| most.max(cell.index()));
+    // A value that the probes miss makes a sweep longer, so a long table is worth more of them.
+    let probes = tuning.probes_per_root * (cells.len() / moves.splits.len()).isqrt();
+    Effort { words: ((largest + WORD / 2) / WORD + 1).next_multiple_of(2), probes, reach: tuning.probed_heaps }
+}
+
+fn round_cycles(moves: &Moves, heap: usize) -> usize {
+    moves.splits.len() * heap / 2 / SPAN * CYCLES_PER_GROUP
+}
+
+/// About the least cycles per heap that looking ahead can take.
+pub fn least_cycles<T: Cell>(moves: &Moves, cells: &[T], tuning: &Tuning) -> usize {
+    1000 + effort(moves, cells, tuning).cycles_per_total() + round_cycles(moves, cells.len())
+}

@@ -1,0 +1,160 @@
+//! Guesses that each heap has a common value: the least one that is not among its options.
+//!
+//! Such options come only from moves that leave one heap and from splits with one rare part, so they form a stencil
+//! with a tap for each rare heap.
+
+use sprague_core::table::Cell;
+
+use super::rarity::Rarity;
+use crate::heap::moves::Moves;
+use crate::heap::simd::{Lanes, Simd};
+use crate::heap::stencil::{self, ABSENT, CHUNK, FAR, HISTORY, Stencil, Tap, WORD_COUNTS};
+use crate::heap::tuning::Tuning;
+
+/// The taps of a game, for as long as no new heap is rare.
+pub struct Pattern {
+    pub rarity: Rarity,
+    /// The size of a set of options.
+    pub words: usize,
+    /// A power of two above every code.
+    code_bound: usize,
+    /// The moves that leave one heap.
+    singles: Vec<Tap>,
+    /// The splits with a rare part that take the least amount, in ascending order of offset.
+    splits: Vec<Tap>,
+    /// How much more each other splitting move takes.
+    echoes: Vec<usize>,
+    /// Where the far taps start in `splits`, and those that reach past the encoded heaps.
+    first_far: usize,
+    first_remote: usize,
+}
+
+impl Pattern {
+    pub fn new<T: Cell>(
+        moves: &Moves,
+        rarity: Rarity,
+        rare: &[usize],
+        cells: &[T],
+        value_bound: usize,
+        tuning: &Tuning,
+    ) -> Self {
+        let least = moves.splits[0];
+        let tap = |&heap: &usize| Tap { offset: heap + least, xor: rarity.code(cells[heap].into()).into() };
+        let splits: Vec<Tap> = rare.iter().map(tap).collect();
+        let singles = moves.shrinking.between(1, FAR).filter(|&amount| rarity.survives(amount));
+        Pattern {
+            rarity,
+            words: cheapest_words(rarity, cells, moves.splits.len(), value_bound / 2, tuning),
+            code_bound: value_bound / 2,
+            singles: singles.map(|offset| Tap { offset, xor: 0 }).collect(),
+            echoes: moves.splits[1..].iter().map(|amount| amount - least).collect(),
+            first_far: splits.partition_point(|tap| tap.offset < FAR),
+            first_remote: splits.partition_point(|tap| tap.offset < FAR.max(tuning.encoded_heaps)),
+            splits,
+        }
+    }
+
+    pub fn stencil(&self) -> Stencil {
+        let echoed = self.splits[..self.first_far].to_vec();
+        Stencil::new(self.words, self.code_bound, self.singles.clone(), echoed, self.echoes.clone())
+    }
+
+    /// How many codes before the first guess the taps read.
+    pub fn history(&self) -> usize {
+        self.splits[..self.first_remote].last().map_or(0, |tap| tap.offset + CHUNK).max(HISTORY)
+    }
+
+    pub fn cycles_per_heap(&self) -> usize {
+        24 + stencil::gather_cycles(self.splits.len(), self.words)
+    }
+
+    pub fn has_far_taps(&self) -> bool {
+        self.first_far < self.splits.len()
+    }
+
+    pub fn far_cycles_per_heap(&self) -> usize {
+        1 + stencil::gather_cycles(self.splits.len() - self.first_far, self.words)
+    }
+
+    /// Overwrites `sets` with the options that one share of the far taps gives to a chunk.
+    pub fn gather_far<S: Simd, T: Cell>(&self, simd: S, chunk: Chunk<T>, share: Share, sets: &mut [Lanes]) {
+        sets.fill(Lanes::default());
+        let encoded = share.of(&self.splits[self.first_far..self.first_remote]);
+        stencil::gather(simd, self.words, chunk.codes, chunk.code_at, encoded, sets);
+        for tap in share.of(&self.splits[self.first_remote..]) {
+            let mut codes = [ABSENT; CHUNK];
+            simd.vectorize(
+                #[inline(always)]
+                || self.rarity.encode(chunk.cells, (chunk.heap + CHUNK).saturating_sub(tap.offset), &mut codes),
+            );
+            stencil::gather(simd, self.words, &codes, 0, &[Tap { offset: 0, ..*tap }], sets);
+        }
+    }
+
+    /// The guess for a heap whose set of options is full, if it is below the bound. The heap is `index` places into
+    /// `chunk`, and `recent` ends with the codes just before it.
+    pub fn guess_past_set<T: Cell>(&self, chunk: Chunk<T>, index: usize, recent: &[u16]) -> Option<u16> {
+        if self.code_bound == 32 * self.words {
+            return None;
+        }
+        let mut seen = vec![false; self.code_bound + 1];
+        let mut see = |code: u16, tap: &Tap| seen[(code.index() ^ tap.xor as usize).min(self.code_bound)] = true;
+        self.singles.iter().for_each(|tap| see(recent[recent.len() - tap.offset], tap));
+        for echo in [0].iter().chain(&self.echoes) {
+            for tap in &self.splits[..self.first_far] {
+                see(recent[recent.len() - echo - tap.offset], tap);
+            }
+            for tap in &self.splits[self.first_far..self.first_remote] {
+                see(chunk.codes[chunk.code_at + index - echo - tap.offset], tap);
+            }
+            for tap in &self.splits[self.first_remote..] {
+                let other = chunk.heap + index - echo - tap.offset;
+                if !self.rarity.is_rare(chunk.cells[other].into(), other) {
+                    see(self.rarity.code(chunk.cells[other].into()), tap);
+                }
+            }
+        }
+        (32 * self.words..self.code_bound).find(|&code| !seen[code]).map(|code| code as u16)
+    }
+}
+
+/// A chunk of heaps, with the values and codes that are known before it.
+#[derive(Clone, Copy)]
+pub struct Chunk<'a, T> {
+    pub heap: usize,
+    pub cells: &'a [T],
+    /// The place of `heap` among the codes.
+    pub code_at: usize,
+    pub codes: &'a [u16],
+}
+
+/// One of `count` nearly equal parts.
+#[derive(Clone, Copy)]
+pub struct Share {
+    pub index: usize,
+    pub count: usize,
+}
+
+impl Share {
+    pub const WHOLE: Share = Share { index: 0, count: 1 };
+
+    fn of(self, taps: &[Tap]) -> &[Tap] {
+        &taps[taps.len() * self.index / self.count..taps.len() * (self.index + 1) / self.count]
+    }
+}
+
+/// The size of set that is cheapest for the latest heaps: a word costs every heap a little, and a code past the set
+/// costs its heap a pass over all taps.
+fn cheapest_words<T: Cell>(rarity: Rarity, cells: &[T], amounts: usize, code_bound: usize, tuning: &Tuning) -> usize {
+    const SAMPLE: usize = 1024;
+    const CYCLES_PER_SCALAR_TAP: usize = 4;
+    let mut in_word = vec![0; code_bound / 32];
+    for &cell in cells[1..].iter().rev().take(SAMPLE) {
+        in_word[rarity.code(cell.into()).index() / 32] += 1;
+    }
+    let cycles = |words: usize| {
+        stencil::gather_cycles(SAMPLE, words) + CYCLES_PER_SCALAR_TAP * amounts * in_word[words..].iter().sum::<usize>()
+    };
+    let fitting = WORD_COUNTS.into_iter().filter(|&words| words <= in_word.len().min(tuning.most_words));
+    fitting.min_by_key(|&words| cycles(words)).unwrap_or(1)
+}

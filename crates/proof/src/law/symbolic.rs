@@ -1,0 +1,113 @@
+//! A law as something that automata can work with.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use sprague_core::budget::{Budget, Stop};
+use sprague_core::game::{Amounts, Definitions, Int, Progression, Source};
+use sprague_core::syntax::parse_formula;
+
+use super::{Form, Measure, Periodic};
+use crate::structure::automata::{Compiler, Dfa, Numeration, suitable_numerations};
+use crate::structure::{Atom, Linear, Obstacle, Predicate, Question, lower_formula};
+
+/// An automaton for a periodic law has a state for each heap of the preperiod and the period.
+const LONGEST_PERIODIC: usize = 1 << 20;
+
+/// A set of positions, or a relation between positions and the variable after their coordinates.
+#[derive(Clone, Debug)]
+pub enum Symbolic {
+    Predicate(Predicate),
+    /// Where the automaton has this output; without one, where its output is the next variable.
+    Output(Arc<Dfa>, Option<u32>),
+}
+
+impl Symbolic {
+    /// The first numeration in which this and all the `others` can be read.
+    pub fn numeration(&self, others: &[&Predicate]) -> Option<Numeration> {
+        let usual = [Numeration::BINARY, Numeration::ZECKENDORF]
+            .into_iter()
+            .chain((3..=Numeration::LARGEST_RADIX).map(Numeration::Base));
+        let own = match self {
+            Symbolic::Predicate(predicate) => suitable_numerations(&[predicate], usual),
+            Symbolic::Output(dfa, _) => vec![dfa.numeration],
+        };
+        suitable_numerations(others, own).first().copied()
+    }
+
+    pub fn dfa(&self, arity: usize, compiler: &mut Compiler) -> Result<Dfa, Stop> {
+        let budget = compiler.budget;
+        match self {
+            Symbolic::Predicate(predicate) => compiler.compile(predicate),
+            Symbolic::Output(dfa, _) if dfa.numeration != compiler.numeration => Err(Stop::Memory),
+            Symbolic::Output(dfa, Some(output)) => dfa.level(*output, budget),
+            Symbolic::Output(dfa, None) => {
+                let mut levels = Vec::new();
+                for &output in dfa.output.iter().collect::<std::collections::BTreeSet<_>>() {
+                    let value = compiler.compile(&Predicate::equal(Linear::var(arity), Linear::constant(output)))?;
+                    levels.push(dfa.level(output, budget)?.and(&value, budget));
+                }
+                compiler.any(levels)
+            }
+        }
+    }
+}
+
+impl Form {
+    /// Where the value is `target`, or without one, the graph of the value. Of outcomes, only 0 may be asked.
+    pub fn symbolic(
+        &self,
+        measure: Measure,
+        target: Option<&Int>,
+        arity: usize,
+        budget: &Budget,
+    ) -> Result<Symbolic, Obstacle> {
+        let obstacle = |construct: &str, reason| Obstacle { construct: construct.to_owned(), reason };
+        let question = |gives: Measure| match (gives, target) {
+            (Measure::Outcome, _) => Question::Holds,
+            (Measure::Grundy, Some(target)) => Question::Equals(target),
+            (Measure::Grundy, None) => Question::Graph,
+        };
+        match self {
+            Form::Formula(formula, gives) => {
+                lower_formula(formula, arity, question(*gives), budget).map(Symbolic::Predicate)
+            }
+            Form::Automaton(dfa, Measure::Outcome) => Ok(Symbolic::Output(dfa.clone(), Some(1))),
+            Form::Automaton(dfa, Measure::Grundy) => {
+                Ok(Symbolic::Output(dfa.clone(), target.map(|target| target.try_into().unwrap_or(u32::MAX))))
+            }
+            Form::Periodic(periodic) if periodic.preperiod + periodic.period > LONGEST_PERIODIC => {
+                Err(obstacle("the period", "is too long for an automaton"))
+            }
+            Form::Periodic(periodic) => {
+                let value = target.map_or(Linear::var(1), |target| Linear::constant(target.clone()));
+                Ok(Symbolic::Predicate(periodic_predicate(periodic, &value)))
+            }
+            Form::Recurrence(_) => Err(obstacle("g", "is a recurrence, which the prover's automata cannot follow")),
+            Form::Closed(closed) => {
+                let names = ["a", "b"].map(String::from);
+                let source = Source::new("the law", closed.formula(measure, &names));
+                let formula = parse_formula(source, &names[..arity], &Definitions::default());
+                let formula = formula.map_err(|_| obstacle("the law", "has too many digits"))?;
+                lower_formula(&formula, arity, question(measure), budget).map(Symbolic::Predicate)
+            }
+        }
+    }
+}
+
+/// Heaps fall into classes on each of which `period * value = saltus * heap + offset`.
+fn periodic_predicate(law: &Periodic, value: &Linear) -> Predicate {
+    let mut classes: BTreeMap<(u32, Int), Vec<Progression>> = BTreeMap::new();
+    for heap in 0..law.preperiod + law.period {
+        let (saltus, heaps) = match heap < law.preperiod {
+            true => (0, Progression::single(heap.into())),
+            false => (law.saltus, Progression { first: heap.into(), last: None, step: law.period.into() }),
+        };
+        let offset = Int::from(law.early(heap)) * law.period - Int::from(heap) * saltus;
+        classes.entry((saltus, offset)).or_default().push(heaps);
+    }
+    Predicate::any(classes.into_iter().map(|((saltus, offset), heaps)| {
+        let fits = Predicate::equal(value.times(&law.period.into()), Linear::var(0).times(&saltus.into()).plus(offset));
+        Predicate::all([fits, Predicate::atom(Atom::Member(Linear::var(0), Arc::new(Amounts::new(heaps, Vec::new()))))])
+    }))
+}

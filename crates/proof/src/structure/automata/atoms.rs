@@ -1,0 +1,171 @@
+//! The automata of single atoms.
+
+use sprague_core::budget::{Budget, Stop};
+use sprague_core::game::{Amounts, Int, IntExt, Operator, Progression};
+
+use super::{Dfa, Numeration};
+use crate::structure::{Linear, Statistic, Var};
+
+/// An automaton has about as many states as these numbers are large.
+const LARGEST_COEFFICIENT: i64 = 1 << 16;
+const LARGEST_CYCLE: usize = 1 << 21;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Test {
+    AtLeastZero,
+    Zero,
+    MultipleOf(i64),
+}
+
+/// What the digits so far are worth: `high` times the place above the next digit's, plus `low` times that place.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Worth {
+    Open { high: i64, low: i64 },
+    Settled(bool),
+}
+
+pub fn small(number: &Int, most: i64) -> Result<i64, Stop> {
+    number.to_i64().filter(|number| (-most..=most).contains(number)).ok_or(Stop::Memory)
+}
+
+pub fn linear(form: &Linear, test: Test, numeration: Numeration, budget: &Budget) -> Result<Dfa, Stop> {
+    let most = if let Test::MultipleOf(modulus) = test { modulus } else { LARGEST_COEFFICIENT };
+    let weights = form.terms().iter().map(|term| small(&term.1, most)).collect::<Result<Vec<i64>, Stop>>()?;
+    let constant = small(&form.constant, most)?;
+    let rising: i64 = weights.iter().filter(|&&weight| weight > 0).sum();
+    let falling: i64 = rising - weights.iter().sum::<i64>();
+    let ((a, b), radix) = (numeration.factors(), numeration.radix() as i64);
+    let (a, b) = (i64::from(a), i64::from(b));
+    let step = |worth: &Worth, digits: &i64| {
+        let Worth::Open { high, low } = *worth else { return *worth };
+        let (high, low) = if b == 0 { (0, a * low + digits) } else { (a * high + low, b * high + digits) };
+        if let Test::MultipleOf(modulus) = test {
+            return Worth::Open { high: high.rem_euclid(modulus), low: low.rem_euclid(modulus) };
+        }
+        // The digits to come are worth less than the place of the last one read. The bounds that this gives obey
+        // the recurrence of the places, so a margin that holds with none and with one to come holds for ever.
+        let prefixes = [(high * radix + low, 1), (high * (a * radix + b) + low * radix, radix)];
+        if prefixes.iter().all(|(worth, place)| worth - falling * place >= (1 - constant - falling).max(0)) {
+            Worth::Settled(test == Test::AtLeastZero)
+        } else if prefixes.iter().all(|(worth, place)| worth + rising * place <= (rising - constant - 1).min(0)) {
+            Worth::Settled(false)
+        } else {
+            Worth::Open { high, low }
+        }
+    };
+    let output = |worth: &Worth| match (*worth, test) {
+        (Worth::Settled(holds), _) => holds.into(),
+        (Worth::Open { high, low }, test) => {
+            let value = high * radix + low + constant;
+            u32::from(match test {
+                Test::AtLeastZero => value >= 0,
+                Test::Zero => value == 0,
+                Test::MultipleOf(modulus) => value % modulus == 0,
+            })
+        }
+    };
+    let class = |digits: &[usize]| digits.iter().zip(&weights).map(|(&digit, weight)| digit as i64 * weight).sum();
+    let start = Worth::Open { high: 0, low: 0 };
+    Dfa::explore((numeration, form.vars().collect()), class, start, step, output, budget)?.restricted_to_valid(budget)
+}
+
+fn on_one_track<S: Clone + Eq + std::hash::Hash>(
+    (numeration, var): (Numeration, Var),
+    start: S,
+    step: impl Fn(&S, &usize) -> S,
+    accepts: impl Fn(&S) -> bool,
+    budget: &Budget,
+) -> Result<Dfa, Stop> {
+    Dfa::explore((numeration, vec![var]), |digits| digits[0], start, step, |state| accepts(state).into(), budget)
+}
+
+/// Accepts one number, with a state for each of its digits.
+pub fn constant(var: Var, number: &Int, numeration: Numeration, budget: &Budget) -> Result<Dfa, Stop> {
+    let digits = numeration.digits(number);
+    let step = |read: &Option<usize>, digit: &usize| match *read {
+        Some(0) if *digit == 0 => Some(0),
+        read => read.filter(|&read| digits.get(read) == Some(digit)).map(|read| read + 1),
+    };
+    on_one_track((numeration, var), Some(0), step, |read| *read == Some(digits.len()), budget)
+}
+
+/// A digit 1, and then a multiple of `stride` zeros.
+pub fn place_value(var: Var, stride: usize, numeration: Numeration, budget: &Budget) -> Result<Dfa, Stop> {
+    let step = |zeros: &Option<Option<usize>>, digit: &usize| match (*zeros, *digit) {
+        (Some(None), 1) => Some(Some(0)),
+        (Some(zeros), 0) => Some(zeros.map(|zeros| (zeros + 1) % stride)),
+        _ => None,
+    };
+    on_one_track((numeration, var), Some(None), step, |zeros| *zeros == Some(Some(0)), budget)
+}
+
+/// From the first on, membership repeats with the second.
+fn cycle_of(parts: &[Progression]) -> Option<(usize, usize)> {
+    let ends = parts
+        .iter()
+        .map(|part| part.last.as_ref().map_or(part.first.clone(), |last| last + Int::ONE).max(Int::ZERO).to_usize());
+    let settled = ends.collect::<Option<Vec<usize>>>()?.into_iter().max().unwrap_or(0);
+    let mut steps = parts.iter().filter(|part| part.last.is_none()).map(|part| &part.step);
+    let period = steps.try_fold(Int::ONE, |period, step| {
+        Some(step / step.common_divisor(&period) * period).filter(|p| p.bits() < 32)
+    })?;
+    Some((settled, period.to_usize()?)).filter(|(settled, period)| settled.saturating_add(*period) <= LARGEST_CYCLE)
+}
+
+fn reduced(number: usize, (settled, period): (usize, usize)) -> usize {
+    if number < settled { number } else { settled + (number - settled) % period }
+}
+
+/// A set of progressions, in an ordinary base; `None` if its numbers are too large for this direct way.
+pub fn member(var: Var, set: &Amounts, base: u32, budget: &Budget) -> Result<Option<Dfa>, Stop> {
+    let Some(cycle) = cycle_of(set.progressions()) else { return Ok(None) };
+    let mut is_member = vec![false; cycle.0 + cycle.1];
+    for part in
+        set.progressions().iter().filter_map(|part| part.clipped(&Int::ZERO, Some(&(cycle.0 + cycle.1 - 1).into())))
+    {
+        part.members().filter_map(|member| member.to_usize()).for_each(|member| is_member[member] = true);
+    }
+    let step = |number: &usize, digit: &usize| reduced(number * base as usize + digit, cycle);
+    on_one_track((Numeration::Base(base), var), 0, step, |number| is_member[*number], budget).map(Some)
+}
+
+/// The numeration must be the statistic's base.
+pub fn count(
+    var: Var,
+    statistic: Statistic,
+    counts: &Progression,
+    numeration: Numeration,
+    budget: &Budget,
+) -> Result<Dfa, Stop> {
+    let cycle = cycle_of(std::slice::from_ref(counts)).ok_or(Stop::Memory)?;
+    let step = |&(started, count): &(bool, usize), &digit: &usize| {
+        let started = started || digit > 0;
+        let count = match statistic {
+            Statistic::Ones => count + digit,
+            Statistic::TrailingZeros { .. } if digit > 0 => 0,
+            Statistic::BitLength | Statistic::TrailingZeros { .. } => count + usize::from(started),
+        };
+        (started, reduced(count, cycle))
+    };
+    on_one_track((numeration, var), (false, 0), step, |state| counts.contains(&state.1.into()), budget)
+}
+
+/// On the tracks 0, 1 and 2, in base 2.
+pub fn bits(operator: Operator, budget: &Budget) -> Result<Dfa, Stop> {
+    let fits = |digits: &[usize]| {
+        digits[2]
+            == match operator {
+                Operator::BitAnd => digits[0] & digits[1],
+                Operator::BitOr => digits[0] | digits[1],
+                _ => digits[0] ^ digits[1],
+            }
+    };
+    Dfa::explore(
+        (Numeration::BINARY, vec![0, 1, 2]),
+        fits,
+        true,
+        |so_far, fits| *so_far && *fits,
+        |&fits| fits.into(),
+        budget,
+    )
+}

@@ -1,0 +1,239 @@
+//! Operations that are not linear, kept as named terms until an atom needs them spelled out.
+
+use dashu_base::Abs;
+use sprague_core::game::{Int, IntExt, Operator, Progression};
+
+use super::{Atom, Linear, Predicate, Statistic, System, Var};
+
+/// Spelling out nested terms can double a predicate at each level.
+const MOST_ATOMS: usize = 100_000;
+const MOST_RESIDUES: usize = 64;
+
+#[derive(Clone, Debug)]
+enum Definition {
+    /// An ordinary natural variable.
+    Free,
+    Quotient(Linear, Int),
+    Remainder(Linear, Int),
+    /// The lesser of the two with the sign 1, and the greater with -1.
+    Extreme(Int, Linear, Linear),
+    Choice(Predicate, Linear, Linear),
+    /// 0 unless both operands are natural.
+    Bits(Operator, Linear, Linear),
+    Count(Statistic, Linear),
+}
+
+/// A definition mentions only earlier variables.
+#[derive(Default)]
+pub struct Terms {
+    /// Each with whether its value is surely natural.
+    definitions: Vec<(Definition, bool)>,
+    atoms_made: usize,
+}
+
+impl Terms {
+    pub fn fresh(&mut self) -> Var {
+        self.definitions.push((Definition::Free, true));
+        self.definitions.len() - 1
+    }
+
+    pub fn variables(&self) -> usize {
+        self.definitions.len()
+    }
+
+    pub fn is_natural(&self, form: &Linear) -> bool {
+        form.is_natural() && form.vars().all(|var| self.definitions[var].1)
+    }
+
+    /// The modulus, if the form is a bare remainder.
+    pub fn modulus_of(&self, form: &Linear) -> Option<&Int> {
+        match &self.definitions[form.as_var()?].0 {
+            Definition::Remainder(_, modulus) => Some(modulus),
+            _ => None,
+        }
+    }
+
+    fn define(&mut self, definition: Definition, natural: bool) -> Linear {
+        self.definitions.push((definition, natural));
+        Linear::var(self.definitions.len() - 1)
+    }
+
+    /// The divisor must not be zero.
+    pub fn quotient(&mut self, dividend: Linear, divisor: &Int) -> Linear {
+        let (dividend, divisor) = (dividend.times(&divisor.signum()), divisor.abs());
+        let natural = self.is_natural(&dividend);
+        self.define(Definition::Quotient(dividend, divisor), natural)
+    }
+
+    /// The divisor must not be zero.
+    pub fn remainder(&mut self, dividend: Linear, divisor: &Int) -> Linear {
+        let sign = divisor.signum();
+        self.define(Definition::Remainder(dividend.times(&sign), divisor.abs()), true).times(&sign)
+    }
+
+    pub fn least(&mut self, a: Linear, b: Linear) -> Linear {
+        let natural = self.is_natural(&a) && self.is_natural(&b);
+        self.define(Definition::Extreme(Int::ONE, a, b), natural)
+    }
+
+    pub fn greatest(&mut self, a: Linear, b: Linear) -> Linear {
+        let natural = self.is_natural(&a) || self.is_natural(&b) || a == -b.clone();
+        self.define(Definition::Extreme(Int::NEG_ONE, a, b), natural)
+    }
+
+    pub fn choice(&mut self, condition: Predicate, then: Linear, otherwise: Linear) -> Linear {
+        match condition.as_truth() {
+            Some(true) => then,
+            Some(false) => otherwise,
+            None => {
+                let natural = self.is_natural(&then) && self.is_natural(&otherwise);
+                self.define(Definition::Choice(condition, then, otherwise), natural)
+            }
+        }
+    }
+
+    /// The operand must be natural.
+    pub fn count(&mut self, statistic: Statistic, operand: Linear) -> Linear {
+        self.define(Definition::Count(statistic, operand), true)
+    }
+
+    /// In two's complement, as the interpreter has it.
+    pub fn bits(&mut self, operator: Operator, a: Linear, b: Linear) -> Option<Linear> {
+        let of_naturals = self.define(Definition::Bits(operator, a.clone(), b.clone()), true);
+        if self.is_natural(&a) && self.is_natural(&b) {
+            return Some(of_naturals);
+        }
+        let complement = |form: &Linear| (-form.clone()).plus(-1);
+        let a_natural = self.spell(Atom::AtLeastZero(a.clone()))?;
+        let b_natural = self.spell(Atom::AtLeastZero(b.clone()))?;
+        let mut natural = |operator, x, y| self.define(Definition::Bits(operator, x, y), true);
+        let only_a = a.clone() - natural(Operator::BitAnd, a.clone(), complement(&b));
+        let only_b = b.clone() - natural(Operator::BitAnd, complement(&a), b.clone());
+        let neither = complement(&natural(Operator::BitOr, complement(&a), complement(&b)));
+        let not_a = self.choice(b_natural.clone(), only_b, neither);
+        let shared = self.choice(a_natural.clone(), only_a, not_a);
+        let signed = match operator {
+            Operator::BitAnd => shared,
+            Operator::BitOr => a + b - shared,
+            _ => a + b - shared.times(&2.into()),
+        };
+        Some(self.choice(Predicate::all([a_natural, b_natural]), of_naturals, signed))
+    }
+
+    /// The atom as a predicate on free variables only; `None` if it is too large or cannot be said.
+    pub fn spell(&mut self, atom: Atom) -> Option<Predicate> {
+        self.spell_below(atom, Var::MAX)
+    }
+
+    /// Terms from `bound` up are bound by an enclosing `Let` already.
+    fn spell_below(&mut self, atom: Atom, bound: Var) -> Option<Predicate> {
+        self.atoms_made += 1;
+        if self.atoms_made > MOST_ATOMS {
+            return None;
+        }
+        let atom = match atom.reduced() {
+            Ok(atom) => atom,
+            Err(holds) => return Some(Predicate::truth(holds)),
+        };
+        let is_term = |var: &Var| *var < bound && !matches!(self.definitions[*var].0, Definition::Free);
+        match atom.vars().filter(is_term).max() {
+            Some(term) => stacker::maybe_grow(128 << 10, 2 << 20, || self.spell_term(atom, term)),
+            None => Some(Predicate::Atom(atom)),
+        }
+    }
+
+    fn spell_term(&mut self, atom: Atom, term: Var) -> Option<Predicate> {
+        let with = |value: &Linear| atom.map(|form| form.substitute(term, value));
+        let (slope, rest) = (atom.forms()[0].coefficient(term), atom.forms()[0].without(term));
+        let is_unit = (&slope).abs().is_one();
+        Some(match (self.definitions[term].0.clone(), &atom) {
+            (Definition::Extreme(sign, a, b), Atom::AtLeastZero(_)) => {
+                let both = [self.spell_below(with(&a), term)?, self.spell_below(with(&b), term)?];
+                if (slope * sign).positive() { Predicate::all(both) } else { Predicate::any(both) }
+            }
+            (Definition::Extreme(sign, a, b), _) => {
+                // The two cases overlap where a equals b, which keeps each of them a whole range.
+                let mut case = |chosen: &Linear, other: &Linear| {
+                    let is_chosen =
+                        self.spell_below(Atom::AtLeastZero((other.clone() - chosen.clone()).times(&sign)), term)?;
+                    Some(Predicate::all([is_chosen, self.spell_below(with(chosen), term)?]))
+                };
+                Predicate::any([case(&a, &b)?, case(&b, &a)?])
+            }
+            (Definition::Choice(condition, then, otherwise), _) => {
+                condition.each_atom(&mut |_| self.atoms_made += 2);
+                Predicate::choose(
+                    condition,
+                    self.spell_below(with(&then), term)?,
+                    self.spell_below(with(&otherwise), term)?,
+                )
+            }
+            (Definition::Quotient(dividend, divisor), Atom::AtLeastZero(_)) if is_unit => {
+                let slack = if slope.positive() { Int::ZERO } else { &divisor - Int::ONE };
+                self.spell_below(Atom::AtLeastZero((rest.times(&divisor) + dividend.times(&slope)).plus(slack)), term)?
+            }
+            (Definition::Quotient(..), Atom::Zero(form)) if is_unit => {
+                let [above, below] = [form.clone(), -form.clone()].map(Atom::AtLeastZero);
+                Predicate::all([self.spell_term(above, term)?, self.spell_term(below, term)?])
+            }
+            (Definition::Quotient(dividend, divisor), _) => {
+                // The quotient may be negative, so its variable holds the size and the dividend gives the sign.
+                let mut signed = |sign: Int| {
+                    let quotient = Linear::var(term).times(&sign);
+                    let excess = dividend.clone() - quotient.times(&divisor);
+                    let at_most = Atom::AtLeastZero((-excess.clone()).plus(&divisor - Int::ONE));
+                    let atoms = [Atom::AtLeastZero(excess), at_most, with(&quotient)];
+                    let [low, high, body] = atoms.map(|atom| self.spell_below(atom, term));
+                    Some(Predicate::all([low?, high?, body?]))
+                };
+                let positive = signed(Int::ONE)?;
+                let negative = signed(Int::NEG_ONE)?;
+                let cases = if self.definitions[term].1 { positive } else { Predicate::any([positive, negative]) };
+                Predicate::exists(term, cases)
+            }
+            (Definition::Remainder(dividend, modulus), Atom::Zero(_)) if is_unit && rest.terms().is_empty() => {
+                let residue = -&rest.constant * slope;
+                match !residue.negative() && residue < modulus {
+                    true => self.spell_below(Atom::Multiple(dividend.plus(-residue), modulus), term)?,
+                    false => Predicate::truth(false),
+                }
+            }
+            (Definition::Remainder(dividend, modulus), _) if self.has_count(&dividend) => {
+                let residues = 0..modulus.to_usize().filter(|&modulus| modulus <= MOST_RESIDUES)?;
+                let cases = residues.map(Linear::constant).map(|residue| {
+                    let fits =
+                        self.spell_below(Atom::Multiple(dividend.clone() - residue.clone(), modulus.clone()), term)?;
+                    Some(Predicate::all([fits, self.spell_below(with(&residue), term)?]))
+                });
+                Predicate::any(cases.collect::<Option<Vec<_>>>()?)
+            }
+            (Definition::Remainder(dividend, modulus), _) => {
+                let below = Predicate::at_least(Linear::constant(&modulus - Int::ONE), Linear::var(term));
+                let fits = self.spell_below(Atom::Multiple(dividend - Linear::var(term), modulus), term)?;
+                Predicate::Let(term, Box::new([Predicate::all([below, fits]), self.spell_below(atom, term)?]))
+            }
+            (Definition::Bits(operator, a, b), _) => {
+                let operands = [a.clone(), b.clone()].map(|operand| match self.is_natural(&operand) {
+                    true => Some(Predicate::truth(true)),
+                    false => self.spell_below(Atom::AtLeastZero(operand), term),
+                });
+                let natural = Predicate::all(operands.into_iter().collect::<Option<Vec<_>>>()?);
+                let combined = self.spell_below(Atom::Bits(operator, Box::new([a, b, Linear::var(term)])), term)?;
+                let zero = Predicate::all([natural.negated(), Predicate::atom(Atom::Zero(Linear::var(term)))]);
+                Predicate::Let(term, Box::new([Predicate::any([combined, zero]), self.spell_below(atom, term)?]))
+            }
+            (Definition::Count(statistic, operand), _) => {
+                let alone = atom.is_only_on(term).then(|| System { atoms: vec![atom.clone()] })?;
+                let counts: Vec<Progression> =
+                    alone.allowed(term).filter(|set| set.sequences().is_empty())?.progressions().into();
+                let cases = counts.into_iter().map(|counts| Atom::Count(statistic, operand.clone(), Box::new(counts)));
+                Predicate::any(cases.map(|case| self.spell_below(case, term)).collect::<Option<Vec<_>>>()?)
+            }
+            (Definition::Free, _) => Predicate::Atom(atom),
+        })
+    }
+
+    fn has_count(&self, form: &Linear) -> bool {
+        form.vars().any(|var| matches!(self.definitions[var].0, Definition::Count(..)))
+    }
+}

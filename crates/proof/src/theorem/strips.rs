@@ -1,0 +1,126 @@
+//! Coins that move down a staircase or along a strip.
+
+use dashu_base::BitTest;
+use sprague_core::budget::{Meter, Stop};
+use sprague_core::game::{Int, IntExt, Moves, Position};
+
+use super::{Theorem, offer, replaced, xor};
+
+/// The position is the number of coins on each step, from the ground up.
+pub struct Staircase;
+
+impl Theorem for Staircase {
+    fn statement(&self) -> &'static str {
+        "The staircase theorem: coins that come down from an even step can be moved on at once, so the value is the \
+         xor of the odd steps."
+    }
+
+    fn value(&self, steps: &[Int], _: &mut Meter) -> Result<Int, Stop> {
+        Ok(xor(steps.iter().skip(1).step_by(2).cloned()))
+    }
+
+    fn moves(&self, steps: &[Int], target: &Int, moves: &mut Moves, meter: &mut Meter) -> Result<(), Stop> {
+        let change = self.value(steps, meter)? ^ target;
+        for odd in (1..steps.len()).step_by(2).rev() {
+            meter.spend(16)?;
+            let gain = (&steps[odd] ^ &change) - &steps[odd];
+            let (from, coins) = if gain.negative() { (odd, -gain) } else { (odd + 1, gain) };
+            if steps.get(from).is_some_and(|step| *step >= coins) {
+                offer(moves, || {
+                    let mut after = replaced(steps, from, &steps[from] - &coins);
+                    after[from - 1] += &coins;
+                    vec![Position::List(after)]
+                });
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The position is the squares of the coins, ascending.
+pub struct SilverDollar {
+    /// The number of the first square.
+    pub first: Int,
+}
+
+impl SilverDollar {
+    fn gap(&self, coins: &[Int], at: usize) -> Int {
+        &coins[at] - at.checked_sub(1).map_or_else(|| self.first.clone(), |before| &coins[before] + 1)
+    }
+}
+
+impl Theorem for SilverDollar {
+    fn statement(&self) -> &'static str {
+        "The theorem for coins on a strip: the value is the xor of every other gap, starting with the gap \
+         before the last coin."
+    }
+
+    fn value(&self, coins: &[Int], _: &mut Meter) -> Result<Int, Stop> {
+        Ok(xor((0..coins.len()).rev().step_by(2).map(|at| self.gap(coins, at))))
+    }
+
+    fn moves(&self, coins: &[Int], target: &Int, moves: &mut Moves, meter: &mut Meter) -> Result<(), Stop> {
+        let change = self.value(coins, meter)? ^ target;
+        for at in 0..coins.len() {
+            meter.spend(16)?;
+            // A coin narrows the gap before it and widens the one after it; one of the two counts.
+            let narrows = (coins.len() - at) % 2 == 1;
+            let gap = self.gap(coins, at + usize::from(!narrows));
+            let gain = (&gap ^ &change) - gap;
+            let steps = if narrows { -gain } else { gain };
+            if steps.positive() && steps <= self.gap(coins, at) {
+                offer(moves, || vec![Position::List(replaced(coins, at, &coins[at] - steps))]);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The position is the squares of the coins, in any order.
+pub struct Welter;
+
+impl Theorem for Welter {
+    fn statement(&self) -> &'static str {
+        "Welter's theorem: the value is the xor of the squares and, for each pair of them at distance d, of \
+         d xor (d - 1)."
+    }
+
+    /// A pair adds to bit `b` exactly when its squares agree in all lower bits.
+    fn value(&self, coins: &[Int], meter: &mut Meter) -> Result<Int, Stop> {
+        let mut value = xor(coins.iter().cloned());
+        let mut groups = vec![(0, coins.iter().collect::<Vec<&Int>>())];
+        while let Some((bit, group)) = groups.pop() {
+            meter.spend(8 + group.len() as u64)?;
+            if group.len() & 2 != 0 {
+                value ^= Int::ONE << bit;
+            }
+            let (odd, even): (Vec<&Int>, _) = group.into_iter().partition(|coin| coin.bit(bit));
+            groups.extend([odd, even].into_iter().filter(|half| half.len() > 1).map(|half| (bit + 1, half)));
+        }
+        Ok(value)
+    }
+
+    /// Each bit of the value depends only on that bit and the lower ones of a square, so each coin has exactly one
+    /// square that gives the target.
+    fn moves(&self, coins: &[Int], target: &Int, moves: &mut Moves, meter: &mut Meter) -> Result<(), Stop> {
+        let change = self.value(coins, meter)? ^ target;
+        let bits = coins.iter().chain([&change]).map(Int::bits).max().unwrap_or(0);
+        for (at, coin) in coins.iter().enumerate() {
+            let mut near_old: Vec<&Int> = coins.iter().filter(|other| *other != coin).collect();
+            let (mut near_new, mut square) = (near_old.clone(), Int::ZERO);
+            for bit in 0..bits {
+                meter.spend((4 + near_old.len() + near_new.len()) as u64)?;
+                let is_set = coin.bit(bit) ^ change.bit(bit) ^ ((near_old.len() + near_new.len()) % 2 == 1);
+                square |= Int::from(is_set) << bit;
+                near_old.retain(|other| other.bit(bit) == coin.bit(bit));
+                near_new.retain(|other| other.bit(bit) == is_set);
+            }
+            if square < *coin && near_new.is_empty() {
+                let mut after = replaced(coins, at, square);
+                after.sort();
+                super::add(moves, vec![Position::List(after)]);
+            }
+        }
+        Ok(())
+    }
+}

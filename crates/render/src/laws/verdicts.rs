@@ -1,0 +1,82 @@
+//! What `prove` and `check` found.
+
+use serde_json::{Value, json};
+use sprague_core::game::Game;
+use sprague_proof::certificate::Checked;
+use sprague_proof::law::Measure;
+use sprague_solver::laws::{Counterexample, Verdict};
+
+use super::{law_headline, law_json, law_text, params_clause, params_json};
+use crate::json::position;
+
+pub fn verdict_json(verdict: &Verdict, game: &Game) -> Value {
+    let mut answer = match verdict {
+        Verdict::Proved(law, _) => json!({ "verdict": "proved", "reasoning": law.reasoning }),
+        Verdict::Conjectured(law) => {
+            json!({ "verdict": "conjectured", "checked_to": law.checked_to, "reasoning": law.reasoning })
+        }
+        Verdict::Refuted(found) => {
+            json!({ "verdict": "refuted", "counterexample": position(&found.position), "smallest": found.is_smallest })
+        }
+        Verdict::RefutedNear(near) => {
+            json!({ "verdict": "refuted", "counterexample": null, "induction_fails_at": position(near) })
+        }
+    };
+    answer["params"] = params_json(game, &[]);
+    answer
+}
+
+pub fn verdict_text(verdict: &Verdict, measure: Measure, game: &Game) -> String {
+    let with = params_clause(game, &[]);
+    match verdict {
+        Verdict::Proved(law, _) => format!("Proved, for all positions{with}.\n{}", law_text(law, game)),
+        Verdict::Conjectured(law) => {
+            format!("Conjectured: no counterexample was found, and no proof.\n{}", law_text(law, game))
+        }
+        Verdict::Refuted(Counterexample { position, claimed, actual, is_smallest }) => {
+            let claimed = match measure {
+                Measure::Grundy => format!("gives {claimed}"),
+                Measure::Outcome => format!("calls it a {}", if claimed.is_zero() { "loss" } else { "win" }),
+            };
+            let which = if *is_smallest { "The smallest" } else { "A" };
+            let actual = actual.as_deref().unwrap_or("that is not the least value missing among its options");
+            format!("Refuted{with}. {which} counterexample is {position}.\n  The formula {claimed}, but {actual}.\n")
+        }
+        Verdict::RefutedNear(position) => {
+            format!(
+                "Refuted{with}.\n  The induction fails at {position}, so the formula is wrong there or at one of its options.\n"
+            )
+        }
+    }
+}
+
+pub fn checked_json(checked: &Checked) -> Value {
+    match &checked.verdict {
+        Ok(laws) => {
+            json!({ "verdict": "valid", "laws": laws.iter().map(|law| law_json(law, &checked.game)).collect::<Value>() })
+        }
+        Err(reason) => json!({ "verdict": "invalid", "reason": reason }),
+    }
+}
+
+pub fn checked_text(checked: &Checked) -> String {
+    let (laws, game) = match &checked.verdict {
+        Ok(laws) => (laws, &checked.game),
+        Err(reason) => return format!("The certificate is invalid: {reason}.\n"),
+    };
+    let mut text = format!(
+        "The certificate is valid, for {} play of these rules:\n",
+        if game.misere { "misere" } else { "normal" }
+    );
+    if let Some(program) = game.program() {
+        text.extend(program.source.text.lines().map(|line| format!("  {line}\n")));
+        text.extend(
+            program.definitions.params.iter().map(|param| format!("  with {} = {}\n", param.name, param.value)),
+        );
+    }
+    for law in laws {
+        let subject = if law.measure == Measure::Grundy { "Grundy values" } else { "Outcomes" };
+        text += &format!("\n{subject}: {}\n{}", law_headline(law), law_text(law, game));
+    }
+    text
+}

@@ -1,0 +1,214 @@
+//! A solved sum: the answer first, then why.
+
+use std::sync::Arc;
+
+use dashu_base::BitTest;
+use serde_json::{Value, json};
+use sprague_core::budget::Budget;
+use sprague_core::game::{Game, Int, IntExt, Notation, Position, abridged, joined};
+use sprague_proof::law::{Law, Measure};
+use sprague_solver::{Basis, Component, Ground, Move, Outcome, Solution, with_length};
+
+use super::json::{integer, position};
+use super::laws::law_paragraph;
+use super::{Withheld, wrapped};
+
+/// Past these sizes the binary columns would not fit on a screen.
+const MOST_ROWS: usize = 32;
+const MOST_BITS: usize = 64;
+
+pub struct SolvedSum<'a> {
+    pub games: &'a [Game],
+    pub sum: &'a [Component],
+    pub solution: &'a Solution,
+}
+
+impl SolvedSum<'_> {
+    pub fn json(&self) -> Value {
+        let solution = self.solution;
+        let mut answer = json!({
+            "outcome": solution.outcome.to_string(),
+            "evidence": solution.evidence.to_string(),
+            "grundy": solution.grundy.as_ref().map(|(value, _)| integer(value)),
+            "grundy_evidence": solution.grundy.as_ref().map(|(_, evidence)| evidence.to_string()),
+            "winning_move_count": solution.move_count.as_ref().map(integer),
+            "winning_moves": solution.moves.iter().map(|found| self.move_json(found)).collect::<Value>(),
+        });
+        if let Some(checked_to) = solution.checked_to {
+            answer["checked_to"] = checked_to.into();
+        }
+        if let Some(found) = &solution.drawing_move {
+            answer["drawing_move"] = self.move_json(found);
+        }
+        answer
+    }
+
+    fn notation(&self, component: &Component) -> Option<&dyn Notation> {
+        self.games[component.game].rules.notation()
+    }
+
+    fn action(&self, found: &Move) -> Option<String> {
+        let component = &self.sum[found.component];
+        self.notation(component)?.action(&component.position, &found.to)
+    }
+
+    fn move_json(&self, found: &Move) -> Value {
+        let notation = self.notation(&self.sum[found.component]);
+        let part = |part: &Position| notation.and_then(|it| it.shown(part)).map_or_else(|| position(part), Value::from);
+        let mut fields = json!({ "component": found.component, "to": found.to.iter().map(part).collect::<Value>() });
+        if let Some(action) = self.action(found) {
+            fields["action"] = action.into();
+        }
+        fields
+    }
+
+    /// A position of the component's game. Graphs and boards can be of any size, so those are cut short.
+    fn shown(&self, component: &Component, part: &Position) -> String {
+        let shown = self.games[component.game].shown(part);
+        if self.notation(component).is_some() { abridged(&shown) } else { shown }
+    }
+
+    /// The whole answer in one line, for batches.
+    pub fn line(&self) -> String {
+        let solution = self.solution;
+        let first_move = solution.best_move().map(|found| format!("move {}", self.move_text(found)));
+        let parts = [Some(format!("{} ({})", solution.outcome, solution.evidence)), self.grundy_text(), first_move];
+        joined(parts.into_iter().flatten(), ", ")
+    }
+
+    /// What goes on from "the".
+    fn verdict(&self) -> &'static str {
+        match self.solution.outcome {
+            Outcome::Win => "player to move wins",
+            Outcome::Lose => "player to move loses",
+            Outcome::Draw => "game is a draw",
+        }
+    }
+
+    pub fn withheld(&self) -> Withheld {
+        let by = self.solution.best_move().map_or(String::new(), |found| format!(" by {}", self.move_text(found)));
+        Withheld::new(&format!("that the {}{by}", self.verdict()), self.solution.checked_to, self.bases().join("\n"))
+    }
+
+    pub fn text(&self) -> String {
+        let solution = self.solution;
+        let mut text = format!("The {} ({}).\n", self.verdict(), solution.evidence);
+        text.extend(self.grundy_text().map(|grundy| grundy + ".\n"));
+        text.extend(solution.grundy_withheld.iter().map(|value| {
+            format!("The Grundy value is undecided. A conjecture predicts {value}, and --guess accepts it.\n")
+        }));
+        if solution.outcome == Outcome::Win {
+            text += &self.moves_text();
+        }
+        text.extend(
+            solution
+                .drawing_move
+                .iter()
+                .map(|found| format!("A move that keeps the draw:\n  {}\n", self.move_text(found))),
+        );
+        let reasons =
+            solution.remark.map(|remark| wrapped(remark, "")).into_iter().chain(self.columns()).chain(self.bases());
+        text + &reasons.map(|reason| format!("\n{reason}")).collect::<String>()
+    }
+
+    fn grundy_text(&self) -> Option<String> {
+        let (value, evidence) = self.solution.grundy.as_ref()?;
+        let own_evidence = if *evidence == self.solution.evidence { String::new() } else { format!(" ({evidence})") };
+        Some(format!("Grundy value {value}{own_evidence}"))
+    }
+
+    fn moves_text(&self) -> String {
+        let moves = &self.solution.moves;
+        let heading = match &self.solution.move_count {
+            Some(count) if count.is_zero() => return "The game is over.\n".to_owned(),
+            Some(count) if count.is_one() => "1 winning move".to_owned(),
+            Some(count) if *count == Int::from(moves.len()) || moves.is_empty() => format!("{count} winning moves"),
+            Some(count) => format!("{count} winning moves, of which the first {}", moves.len()),
+            None => "The winning moves were not counted; they include".to_owned(),
+        };
+        let lines = moves.iter().map(|found| format!("  {}\n", self.move_text(found)));
+        format!("{heading}{}\n{}", if moves.is_empty() { "." } else { ":" }, lines.collect::<String>())
+    }
+
+    fn move_text(&self, found: &Move) -> String {
+        let moved = &self.sum[found.component];
+        let parts = found.to.iter().map(|part| self.shown(moved, part));
+        let to = if found.to.is_empty() { "nothing".to_owned() } else { joined(parts, " + ") };
+        let from = self.label(moved);
+        let twins = self.sum.iter().filter(|other| self.label(other) == from).nth(1).is_some();
+        let which = if twins { format!("  (component {})", found.component + 1) } else { String::new() };
+        let action = self.action(found).map_or(String::new(), |action| format!("{action}: "));
+        format!("{action}{from} -> {to}{which}")
+    }
+
+    fn label(&self, component: &Component) -> String {
+        let shown = self.shown(component, &component.position);
+        match self.games {
+            [_] => shown,
+            games => format!("{} {shown}", abridged(&games[component.game].name)),
+        }
+    }
+
+    /// The Grundy values in binary, with their xor below.
+    fn columns(&self) -> Option<String> {
+        let values = &self.solution.values;
+        let bits = values.iter().map(|valued| valued.value.bits()).max()?.max(1);
+        if !(2..=MOST_ROWS).contains(&values.len()) || bits > MOST_BITS || values[0].measure != Measure::Grundy {
+            return None;
+        }
+        let is_nim = self
+            .sum
+            .iter()
+            .zip(values)
+            .all(|(component, valued)| component.position == Position::Heap(valued.value.clone()));
+        let total = values.iter().fold(Int::ZERO, |total, valued| total ^ &valued.value);
+        let rows =
+            self.sum.iter().zip(values).map(|(component, valued)| (abridged(&self.label(component)), &valued.value));
+        let rows: Vec<(String, &Int)> = rows.chain([("xor".to_owned(), &total)]).collect();
+        let label_width = rows.iter().map(|(label, _)| label.chars().count()).max()?;
+        let value_width = rows.iter().map(|(_, value)| value.to_string().len()).max()?;
+        let mut text = match (self.solution.remark, is_nim) {
+            (Some(_), _) => "The normal-play values in binary:\n",
+            (None, true) => "A sum loses exactly when each binary column has an even number of 1s:\n",
+            (None, false) => "A sum loses exactly when the xor of its Grundy values is 0:\n",
+        }
+        .to_owned();
+        for (label, value) in rows {
+            let digits = (0..bits).rev().map(|bit| u8::from(value.bit(bit)));
+            let decimal = if is_nim { String::new() } else { format!("{:>value_width$} = ", value.to_string()) };
+            text +=
+                &format!("  {label:>label_width$}   {decimal}{}\n", joined(digits, if bits <= 32 { " " } else { "" }));
+        }
+        Some(text)
+    }
+
+    /// Each law that was used, once.
+    fn bases(&self) -> Vec<String> {
+        let mut seen: Vec<&Arc<Law>> = Vec::new();
+        let mut texts = Vec::new();
+        for (component, valued) in self.sum.iter().zip(&self.solution.values) {
+            let game = &self.games[component.game];
+            let text = match &valued.ground {
+                Ground::Theorem(reason) | Ground::Computed(reason) => wrapped(reason, ""),
+                Ground::Planned(Basis::Law(law)) if seen.iter().any(|known| Arc::ptr_eq(known, law)) => continue,
+                Ground::Planned(Basis::Law(law)) => {
+                    // The law of a list game is that of its length, and speaks of the items one by one.
+                    let as_tuples = with_length(game, component.position.numbers().len(), &Budget::unlimited());
+                    let game = as_tuples.as_ref().unwrap_or(game);
+                    seen.push(law);
+                    let owner =
+                        if self.games.len() > 1 { format!(" of {}", abridged(&game.name)) } else { String::new() };
+                    law_paragraph(law, game, &owner)
+                }
+                Ground::Planned(Basis::Table) => "Computed from a table of all smaller heaps.\n".to_owned(),
+                Ground::Planned(Basis::Search) => {
+                    "Computed by searching every position that play can reach.\n".to_owned()
+                }
+            };
+            if !texts.contains(&text) {
+                texts.push(text);
+            }
+        }
+        texts
+    }
+}

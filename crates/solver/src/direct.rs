@@ -1,0 +1,142 @@
+//! Values by search alone, under the game's play convention.
+
+use sprague_compile::{Bail, Engine, words};
+use sprague_core::budget::{Budget, Progress, Stop};
+use sprague_core::game::{Game, Halt, Int, Line, Moves, Position, Program, Status};
+use sprague_core::search::{Forms, Grundy, Memo, MisereOutcome, WholeSums};
+use sprague_core::table::{advance, volume};
+use sprague_proof::law::Measure;
+use sprague_proof::structure::Family;
+
+use super::Method;
+use super::moves::moves_by_rules;
+pub use sprague_compile::{ILLEGAL, WON};
+use sprague_kernels::lines::LineTable;
+
+/// A smaller box is not worth a table of lines.
+const SMALLEST_LINE_TABLE: usize = 1 << 12;
+
+pub struct Searcher {
+    game: Game,
+    /// The quick way, until it meets something that only the plain search can judge.
+    engine: Option<Engine>,
+    /// The lines that all moves follow, if there are such.
+    lines: Option<Vec<Line>>,
+    memo: Memo,
+    /// For misere games that may split, where one heap already leads to sums.
+    forms: Option<Forms>,
+    /// For those of them whose parts may cancel.
+    whole_sums: Option<WholeSums>,
+}
+
+impl Searcher {
+    pub fn new(game: &Game, method: Method, family: Option<&Family>) -> Self {
+        let forms = (game.misere && game.program().is_none_or(Program::splits)).then(Forms::default);
+        let whole_sums = (forms.is_some() && game.rules.cancels()).then(WholeSums::default);
+        let engine = if method == Method::Brute { None } else { Engine::new(game) };
+        let lines = if let Some(Family::Lines(lines)) = family { Some(lines.clone()) } else { None };
+        Searcher { game: game.clone(), engine, lines, memo: Memo::default(), forms, whole_sums }
+    }
+
+    pub fn positions_known(&self) -> usize {
+        self.memo.len().max(self.engine.as_ref().map_or(0, Engine::positions_known))
+    }
+
+    /// The Grundy value of a sum of playable positions; in misere play, 0 for a loss and 1 for a win.
+    pub fn value(&mut self, parts: &[Position], budget: &Budget) -> Result<u32, Halt> {
+        let (rules, memo) = (&*self.game.rules, &mut self.memo);
+        if let Some(sums) = &mut self.whole_sums {
+            return Ok(sums.wins(&[rules], parts.iter().map(|part| (0, part.clone())).collect(), budget)?.into());
+        }
+        match &mut self.forms {
+            Some(forms) => {
+                let parts =
+                    parts.iter().map(|part| memo.value(rules, part, forms, budget)).collect::<Result<Vec<_>, _>>()?;
+                Ok(forms.wins(parts, budget)?.into())
+            }
+            None if self.game.misere => parts.first().map_or(Ok(1), |only| self.value_alone(only, budget)),
+            None => parts.iter().try_fold(0, |sum, part| Ok(sum ^ self.value_alone(part, budget)?)),
+        }
+    }
+
+    fn value_alone(&mut self, position: &Position, budget: &Budget) -> Result<u32, Halt> {
+        if let Some(point) = words(position)
+            && let Some(value @ ..WON) = self.compiled(|engine| engine.value(&point, budget))?
+        {
+            return Ok(value);
+        }
+        match self.game.misere {
+            true => self.memo.value(&*self.game.rules, position, &mut MisereOutcome::default(), budget),
+            false => self.memo.value(&*self.game.rules, position, &mut Grundy::default(), budget),
+        }
+    }
+
+    /// `None` leaves the question to the plain search.
+    fn compiled<T>(&mut self, ask: impl FnOnce(&mut Engine) -> Result<T, Bail>) -> Result<Option<T>, Stop> {
+        match self.engine.as_mut().map(ask).transpose() {
+            Ok(answer) => Ok(answer),
+            Err(Bail::Stopped(stop)) => Err(stop),
+            Err(Bail::GaveUp) => {
+                self.engine = None;
+                Ok(None)
+            }
+        }
+    }
+
+    /// The values of all positions whose coordinate `i` is below `sides[i]`, the last coordinate running fastest.
+    /// [`ILLEGAL`] and [`WON`] stand for the positions that have none.
+    pub fn grid(&mut self, sides: &[usize], budget: &Budget) -> Result<Vec<u32>, Halt> {
+        self.grid_from(0, sides, budget)
+    }
+
+    /// Like [`Searcher::grid`], with `from` added to every coordinate.
+    pub fn grid_from(&mut self, from: u32, sides: &[usize], budget: &Budget) -> Result<Vec<u32>, Halt> {
+        let total = volume(sides).ok_or(Stop::Memory)?;
+        if from == 0
+            && total >= SMALLEST_LINE_TABLE
+            && let Some(table) = self.line_table(sides)
+        {
+            return Ok(table.values(budget)?);
+        }
+        if let Some(values) = self.compiled(|engine| engine.grid(from, sides, budget))? {
+            return Ok(values);
+        }
+        let (mut values, mut meter) = (Vec::new(), budget.meter());
+        budget.reserve(&mut values, total)?;
+        let ends: Vec<usize> = sides.iter().map(|side| side.saturating_add(from as usize)).collect();
+        let mut point = vec![i64::from(from); sides.len()];
+        for done in 0..total as u64 {
+            meter.spend(4)?;
+            let position = Position::at(point.iter().copied());
+            values.push(match self.game.rules.status(&position, &mut meter)? {
+                Status::Illegal => ILLEGAL,
+                Status::Win => WON,
+                Status::End | Status::Open => self.value(&[position], budget)?,
+            });
+            advance(&mut point, from.into(), &ends);
+            if done % 256 == 0 {
+                budget.report(Progress { done, total: Some(total as u64) });
+            }
+        }
+        Ok(values)
+    }
+
+    fn line_table(&self, sides: &[usize]) -> Option<LineTable> {
+        self.engine.as_ref().filter(|engine| sides.len() > 1 && !engine.sweeps())?;
+        LineTable::new(self.lines.as_ref()?, sides, self.game.misere)
+    }
+
+    pub fn moves(
+        &mut self,
+        position: &Position,
+        measure: Measure,
+        target: &Int,
+        moves: &mut Moves,
+        budget: &Budget,
+    ) -> Result<(), Halt> {
+        let rules = self.game.rules.clone();
+        moves_by_rules(&*rules, position, moves, budget, &mut |parts, _| {
+            Ok(measure.of(self.value(parts, budget)?.into()) == *target)
+        })
+    }
+}

@@ -1,0 +1,93 @@
+//! Laws made of linear and modular regions.
+
+use sprague_core::budget::{Budget, Stop};
+use sprague_proof::law::Measure;
+
+use super::Sample;
+use super::cover::{Pool, covering_terms};
+use super::terms::{Points, Term, pairs, subset_folds, whole_law_terms};
+
+const LARGEST_MODULUS: i64 = 12;
+const LARGEST_OFFSET: i64 = 6;
+const EQUALITY: [&str; 2] = ["==", "!="];
+pub const ALL_SIGNS: [&str; 4] = ["==", "<", ">=", "!="];
+
+pub fn regions(sample: &Sample, budget: &Budget) -> Result<Option<String>, Stop> {
+    let points = Points::of(sample);
+    if sample.measure == Measure::Outcome {
+        return pool(&points, budget)?.zeros(&points.values, budget);
+    }
+    let one = points.constant(1);
+    let mut results: Vec<Term> = (0..8).map(|value| points.constant(value)).collect();
+    for term in whole_law_terms(&points) {
+        results.extend([term.clone(), term.with("+", &one), term.with("-", &one)]);
+    }
+    for (variable, factor) in
+        points.variables().iter().flat_map(|variable| (2..=4).map(move |factor| (variable, factor)))
+    {
+        let multiple = points.constant(factor).with("*", variable);
+        results.extend([multiple.clone(), multiple.with("-", &one)]);
+        results.extend((1..factor).map(|rise| multiple.with("+", &points.constant(rise))));
+    }
+    match covering_terms(&results, &points.values) {
+        Some(chosen) => pool(&points, budget)?.cases(&points.values, &chosen, budget),
+        None => Ok(None),
+    }
+}
+
+fn pool(points: &Points, budget: &Budget) -> Result<Pool, Stop> {
+    let (variables, mut pool) = (points.variables(), Pool::default());
+    let numbers: Vec<Term> = (0..=LARGEST_MODULUS).map(|value| points.constant(value)).collect();
+    let (offsets, two) = (&numbers[..=LARGEST_OFFSET as usize], &numbers[2]);
+    for (variable, number) in variables.iter().flat_map(|variable| numbers.iter().map(move |number| (variable, number)))
+    {
+        pool.compare(variable, number, &ALL_SIGNS);
+    }
+    // Pairs of sides that are compared, with a small offset on either.
+    let (mut sides, mut periodic) = (Vec::new(), variables.clone());
+    for (a, b) in pairs(&variables) {
+        sides.extend([(a.clone(), b.clone()), (a.clone(), two.with("*", b)), (b.clone(), two.with("*", a))]);
+        periodic.extend([a.with("+", b), a.with("-", b)]);
+        if variables.len() == 2 {
+            periodic.extend([
+                a.with("min", b),
+                a.with("max", b),
+                a.with("+", &two.with("*", b)),
+                two.with("*", a).with("+", b),
+            ]);
+        }
+    }
+    let sums = [variables.clone(), subset_folds(&variables, "+")].concat();
+    let disjoint = |a: &Term, b: &Term| a.text.split(" + ").all(|name| b.text.split(" + ").all(|other| other != name));
+    let balances = pairs(&sums).filter(|(a, b)| disjoint(a, b) && (4..=6).contains(&(a.cost + b.cost)));
+    sides.extend(balances.map(|(a, b)| (a.clone(), b.clone())));
+    let offsets_tried = if variables.len() > 3 { 1 } else { LARGEST_OFFSET as usize };
+    for (a, b) in &sides {
+        pool.charge(budget)?;
+        pool.compare(a, b, &ALL_SIGNS);
+        pool.compare(b, a, &ALL_SIGNS);
+        for offset in &offsets[1..=offsets_tried] {
+            pool.compare(a, &b.with("+", offset), &ALL_SIGNS);
+            pool.compare(b, &a.with("+", offset), &ALL_SIGNS);
+        }
+    }
+    periodic.extend(sums.last().cloned());
+    for term in &periodic {
+        pool.charge(budget)?;
+        for modulus in 2..=if variables.len() > 3 { 3 } else { LARGEST_MODULUS as usize } {
+            let remainder = term.with("%", &numbers[modulus]);
+            numbers[..modulus].iter().for_each(|residue| pool.compare(&remainder, residue, &ALL_SIGNS));
+        }
+    }
+    for term in whole_law_terms(points) {
+        pool.charge(budget)?;
+        numbers[..3].iter().for_each(|number| pool.compare(&term, number, &EQUALITY));
+        numbers[..2].iter().for_each(|parity| pool.compare(&term.with("%", two), parity, &["=="]));
+    }
+    if let [a, b] = &variables[..] {
+        // The ratio of the larger to the smaller against the golden ratio, as in Euclid's game.
+        let (low, high) = (a.with("min", b), a.with("max", b));
+        pool.compare(&high.with("*", &high), &low.with("*", &a.with("+", b)), &ALL_SIGNS);
+    }
+    Ok(pool)
+}

@@ -1,0 +1,46 @@
+//! Values that are constant on intervals whose ends grow geometrically.
+
+use sprague_proof::law::Measure;
+use sprague_proof::law::phrase::plus;
+
+use super::ABSENT;
+
+const MOST_INTERVALS: usize = 200;
+const LONGEST_CYCLE: usize = 6;
+const MOST_IRREGULAR: usize = 6;
+
+/// A formula that maps each heap to one in the matching interval of the cycle before.
+pub fn fit(values: &[u32], n: &str, measure: Measure) -> Option<String> {
+    let changes = (1..values.len()).filter(|&heap| values[heap] != values[heap - 1] && values[heap - 1] != ABSENT);
+    let starts: Vec<i64> = changes.take(MOST_INTERVALS + 1).map(|heap| heap as i64).collect();
+    if starts.len() > MOST_INTERVALS || starts.iter().any(|&start| values[start as usize] == ABSENT) {
+        return None;
+    }
+    let value = |interval: usize| i64::from(values[starts[interval] as usize]);
+    (1..=LONGEST_CYCLE).find_map(|cycle| {
+        // Two equations give the factor and the shift, and a third must confirm them.
+        let last = starts.len().checked_sub(cycle + 1).filter(|&last| last >= 2)?;
+        let factor = (starts[last + cycle] - starts[last + cycle - 1]) / (starts[last] - starts[last - 1]);
+        let (shift, rise) = (starts[last + cycle] - factor * starts[last], value(last + cycle) - value(last));
+        let repeats =
+            |at: &usize| starts[at + cycle] == factor * starts[*at] + shift && value(at + cycle) == value(*at) + rise;
+        let first = (0..=last)
+            .rev()
+            .take_while(repeats)
+            .last()
+            .filter(|&first| first + 2 <= last && first <= MOST_IRREGULAR)?;
+        if factor < 2 || rise < 0 || factor * starts[last + 1] + shift < values.len() as i64 {
+            return None;
+        }
+        let name = if measure == Measure::Grundy { "g" } else { "wins" };
+        let cases = starts[..=first + cycle]
+            .iter()
+            .map(|&start| format!("if {n} < {start} then {} else ", values[start as usize - 1]));
+        let smaller = if shift == 0 { n.to_owned() } else { format!("({})", plus(n.to_owned(), -shift)) };
+        Some(format!(
+            "def {name}({n}) = {}{}; {name}({n})",
+            cases.collect::<String>(),
+            plus(format!("{name}({smaller} / {factor})"), rise)
+        ))
+    })
+}

@@ -1,0 +1,84 @@
+//! Guessers: they look at a table and propose laws. Any of them may be wrong, so nothing here is trusted.
+
+mod conditions;
+mod cover;
+mod digits;
+mod intervals;
+mod parametric;
+mod periods;
+mod rays;
+mod recurrences;
+mod sample;
+mod slices;
+mod terms;
+
+pub use parametric::across_parameters;
+pub use sample::{ABSENT, Sample};
+pub use slices::sum_of_axes;
+pub use terms::Points;
+
+use sprague_core::budget::{Budget, Stop, Work};
+use sprague_proof::law::{Form, Measure};
+use sprague_proof::structure::automata::Numeration;
+
+pub enum Guess {
+    /// In the rule language, with what it gives.
+    Text(String, Measure),
+    Form(Form),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Guesser {
+    Period,
+    /// A periodic function of one term, such as `a xor b` or `trailing_zeros(n)`.
+    OneTerm,
+    /// A law of its own for each value of the bounded coordinates.
+    Slices,
+    /// Linear and modular regions.
+    Regions,
+    /// Losses along straight lines.
+    Rays,
+    Recurrence,
+    Intervals,
+    /// Pairs whose digits are the same but for a shift, as in Wythoff's game.
+    ShiftedPairs,
+    Automaton(Numeration),
+}
+
+impl Guesser {
+    /// Those with the most readable laws come first. `hints` are small numbers that the rules mention.
+    pub fn all(hints: &[u32]) -> Vec<Guesser> {
+        use Guesser::*;
+        let bases = hints.iter().copied().filter(|base| (2..=20).contains(base)).chain([2, 3]).map(Numeration::Base);
+        let relatives = [(1, 1), (2, 1), (3, 1), (2, 2)].map(|(a, b)| Numeration::Recurrent { a, b });
+        let mut guessers = vec![Period, OneTerm, Slices, Regions, Rays, Recurrence, Intervals, ShiftedPairs];
+        for guesser in bases.chain(relatives).map(Automaton) {
+            guessers.extend((!guessers.contains(&guesser)).then_some(guesser));
+        }
+        guessers
+    }
+
+    pub fn guess(self, sample: &Sample, budget: &Budget) -> Result<Option<Guess>, Stop> {
+        budget.charge(Work::nanos(20).times(sample.values.len()))?;
+        let heaps = (sample.arity() == 1).then_some(&sample.values[..]);
+        let text = |text: Option<String>| text.map(|text| Guess::Text(text, sample.measure));
+        let automaton =
+            |dfa: Option<_>| dfa.map(|dfa| Guess::Form(Form::Automaton(std::sync::Arc::new(dfa), sample.measure)));
+        Ok(match (self, heaps) {
+            (Guesser::Period, Some(heaps)) => periods::fit(heaps, budget)?.map(|law| Guess::Form(Form::Periodic(law))),
+            (Guesser::OneTerm, _) => text(terms::function_of_one_term(sample, budget)?),
+            (Guesser::Slices, None) => text(slices::slice_by_slice(sample, budget)?),
+            (Guesser::Regions, _) => text(conditions::regions(sample, budget)?),
+            (Guesser::Recurrence, Some(heaps)) if sample.measure == Measure::Grundy => {
+                recurrences::fit(heaps).map(|law| Guess::Form(Form::Recurrence(law)))
+            }
+            (Guesser::Intervals, Some(heaps)) => {
+                intervals::fit(heaps, &sample.names[0], sample.measure).map(|text| Guess::Text(text, Measure::Grundy))
+            }
+            (Guesser::Rays, None) => text(rays::fit(sample, budget)?),
+            (Guesser::ShiftedPairs, None) => automaton(digits::shifted_pairs(sample, budget)?),
+            (Guesser::Automaton(numeration), _) => automaton(digits::learn(sample, numeration, budget)?),
+            _ => None,
+        })
+    }
+}

@@ -1,0 +1,108 @@
+//! One formula in the position and the parameters, found among small terms built from both.
+
+use std::collections::BTreeMap;
+
+use sprague_core::budget::{Budget, Stop};
+use sprague_proof::law::Measure;
+
+use super::conditions::ALL_SIGNS;
+use super::cover::{Pool, covering_terms};
+use super::terms::{Points, Term, pairs, subset_folds};
+
+const LARGEST_CONSTANT: i64 = 5;
+/// A term counts as a period if it is one for at least this share of the parameters' settings.
+const PERIODIC_SHARE: f64 = 0.15;
+
+/// The first `arity` columns are the position, and the others the parameters.
+pub fn across_parameters(
+    points: &Points,
+    arity: usize,
+    measure: Measure,
+    budget: &Budget,
+) -> Result<Option<String>, Stop> {
+    let variables = points.variables();
+    let (coordinates, parameters) = variables.split_at(arity);
+    let numbers: Vec<Term> = (0..=LARGEST_CONSTANT).map(|value| points.constant(value)).collect();
+    let scales = scales(parameters, &numbers);
+    let mut subjects = coordinates.to_vec();
+    subjects.extend(pairs(coordinates).flat_map(|(a, b)| [a.with("+", b), a.with("-", b).through("abs", i64::abs)]));
+    let periods: Vec<&Term> =
+        scales.iter().chain(&numbers[2..]).filter(|scale| is_often_a_period(points, arity, scale)).collect();
+    let mut terms = subjects.clone();
+    terms.extend(subjects.iter().flat_map(|subject| periods.iter().map(|period| subject.with("%", period))));
+    for period in &periods {
+        let phases: Vec<Term> = coordinates.iter().map(|coordinate| coordinate.with("%", period)).collect();
+        terms.extend(subset_folds(&phases, "xor"));
+    }
+    let blocks: Vec<Term> = terms
+        .iter()
+        .flat_map(|term| scales.iter().filter(|scale| scale.cost <= 3).map(|scale| term.with("/", scale)))
+        .collect();
+    let compared = terms.len();
+    terms.extend(blocks);
+    let small_moduli: Vec<Term> =
+        terms.iter().flat_map(|term| numbers[2..=4].iter().map(|modulus| term.with("%", modulus))).collect();
+    let mut pool = Pool::default();
+    for (a, b) in pairs(parameters) {
+        pool.compare(a, b, &ALL_SIGNS);
+        pool.compare(b, a, &ALL_SIGNS);
+    }
+    for (parameter, modulus) in
+        parameters.iter().flat_map(|parameter| (2..numbers.len()).map(move |modulus| (parameter, modulus)))
+    {
+        numbers[..modulus]
+            .iter()
+            .for_each(|residue| pool.compare(&parameter.with("%", &numbers[modulus]), residue, &["==", "!="]));
+    }
+    let on_parameters = pool.len();
+    for term in &terms[..compared] {
+        pool.charge(budget)?;
+        numbers[..3].iter().chain(&scales).for_each(|bound| pool.compare(term, bound, &ALL_SIGNS));
+    }
+    terms.extend(small_moduli);
+    terms.sort_by_key(|term| term.cost);
+    for term in &terms {
+        pool.charge(budget)?;
+        numbers[..3].iter().for_each(|number| pool.compare(term, number, &["==", "!="]));
+    }
+    if measure == Measure::Outcome {
+        let in_two_cases = pool.zeros_in_two_cases(&points.values, on_parameters, budget)?;
+        return in_two_cases.map_or_else(|| pool.zeros(&points.values, budget), |text| Ok(Some(text)));
+    }
+    let results = [numbers, terms].concat();
+    covering_terms(&results, &points.values).map_or(Ok(None), |chosen| pool.cases(&points.values, &chosen, budget))
+}
+
+/// Small expressions in the parameters that are always positive, the simplest first.
+fn scales(parameters: &[Term], numbers: &[Term]) -> Vec<Term> {
+    let mut bases = parameters.to_vec();
+    bases.extend(
+        pairs(parameters)
+            .flat_map(|(a, b)| [a.with("+", b), a.with("min", b), a.with("max", b), b.with("-", a), a.with("*", b)]),
+    );
+    bases.extend(parameters.iter().map(|parameter| numbers[2].with("*", parameter)));
+    let mut scales = bases.clone();
+    scales.extend(
+        bases
+            .iter()
+            .flat_map(|base| [base.with("+", &numbers[1]), base.with("-", &numbers[1]), base.with("+", &numbers[2])]),
+    );
+    scales.retain(|scale| scale.column.iter().all(|&value| value > 0));
+    scales.sort_by_key(|scale| scale.cost);
+    scales
+}
+
+fn is_often_a_period(points: &Points, arity: usize, scale: &Term) -> bool {
+    // For each setting: whether the values so far depend only on the phases, and whether some phase came twice.
+    let mut settings: BTreeMap<Vec<i64>, (bool, bool)> = BTreeMap::new();
+    let mut by_phase = rustc_hash::FxHashMap::default();
+    for (at, &value) in points.values.iter().enumerate() {
+        let mut key: Vec<i64> = points.columns.iter().map(|column| column[at]).collect();
+        key[..arity].iter_mut().for_each(|coordinate| *coordinate %= scale.column[at]);
+        let (periodic, repeated) = settings.entry(key[arity..].to_vec()).or_insert((true, false));
+        if let Some(earlier) = by_phase.insert(key, value) {
+            (*periodic, *repeated) = (*periodic && earlier == value, true);
+        }
+    }
+    settings.values().filter(|state| **state == (true, true)).count() as f64 >= PERIODIC_SHARE * settings.len() as f64
+}

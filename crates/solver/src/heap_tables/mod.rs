@@ -1,0 +1,183 @@
+//! Grows the tables of a take-and-break game, and watches them for a period that can be proved.
+
+mod saved;
+
+use std::sync::Arc;
+
+use sprague_core::budget::{Budget, Progress, Stop};
+use sprague_core::game::{Halt, Int, IntExt, PeriodTheorem, Position};
+use sprague_core::table::Values;
+use sprague_kernels::heap::{HeapTable, OutcomeTable, recurrence_of_last};
+use sprague_proof::law::{Form, Law, Measure, Periodic, least_preperiod};
+use sprague_proof::structure::HeapRules;
+
+use super::direct::Searcher;
+use super::heap_moves::HeapValues;
+
+const FIRST_LENGTH: usize = 64;
+/// A table grows by this fraction between two looks for a period.
+const GROWTH: usize = 6;
+
+/// One of the two kinds of table, read in the same way.
+pub enum Column {
+    Grundy(HeapTable),
+    Outcomes(OutcomeTable),
+}
+
+impl Column {
+    fn grundy(rules: &HeapRules, prefix: Values) -> Self {
+        Column::Grundy(HeapTable::new(rules.game.clone(), prefix))
+    }
+
+    fn outcomes(rules: &HeapRules, losing: Vec<bool>) -> Self {
+        Column::Outcomes(OutcomeTable::new(rules.game.leaving[1].clone(), losing))
+    }
+
+    fn extend_to(&mut self, len: usize, budget: &Budget) -> Result<(), Stop> {
+        match self {
+            Column::Grundy(table) => table.extend_to(len, budget),
+            Column::Outcomes(table) => table.extend_to(len, budget),
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        match self {
+            Column::Grundy(table) => table.values().len(),
+            Column::Outcomes(table) => table.len(),
+        }
+    }
+
+    pub fn get(&self, heap: usize) -> u32 {
+        match self {
+            Column::Grundy(table) => table.values().get(heap),
+            Column::Outcomes(table) => (!table.loses(heap)).into(),
+        }
+    }
+
+    pub fn measure(&self) -> Measure {
+        if matches!(self, Column::Grundy(_)) { Measure::Grundy } else { Measure::Outcome }
+    }
+
+    pub fn values(&self) -> HeapValues<'_> {
+        HeapValues::tabled(|heap| self.get(heap))
+    }
+
+    /// The least shift at which the last `window` values occur earlier, and from where on that shift holds.
+    pub fn repetition(&self, window: usize) -> Option<(usize, usize)> {
+        let period = match self {
+            Column::Grundy(table) => recurrence_of_last(table.values(), window),
+            Column::Outcomes(table) => table.recurrence_of_last(window),
+        }?;
+        Some((least_preperiod(self.len() - period, |heap| self.get(heap) == self.get(heap + period)), period))
+    }
+
+    pub fn periodic(&self, preperiod: usize, period: usize, budget: &Budget) -> Result<Form, Halt> {
+        let mut values = Values::default();
+        (0..preperiod + period).try_for_each(|heap| values.push(self.get(heap), budget))?;
+        Ok(Form::Periodic(Periodic::new(Arc::new(values), preperiod, period, 0)))
+    }
+}
+
+pub struct HeapTables {
+    pub rules: HeapRules,
+    pub theorem: Option<PeriodTheorem>,
+    misere: bool,
+    grundy: Option<Column>,
+    outcomes: Option<Column>,
+    /// For each kind of table, the length at which to look for a period. It outlasts a stop, so that a table that is
+    /// grown in short slices of time is still looked at.
+    next_look: [usize; 2],
+}
+
+impl HeapTables {
+    pub fn new(rules: HeapRules, misere: bool) -> Self {
+        let theorem = PeriodTheorem::of(&rules.game, rules.start);
+        HeapTables { theorem, rules, misere, grundy: None, outcomes: None, next_look: [FIRST_LENGTH; 2] }
+    }
+
+    /// The kind of table that serves a measure, and how many heaps a search must supply before it takes over.
+    pub fn plan(&self, measure: Measure) -> Option<(Measure, usize)> {
+        const LONGEST_SEARCHED: usize = 1 << 16;
+        let outcomes_from = match self.rules.subtraction_set() {
+            _ if measure == Measure::Grundy || self.rules.game.splits() => None,
+            // Heaps with no move lose, which misere play alone needs to be told.
+            Some(amounts) => {
+                amounts.least().and_then(|least| least.to_usize()).map(|least| if self.misere { least } else { 0 })
+            }
+            None => self
+                .rules
+                .game
+                .most_taken()
+                .and_then(|most| (most + Int::ONE).to_usize())
+                .filter(|&len| len <= LONGEST_SEARCHED),
+        };
+        match outcomes_from {
+            Some(len) => Some((Measure::Outcome, len.max(self.rules.start))),
+            None => (!self.misere).then_some((Measure::Grundy, self.rules.start)),
+        }
+    }
+
+    pub fn column(&self, measure: Measure) -> Option<&Column> {
+        match self.plan(measure)?.0 {
+            Measure::Grundy => self.grundy.as_ref(),
+            Measure::Outcome => self.outcomes.as_ref(),
+        }
+    }
+
+    fn replace(&mut self, column: Column) {
+        let slot = if column.measure() == Measure::Grundy { &mut self.grundy } else { &mut self.outcomes };
+        *slot = Some(column);
+    }
+
+    /// Grows the table to `len` heaps. With `watch`, it stops early at a proved law.
+    pub fn grow(
+        &mut self,
+        measure: Measure,
+        len: usize,
+        watch: bool,
+        searcher: &mut Searcher,
+        budget: &Budget,
+    ) -> Result<Option<Law>, Halt> {
+        let Some((kind, searched)) = self.plan(measure) else { return Ok(None) };
+        let slot = if kind == Measure::Grundy { &mut self.grundy } else { &mut self.outcomes };
+        let column = match slot {
+            Some(column) => column,
+            None => slot.insert(start_column(&self.rules, kind, searched, searcher, budget)?),
+        };
+        let theorem = self.theorem.filter(|_| watch);
+        let total = (len < usize::MAX).then_some(len as u64);
+        let outer = budget.clone();
+        let budget = &budget.clone().with_progress(move |progress| outer.report(Progress { total, ..progress }));
+        let next_look = &mut self.next_look[kind as usize];
+        while column.len() < len {
+            column.extend_to(if watch { len.min(*next_look) } else { len }, budget)?;
+            budget.check()?;
+            let growth = if theorem.is_some() { column.len() / GROWTH } else { column.len() };
+            *next_look = column.len().saturating_add(growth).max(FIRST_LENGTH);
+            if let Some(theorem) = theorem
+                && let Some((preperiod, period)) = column.repetition(theorem.telling_tail(column.len()))
+                && let Some(proof) = theorem.prove(|heap| column.get(heap), column.len(), preperiod, period)
+            {
+                return Ok(Some(Law::proved(kind, column.periodic(preperiod, period, budget)?, proof)));
+            }
+        }
+        Ok(None)
+    }
+}
+
+fn start_column(
+    rules: &HeapRules,
+    kind: Measure,
+    searched: usize,
+    searcher: &mut Searcher,
+    budget: &Budget,
+) -> Result<Column, Halt> {
+    let mut prefix = Values::default();
+    for heap in 0..searched {
+        prefix.push(searcher.value(&[Position::heap(heap)], budget)?, budget)?;
+    }
+    Ok(match kind {
+        Measure::Grundy => Column::grundy(rules, prefix),
+        Measure::Outcome => Column::outcomes(rules, (0..searched).map(|heap| prefix.get(heap) == 0).collect()),
+    })
+}

@@ -1,0 +1,145 @@
+//! What a checkpoint needs of a heap table: a name for it, its values so far, and a way to go on from them.
+
+use sprague_core::budget::{Budget, Stop};
+use sprague_core::game::{Amounts, Diagnostic, Halt, Progression, Sequence, joined};
+use sprague_core::table::Values;
+use sprague_proof::law::Measure;
+
+use super::{Column, start_column};
+use crate::{Method, Planner};
+
+/// Outcomes are saved eight to a value.
+const HEAPS_PER_BYTE: usize = 8;
+
+/// One table of a planner, grown in parts that can be saved.
+pub struct SavedTable<'a> {
+    planner: &'a mut Planner,
+    measure: Measure,
+    /// The same for all rules that have the same structure, and different for tables that may differ.
+    pub identity: String,
+    packed_outcomes: Values,
+}
+
+fn amounts_text(amounts: &Amounts) -> String {
+    let progressions = amounts.progressions().iter().map(|Progression { first, last, step }| match last {
+        Some(last) if last == first => first.to_string(),
+        _ => format!("{first}..{}/{step}", joined(last, "")),
+    });
+    let sequences = amounts.sequences().iter().map(|sequence| match sequence {
+        Sequence::Polynomial { coefficients, divisor } => {
+            format!("polynomial({})/{divisor}", joined(coefficients, ","))
+        }
+        Sequence::Geometric { first, base } => format!("geometric({first},{base})"),
+        Sequence::Primes => "primes".to_owned(),
+        Sequence::Fibonacci => "fibonacci".to_owned(),
+    });
+    joined(progressions.chain(sequences), " ")
+}
+
+fn unsupported(planner: &Planner) -> Halt {
+    let (message, help) = match &planner.tables {
+        _ if planner.options.method != Method::Auto => {
+            ("a checkpoint needs the default method", "leave out --method or --checkpoint")
+        }
+        Some(_) => (
+            "the misere outcomes of this game come from a search, which cannot be checkpointed",
+            "in misere play, only games that never split a heap have checkpoints",
+        ),
+        None => (
+            "this game cannot be checkpointed",
+            "checkpoints are for take-and-break games: codes, subtraction sets, and rules that amount to one of them",
+        ),
+    };
+    Diagnostic::new(message).help(help).into()
+}
+
+impl Planner {
+    /// Starts the table anew.
+    pub fn saved_table(&mut self, measure: Measure, budget: &Budget) -> Result<SavedTable<'_>, Halt> {
+        SavedTable::new(self, measure, budget)
+    }
+}
+
+impl<'a> SavedTable<'a> {
+    fn new(planner: &'a mut Planner, measure: Measure, budget: &Budget) -> Result<Self, Halt> {
+        let plan = planner.tables.as_ref().and_then(|tables| tables.plan(measure));
+        let (Some(tables), Some((kind, searched)), Method::Auto) = (&mut planner.tables, plan, planner.options.method)
+        else {
+            return Err(unsupported(planner));
+        };
+        let game = &tables.rules.game;
+        let moves = joined(game.leaving.iter().map(amounts_text), " | ");
+        let name = if kind == Measure::Grundy { "grundy" } else { "outcomes" };
+        let mut identity = format!("{name}: {moves}{}", if game.unequal { ", unequal" } else { "" });
+        // The first heaps may have moves of their own. They belong to the identity only where that shows.
+        let column = start_column(&tables.rules, kind, searched, &mut planner.searcher, budget)?;
+        let mut regular = start_column(&tables.rules, kind, 0, &mut planner.searcher, budget)?;
+        regular.extend_to(searched, budget)?;
+        if (0..searched).any(|heap| column.get(heap) != regular.get(heap)) {
+            identity += &format!("; first {}", joined((0..searched).map(|heap| column.get(heap)), " "));
+        }
+        tables.replace(column);
+        Ok(SavedTable { planner, measure, identity, packed_outcomes: Values::default() })
+    }
+
+    fn column(&self) -> Option<&Column> {
+        self.planner.tables.as_ref()?.column(self.measure)
+    }
+
+    /// How many heaps this many saved values stand for.
+    pub fn heaps_in(&self, values: usize) -> usize {
+        if matches!(self.column(), Some(Column::Outcomes(_))) { values * HEAPS_PER_BYTE } else { values }
+    }
+
+    /// Goes on from what [`SavedTable::values`] gave for the same identity.
+    pub fn resume(&mut self, values: Values, budget: &Budget) -> Result<(), Stop> {
+        let heaps = self.heaps_in(values.len());
+        let kind = self.column().filter(|column| column.len() < heaps).map(Column::measure);
+        let (Some(tables), Some(kind)) = (&mut self.planner.tables, kind) else { return Ok(()) };
+        let column = match kind {
+            Measure::Grundy => Column::grundy(&tables.rules, values),
+            Measure::Outcome => {
+                let losers: u64 = (0..values.len()).map(|at| u64::from(values.get(at).count_ones())).sum();
+                budget.admit(heaps as u64 + losers * size_of::<usize>() as u64)?;
+                let mut losing = Vec::new();
+                budget.reserve(&mut losing, heaps)?;
+                for byte in (0..values.len()).map(|at| values.get(at)) {
+                    losing.extend((0..HEAPS_PER_BYTE).map(|bit| byte >> bit & 1 == 1));
+                }
+                self.packed_outcomes = values;
+                Column::outcomes(&tables.rules, losing)
+            }
+        };
+        tables.replace(column);
+        Ok(())
+    }
+
+    /// Returns once the table has `len` heaps or a proved law makes the rest needless.
+    pub fn grow(&mut self, len: usize, budget: &Budget) -> Result<(), Halt> {
+        let Planner { tables, laws, searcher, .. } = self.planner;
+        if let Some(tables) = tables
+            && laws.proved(self.measure).is_none()
+            && let Some(law) = tables.grow(self.measure, len, true, searcher, budget)?
+        {
+            laws.learn(law);
+        }
+        Ok(())
+    }
+
+    /// What is to be saved. Each call's values start with those of the call before.
+    pub fn values(&mut self) -> Result<&Values, Stop> {
+        match self.planner.tables.as_ref().and_then(|tables| tables.column(self.measure)) {
+            Some(Column::Grundy(table)) => return Ok(table.values()),
+            Some(Column::Outcomes(table)) => {
+                // Saving must work when a limit has just been reached.
+                let budget = Budget::unlimited();
+                for at in self.packed_outcomes.len()..table.len() / HEAPS_PER_BYTE {
+                    let bits = (0..HEAPS_PER_BYTE).map(|bit| u32::from(table.loses(at * HEAPS_PER_BYTE + bit)) << bit);
+                    self.packed_outcomes.push(bits.sum(), &budget)?;
+                }
+            }
+            None => {}
+        }
+        Ok(&self.packed_outcomes)
+    }
+}

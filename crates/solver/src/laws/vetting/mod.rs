@@ -1,0 +1,132 @@
+//! What a guess must pass, beyond fitting a table, before anybody is told of it.
+
+mod coverage;
+mod one_move;
+mod positions;
+
+use sprague_core::budget::{Budget, Stop, Work};
+use sprague_core::game::{Halt, Position, abridged};
+use sprague_proof::law::{Form, Measure};
+
+use self::coverage::Coverage;
+use self::one_move::{Check, OneMove};
+use self::positions::Positions;
+use crate::Planner;
+
+/// For each of the walks over many positions, and for one of those positions.
+const WALK: Work = Work::millis(80);
+const ONE_POSITION: Work = Work::millis(2);
+/// For the position that is asked about, whose moves are all tried if this is enough.
+const ASKED_POSITION: Work = Work::millis(50);
+const MOVES_PER_RULE: usize = 1 << 10;
+const MOST_INSIDE: usize = 1 << 14;
+/// The first positions may not meet every part of the rules.
+const LEAST_INSIDE: usize = 64;
+const MOST_BEYOND: usize = 400;
+
+pub enum Vetting {
+    Passed,
+    /// A part of the rules that the table never showed at work.
+    Untested(String),
+    /// The guess is wrong here or at one of the options.
+    FailsAt(Position),
+}
+
+impl Vetting {
+    /// What speaks against a guess that holds up to `checked`.
+    pub fn objection(&self, checked: usize) -> Option<String> {
+        match self {
+            Vetting::Passed => None,
+            Vetting::Untested(gap) => Some(format!("among the positions up to {checked}, {gap}")),
+            Vetting::FailsAt(position) => Some(contradiction_at(position)),
+        }
+    }
+}
+
+pub fn contradiction_at(position: &Position) -> String {
+    format!("it contradicts itself across a move from {}", abridged(&position.to_string()))
+}
+
+/// Visits positions for as long as one walk lasts, until `visit` has a result. Play may never reach a position, so a
+/// fault or a limit there only ends that visit.
+fn walk<T>(
+    positions: impl Iterator<Item = Position>,
+    budget: &Budget,
+    mut visit: impl FnMut(Position, &Budget) -> Result<Option<T>, Halt>,
+) -> Result<Option<T>, Stop> {
+    let walking = budget.allowing(WALK);
+    for position in positions.take_while(|_| walking.charge(Work::nanos(500)).is_ok()) {
+        if let Ok(Some(found)) = visit(position, &walking.allowing(ONE_POSITION)) {
+            return Ok(Some(found));
+        }
+    }
+    budget.check().map(|()| None)
+}
+
+impl Planner {
+    /// For a guess that holds wherever no free coordinate reaches `side`.
+    pub(super) fn vet(&self, form: &Form, measure: Measure, side: usize, budget: &Budget) -> Result<Vetting, Stop> {
+        if let Some(position) = self.failure_beyond(form, measure, side, budget)? {
+            return Ok(Vetting::FailsAt(position));
+        }
+        Ok(self.untested_below(side, budget)?.map_or(Vetting::Passed, Vetting::Untested))
+    }
+
+    /// Tests the guess one move deep, around the rules' constants and at positions of every size from `side` on.
+    pub(super) fn failure_beyond(
+        &self,
+        form: &Form,
+        measure: Measure,
+        side: usize,
+        budget: &Budget,
+    ) -> Result<Option<Position>, Stop> {
+        let test = OneMove { game: &self.game, form, measure };
+        walk(Positions::of(self, side).beyond().take(MOST_BEYOND), budget, |position, budget| {
+            Ok(match test.check(&position, MOVES_PER_RULE, budget)? {
+                Check::Fails => Some(position),
+                // Losses can be too rare to be drawn at random.
+                Check::Holds(Some(loss)) if test.check(&loss, MOVES_PER_RULE, budget)? == Check::Fails => Some(loss),
+                Check::Holds(_) => None,
+            })
+        })
+    }
+
+    /// Tests the guess one move deep at one position, as far as its moves can be tried.
+    pub(crate) fn fails_at(
+        &self,
+        form: &Form,
+        measure: Measure,
+        position: &Position,
+        budget: &Budget,
+    ) -> Result<bool, Halt> {
+        let test = OneMove { game: &self.game, form, measure };
+        for moves_per_rule in [MOVES_PER_RULE, MOVES_PER_RULE << 7] {
+            match test.check(position, moves_per_rule, &budget.allowing(ASKED_POSITION)) {
+                Ok(Check::Fails) => return Ok(true),
+                Ok(Check::Holds(None)) => {}
+                Ok(Check::Holds(Some(_))) if measure == Measure::Grundy => {}
+                Ok(Check::Holds(Some(_))) => break,
+                Err(Halt::Stop(stop)) if stop != Stop::Interrupted => break,
+                Err(halt) => return Err(halt),
+            }
+        }
+        Ok(false)
+    }
+
+    fn untested_below(&self, side: usize, budget: &Budget) -> Result<Option<String>, Stop> {
+        let Some(program) = self.game.program() else { return Ok(None) };
+        let (mut inside, mut beyond, mut visited) = (Coverage::new(program), Coverage::new(program), 0);
+        let is_full = walk(Positions::of(self, side).inside().take(MOST_INSIDE), budget, |position, budget| {
+            visited += 1;
+            inside.visit(&position, budget)?;
+            Ok((visited >= LEAST_INSIDE && inside.is_full()).then_some(()))
+        })?;
+        if is_full.is_some() {
+            return Ok(None);
+        }
+        walk(Positions::of(self, side).beyond().take(MOST_BEYOND), budget, |position, budget| {
+            beyond.visit(&position, budget).map(|()| None::<()>)
+        })?;
+        Ok(inside.gap(&beyond, side))
+    }
+}

@@ -1,0 +1,122 @@
+//! Picks the cheapest sound way to answer a question.
+
+mod count;
+mod descent;
+mod direct;
+mod endless;
+mod engine;
+mod evaluators;
+mod guess;
+mod heap_moves;
+mod heap_tables;
+mod landmarks;
+pub mod laws;
+mod misere;
+mod moves;
+mod planner;
+mod sum;
+mod tabulate;
+#[cfg(test)]
+mod tests;
+
+pub use count::{Count, Region, Selection, count, with_length};
+pub use evaluators::Ground;
+pub use landmarks::Splitting;
+pub use planner::{Basis, Planner};
+pub use sprague_core::game::Outcome;
+pub use sum::{Component, Move, Solution, Solver, remaining};
+pub use tabulate::{Cell, Summary, Table};
+
+use sprague_core::budget::Stop;
+use sprague_core::game::{Diagnostic, Halt};
+use sprague_proof::law::Evidence;
+
+/// Where answers may come from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Method {
+    /// Whatever is cheapest
+    #[default]
+    Auto,
+    /// The definition, with no law and no tuned kernel
+    Brute,
+    /// A law alone
+    Law,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Options {
+    pub method: Method,
+    /// Spend no work on a conjecture.
+    pub strict: bool,
+    /// A conjecture counts as an answer. Without this, the solver still marks and returns one, for its caller to withhold.
+    pub guess: bool,
+}
+
+impl Options {
+    pub fn accepts(self, evidence: Evidence) -> bool {
+        evidence != Evidence::Conjectured || self.guess
+    }
+
+    pub fn require_laws(self) -> Result<(), Diagnostic> {
+        match self.method {
+            Method::Brute => Err(Diagnostic::new("--method brute uses no law, so it cannot find one")),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Why a question has no answer.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Failure {
+    #[error(transparent)]
+    Input(#[from] Diagnostic),
+    #[error(transparent)]
+    Undecided(#[from] Undecided),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Undecided {
+    /// `None` if no limit was reached, but nothing was left to try.
+    pub stop: Option<Stop>,
+    /// How far the work got, and what stood in its way.
+    pub notes: Vec<String>,
+}
+
+impl std::fmt::Display for Undecided {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let causes: Vec<String> = self.stop.iter().map(Stop::to_string).chain(self.notes.iter().cloned()).collect();
+        write!(f, "undecided: {}", causes.join("; "))
+    }
+}
+
+impl std::error::Error for Undecided {}
+
+impl From<Stop> for Failure {
+    fn from(stop: Stop) -> Self {
+        Undecided { stop: Some(stop), notes: Vec::new() }.into()
+    }
+}
+
+impl From<Halt> for Failure {
+    fn from(halt: Halt) -> Self {
+        match halt {
+            Halt::Stop(stop) => stop.into(),
+            Halt::Fault(fault) => fault.into(),
+        }
+    }
+}
+
+/// Whether a search met a cycle, which is the cue for retrograde analysis.
+fn is_endless(failure: &Failure) -> bool {
+    matches!(failure, Failure::Undecided(Undecided { stop: Some(Stop::Endless), .. }))
+}
+
+/// Turns a limit into "no result", for an attempt that has another way to fall back on.
+/// Endless play is no limit: no table or law of wins and losses can take over.
+fn attempt<T>(result: Result<T, Halt>) -> Result<Result<T, Stop>, Halt> {
+    match result {
+        Err(Halt::Stop(stop)) if !matches!(stop, Stop::Interrupted | Stop::Endless) => Ok(Err(stop)),
+        other => other.map(Ok),
+    }
+}

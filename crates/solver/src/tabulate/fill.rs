@@ -1,0 +1,184 @@
+//! Picks the cheapest way to fill a table.
+
+use std::sync::Arc;
+
+use sprague_core::budget::{Budget, Progress};
+use sprague_core::game::{Halt, Int, IntExt, Position};
+use sprague_proof::law::{Evidence, Law, Measure};
+
+use super::frame::position_at;
+use super::{Cell, Cells, Frame, Table};
+use crate::engine::Engine;
+use crate::planner::{Basis, Planner, Valued};
+use crate::{Failure, Method, attempt, is_endless};
+
+/// Up to here a table is simply computed, even if a law is known.
+const ALWAYS_COMPUTED: usize = 1 << 16;
+/// Up to here a table is computed, even if a theorem of the catalogue applies.
+const FEW_CELLS: u64 = 1 << 10;
+
+/// A conjecture is tested at this many cells of a table, and then at ever fewer.
+const VETTED_CELLS: usize = 32;
+
+type Filled = (Cells<'static>, Evidence);
+
+/// Asks for the cells one by one, in this order.
+fn listed(
+    order: impl Iterator<Item = u64>,
+    total: u64,
+    budget: &Budget,
+    mut find: impl FnMut(u64) -> Result<(Cell, Evidence), Failure>,
+) -> Result<(Vec<Cell>, Evidence), Failure> {
+    let (mut cells, mut evidence, mut meter) = (Vec::new(), Evidence::Computed, budget.meter());
+    budget.reserve(&mut cells, total as usize)?;
+    for (done, at) in (0..).zip(order) {
+        meter.spend(16)?;
+        let (cell, own_evidence) = find(at)?;
+        cells.push(cell);
+        evidence = evidence.max(own_evidence);
+        if done % 256 == 0 {
+            budget.report(Progress { done, total: Some(total) });
+        }
+    }
+    Ok((cells, evidence))
+}
+
+impl Planner {
+    /// Both ends are included.
+    pub fn table(&mut self, from: &Int, to: &Int, measure: Measure, budget: &Budget) -> Result<Table<'_>, Failure> {
+        let mut engine = Engine::new(self.game.clone(), self.options, budget);
+        let frame = Frame::new(&engine, from, to)?;
+        let reach = (to + Int::ONE).bounded_pow(&frame.arity.into());
+        let is_costly = self.options.method == Method::Law || reach.is_none_or(|reach| reach > FEW_CELLS.into());
+        let has_theorem = is_costly && engine.has_theorem(measure);
+        let planned = match has_theorem || self.game.shape().arity().is_none() {
+            true => engine.cell_by_cell(&frame, measure, budget).map(Some),
+            false => self.planned_cells(&frame, to, measure, budget),
+        };
+        let (cells, evidence) = match planned {
+            Err(failure) if is_endless(&failure) => engine.with_cycles(&frame, measure, budget)?,
+            planned => planned?.unwrap_or_else(|| {
+                let column = self.tables.as_ref().and_then(|tables| tables.column(measure));
+                (column.map_or(Cells::Listed(Vec::new()), Cells::Column), Evidence::Computed)
+            }),
+        };
+        let conjecture = self.laws.get(measure).filter(|_| evidence == Evidence::Conjectured).cloned();
+        Ok(Table { from: frame.from, side: frame.side, arity: frame.arity, measure, evidence, conjecture, cells })
+    }
+
+    /// `None` if the planner's own table of heaps now holds the cells.
+    fn planned_cells(
+        &mut self,
+        frame: &Frame,
+        to: &Int,
+        measure: Measure,
+        budget: &Budget,
+    ) -> Result<Option<Filled>, Failure> {
+        Ok(match self.fill_heap_table(to, measure, budget)? {
+            Basis::Law(law) if law.form.heap_value(to).is_some() => Some((Cells::Law(law.clone()), law.evidence)),
+            Basis::Table => None,
+            basis => {
+                let by_law = matches!(basis, Basis::Law(_)) || self.options.method == Method::Law;
+                Some(self.cell_by_cell(frame, measure, by_law, budget)?)
+            }
+        })
+    }
+
+    /// Runs a kernel up to heap `to`, unless a law gets there first or no kernel applies.
+    pub(crate) fn fill_heap_table(&mut self, to: &Int, measure: Measure, budget: &Budget) -> Result<Basis, Failure> {
+        let len = to.to_usize().map_or(usize::MAX, |to| to.saturating_add(1));
+        let plan = self.tables.as_ref().and_then(|tables| tables.plan(measure));
+        let Some((kind, _)) = plan.filter(|(_, searched)| *searched < len) else { return Ok(Basis::Search) };
+        let bytes = if kind == Measure::Outcome { len / 8 } else { len };
+        let is_long = len > ALWAYS_COMPUTED;
+        if self.options.method == Method::Law
+            || budget.admit(bytes as u64).is_err()
+            || is_long && self.laws.proved(measure).is_some()
+        {
+            return Ok(self.value(&Position::Heap(to.clone()), measure, budget)?.basis);
+        }
+        let Some(tables) = &mut self.tables else { return Ok(Basis::Search) };
+        match attempt(tables.grow(measure, len, is_long, &mut self.searcher, budget))? {
+            Ok(law) => Ok(law.map_or(Basis::Table, |law| Basis::Law(self.laws.learn(law)))),
+            Err(stop) => Err(self.undecided(Some(stop), measure).into()),
+        }
+    }
+
+    fn cell_by_cell(
+        &mut self,
+        frame: &Frame,
+        measure: Measure,
+        by_law: bool,
+        budget: &Budget,
+    ) -> Result<Filled, Failure> {
+        let (&Frame { ref from, side, arity }, total) = (frame, frame.len());
+        if let Some(from) = from.to_usize().filter(|&from| !by_law && from <= ALWAYS_COMPUTED) {
+            return match self.searcher.grid_from(from as u32, &vec![side as usize; arity], budget) {
+                Err(Halt::Stop(stop)) => Err(self.undecided(Some(stop), measure).into()),
+                grid => Ok((Cells::Grid(grid?), Evidence::Computed)),
+            };
+        }
+        let (mut conjecture, mut vetted): (Option<Arc<Law>>, _) = (None, 0);
+        let (cells, evidence) = listed(0..total, total, budget, |at| {
+            let position = position_at(from, side, arity, at);
+            if let Some(cell) = Cell::of_status(self.game.rules.status(&position, &mut budget.meter())?) {
+                return Ok((cell, Evidence::Computed));
+            }
+            if let Some(law) = conjecture.as_ref().filter(|_| vetted >= VETTED_CELLS && !at.is_power_of_two()) {
+                return Ok((Cell::Value(measure.of(law.value(&position, &mut budget.meter())?)), law.evidence));
+            }
+            let Valued { value, basis, .. } = self.value(&position, measure, budget)?;
+            // The cells so far would rest on a guess that has since been dropped.
+            if conjecture.as_ref().is_some_and(|law| self.laws.get(measure).is_none_or(|now| !Arc::ptr_eq(law, now))) {
+                return Err(self.undecided(None, measure).into());
+            }
+            if let (Basis::Law(law), Evidence::Conjectured) = (&basis, basis.evidence()) {
+                (conjecture, vetted) = (Some(law.clone()), vetted + 1);
+            }
+            Ok((Cell::Value(value), basis.evidence()))
+        })?;
+        Ok((Cells::Listed(cells), evidence))
+    }
+}
+
+impl Engine {
+    /// Cells that take play to find are left to `play`.
+    fn cell(
+        &mut self,
+        (frame, at): (&Frame, u64),
+        budget: &Budget,
+        play: impl FnOnce(&mut Self, Position) -> Result<(Cell, Evidence), Failure>,
+    ) -> Result<(Cell, Evidence), Failure> {
+        let position = frame.position(self, at)?;
+        let settled = Cell::of_status(self.game().rules.status(&position, &mut budget.meter())?);
+        settled.map_or_else(|| play(self, position), |cell| Ok((cell, Evidence::Computed)))
+    }
+
+    fn cell_by_cell(&mut self, frame: &Frame, measure: Measure, budget: &Budget) -> Result<Filled, Failure> {
+        // The largest board comes first, since its table may hold all the others.
+        let (mut cells, evidence) = listed((0..frame.len()).rev(), frame.len(), budget, |at| {
+            self.cell((frame, at), budget, |engine, position| {
+                let finding = engine.value(&position, measure, budget)?;
+                Ok((Cell::Value(measure.of(finding.value.clone())), finding.evidence()))
+            })
+        })?;
+        cells.reverse();
+        Ok((Cells::Listed(cells), evidence))
+    }
+
+    fn with_cycles(&mut self, frame: &Frame, measure: Measure, budget: &Budget) -> Result<Filled, Failure> {
+        let mut playable = Vec::new();
+        let (mut cells, _) = listed(0..frame.len(), frame.len(), budget, |at| {
+            self.cell((frame, at), budget, |_, position| {
+                budget.reserve(&mut playable, 1)?;
+                playable.push(position);
+                Ok((Cell::Value(Int::ZERO), Evidence::Computed))
+            })
+        })?;
+        let vertices = self.arena.include(&playable, budget)?;
+        for (cell, vertex) in cells.iter_mut().filter(|cell| matches!(cell, Cell::Value(_))).zip(vertices) {
+            *cell = self.arena.cell(vertex, measure, budget)?;
+        }
+        Ok((Cells::Listed(cells), Evidence::Computed))
+    }
+}

@@ -1,0 +1,5 @@
+//! Theorems and games on graphs against the definition, which takes the whole solver.
+
+mod graphs;
+mod theorems;
+pub mod twins;
