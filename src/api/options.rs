@@ -4,8 +4,9 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-use sprague_core::budget::{Budget, cores, default_memory_limit, resident_memory};
+use sprague_core::budget::{Budget, Host};
 use sprague_solver::{self as solver, Method};
+use sprague_system::System;
 
 const LISTED_MOVES: usize = 20;
 
@@ -97,16 +98,16 @@ impl Options {
     }
 
     pub(crate) fn memory(&self) -> u64 {
-        self.memory_limit.unwrap_or_else(default_memory_limit)
+        self.memory_limit.unwrap_or_else(|| System.memory_limit())
     }
 
-    /// The host's own memory does not count, since the library is a guest in its process.
+    /// The caller's own memory does not count, since the library is a guest in its process.
     pub(crate) fn budget(&self) -> Budget {
-        let budget = Budget::unlimited()
-            .with_memory(resident_memory().saturating_add(self.memory()))
-            .with_threads(self.threads.unwrap_or_else(cores))
-            .with_effort(self.effort.unwrap_or(Duration::MAX).into())
-            .within(self.time_limit.unwrap_or(Duration::MAX));
+        let budget = Budget::on(&System)
+            .with_memory(System.memory_used().saturating_add(self.memory()))
+            .with_threads(self.threads.unwrap_or_else(|| System.cores()))
+            .with_effort(self.effort.unwrap_or(Duration::MAX).into());
+        let budget = self.time_limit.map_or(budget.clone(), |time| budget.within(time));
         match self.watch.clone() {
             Some(stop_is_wanted) => budget.with_watch(move || stop_is_wanted()),
             None => budget,

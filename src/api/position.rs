@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use sprague_core::budget::Budget;
 use sprague_core::game::{self, Diagnostic, Game, Halt, Shape, joined};
 use sprague_games::catalog::read_positions;
 
@@ -78,7 +79,7 @@ impl Position {
 }
 
 /// What does not plainly have the game's shape is read as if typed, so that two numbers make one pair.
-pub(super) fn read_sum(game: &Game, given: &[Position]) -> Result<Vec<game::Position>, Halt> {
+pub(super) fn read_sum(game: &Game, given: &[Position], budget: &Budget) -> Result<Vec<game::Position>, Halt> {
     match game.rules.notation() {
         Some(notation) if given.is_empty() => return Ok(notation.start().unwrap_or_default()),
         Some(_) => {}
@@ -89,7 +90,7 @@ pub(super) fn read_sum(game: &Game, given: &[Position]) -> Result<Vec<game::Posi
             }
         }
     }
-    read_positions(game, &given.iter().map(|position| position.as_typed(game)).collect::<Vec<_>>())
+    read_positions(game, &given.iter().map(|position| position.as_typed(game)).collect::<Vec<_>>(), budget.host())
 }
 
 impl fmt::Display for Position {

@@ -3,7 +3,6 @@
 use std::fmt;
 use std::sync::{Mutex, PoisonError};
 
-use sprague_core::budget::resident_memory;
 use sprague_core::game::{self, Outcome};
 use sprague_proof::law::Evidence;
 use sprague_render::SolvedSum;
@@ -90,15 +89,18 @@ impl Game {
     }
 
     fn solve_given(&self, given: &[Position], options: &Options) -> Result<Solution, Failure> {
-        let (budget, before) = (options.budget(), resident_memory());
-        let sum: Vec<Component> =
-            read_sum(&self.inner, given)?.into_iter().map(|position| Component { game: 0, position }).collect();
+        let budget = options.budget();
+        let before = budget.host().memory_used();
+        let sum: Vec<Component> = read_sum(&self.inner, given, &budget)?
+            .into_iter()
+            .map(|position| Component { game: 0, position })
+            .collect();
         let (mut solver, bytes) = match self.memory.swap(None).filter(|kept| kept.options == options.solver) {
             Some(kept) => (kept.solver, kept.bytes),
             None => (Solver::new(vec![self.inner.clone()], options.solver, &budget)?, 0),
         };
         let found = solver.solve(&sum, options.listed_moves(), &budget)?;
-        let bytes = (bytes + resident_memory()).saturating_sub(before);
+        let bytes = (bytes + budget.host().memory_used()).saturating_sub(before);
         if bytes <= options.memory() / 2 {
             self.memory.swap(Some(Kept { solver, options: options.solver, bytes }));
         }

@@ -18,7 +18,7 @@ use sprague_render::diagnostic_text;
 use sprague_solver::{Method, Options, Planner};
 
 fn brief_budget() -> Budget {
-    Budget::unlimited().with_memory(1 << 30).within(Duration::from_millis(10))
+    sprague_system::budget().with_threads(1).with_memory(1 << 30).within(Duration::from_millis(10))
 }
 
 /// Showing a fault cuts the source at its place, which must be a true one.

@@ -4,7 +4,7 @@ use std::iter::successors;
 use std::sync::Arc;
 
 use smallvec::SmallVec;
-use sprague_core::budget::{Budget, Stop, Work};
+use sprague_core::budget::{Budget, Stop, Work, deeper};
 
 use super::code::{Function, Listing, Node, Query, Register, Source, Step};
 use super::op::Op;
@@ -13,8 +13,6 @@ use super::sieve::Sieve;
 const STEPS_PER_CHECK: u64 = 1 << 16;
 /// Deeper recursion is left to the interpreter.
 const DEEPEST_CALL: usize = 1000;
-/// Enough stack for the most deeply nested node.
-const STACK_PER_CALL: usize = 256 << 10;
 /// The interpreter walks longer collections without storing them.
 const LONGEST_COLLECTION: i64 = 1 << 22;
 
@@ -32,6 +30,7 @@ pub struct Machine {
     spare: Vec<Vec<i64>>,
     steps: u64,
     calls: usize,
+    deepest_call: usize,
 }
 
 impl Machine {
@@ -45,11 +44,13 @@ impl Machine {
             spare: Vec::new(),
             steps: 0,
             calls: 0,
+            deepest_call: 0,
         }
     }
 
     pub fn start(&mut self, budget: &Budget) {
         (self.budget, self.stop) = (budget.clone(), None);
+        self.deepest_call = DEEPEST_CALL.min(budget.host().deepest_recursion());
     }
 
     /// Records `steps` of work, each of about a nanosecond.
@@ -134,7 +135,7 @@ impl Machine {
     }
 
     fn call(&mut self, function: usize, arguments: &[Node]) -> Option<i64> {
-        (self.calls < DEEPEST_CALL).then_some(())?;
+        (self.calls < self.deepest_call).then_some(())?;
         self.spend(32)?;
         let functions = self.functions.clone();
         let Function { registers, body } = &functions[function];
@@ -142,7 +143,7 @@ impl Machine {
         let saved = SmallVec::<[i64; 8]>::from_slice(&self.registers[registers.clone()]);
         self.registers[registers.start..][..arguments.len()].copy_from_slice(&arguments);
         self.calls += 1;
-        let result = stacker::maybe_grow(STACK_PER_CALL, 8 * STACK_PER_CALL, || self.number(body));
+        let result = deeper(|| self.number(body));
         self.calls -= 1;
         self.registers[registers.clone()].copy_from_slice(&saved);
         result

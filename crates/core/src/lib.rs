@@ -2,6 +2,8 @@
 //!
 //! Everything else is tested against this crate, so it holds no fast path and depends on no other part.
 
+#![forbid(unsafe_code)]
+
 pub mod budget;
 pub mod eval;
 pub mod game;

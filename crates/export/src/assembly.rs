@@ -1,7 +1,7 @@
 //! Puts a program together, with the narrowest integers that are exact.
 
 use indexmap::IndexMap;
-use sprague_core::budget::Budget;
+use sprague_core::budget::{Budget, deeper};
 use sprague_core::game::{self, Definitions, Diagnostic, Formula, Game, Int, Program};
 use sprague_core::syntax::parse_formula;
 use sprague_proof::law::Form;
@@ -214,7 +214,7 @@ impl Order<'_> {
         let Some(text) = (!self.done.contains_key(name)).then(text).flatten() else { return };
         self.open.push(name.to_owned());
         for used in self.language.names_in(&text) {
-            stacker::maybe_grow(64 << 10, 1 << 20, || self.visit(used));
+            deeper(|| self.visit(used));
         }
         self.open.pop();
         self.done.insert(name.to_owned(), text);

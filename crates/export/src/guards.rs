@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use sprague_core::budget::deeper;
 use sprague_core::game::{
     Builtin, Clause, Comparison, Comprehension, Diagnostic, Effect, Expr, ExprKind, Helper, Operator, Program, Rule,
     Source, Span, Value,
@@ -94,7 +95,7 @@ impl Guards {
     /// Within a helper, `depth` is the slot of its new last argument, which counts the calls above it.
     fn apply(&self, expr: &Expr, copy: &mut Expr, (source, depth): (&Arc<Source>, Option<usize>), to: &mut Guarded) {
         for (child, copy) in expr.children().into_iter().zip(children(copy)) {
-            stacker::maybe_grow(64 << 10, 1 << 20, || self.apply(child, copy, (source, depth), to));
+            deeper(|| self.apply(child, copy, (source, depth), to));
         }
         let node = |kind: ExprKind| Expr { kind, span: expr.span };
         let number = |number: i64| node(ExprKind::Constant(Value::Small(number)));

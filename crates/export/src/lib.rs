@@ -1,5 +1,7 @@
 //! A game's law, or its rules, as a program for a judge.
 
+#![forbid(unsafe_code)]
+
 mod assembly;
 mod bounds;
 mod comment;

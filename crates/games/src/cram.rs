@@ -165,6 +165,10 @@ impl Notation for Cram {
         "A move covers two neighbouring free cells with a domino."
     }
 
+    fn may_name_file(&self, word: &str) -> bool {
+        !is_drawing(word)
+    }
+
     fn read(&self, word: &str) -> Result<Vec<Position>, Halt> {
         if let Some((rows, columns)) = parse_rectangle(unquoted(word))? {
             return Ok(vec![Position::Text(format!("{rows}x{columns}"))]);

@@ -3,6 +3,7 @@
 use std::io::Read;
 use std::sync::Arc;
 
+use sprague_core::budget::Host;
 use sprague_core::game::{Diagnostic, Source};
 use sprague_core::syntax::{Parsed, decode, no_text, plain_text, refuse_zero_bytes};
 
@@ -22,11 +23,11 @@ pub fn rules_in_file(path: &str, text: String) -> Parsed<Arc<Source>> {
     Ok(source)
 }
 
-pub fn read_text(path: &str, most_bytes: u64) -> Result<String, Diagnostic> {
+pub fn read_text(path: &str, most_bytes: u64, host: &dyn Host) -> Result<String, Diagnostic> {
     let unreadable = |error| Diagnostic::new(format!("cannot read `{path}`: {error}"));
     let too_large = || Diagnostic::new(format!("`{path}` passes the limit of {} MB", most_bytes >> 20));
-    let (file, mut bytes) = (std::fs::File::open(path).map_err(unreadable)?, Vec::new());
-    if file.metadata().is_ok_and(|file| file.len() > most_bytes) {
+    let (file, mut bytes) = (host.open(path).map_err(unreadable)?, Vec::new());
+    if host.entry(path).is_some_and(|entry| entry.bytes > most_bytes) {
         return Err(too_large());
     }
     let mut file = file.take(most_bytes + 1);

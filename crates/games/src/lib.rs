@@ -2,6 +2,8 @@
 //!
 //! Whatever the rule language can say becomes rules, so a name is never a shortcut.
 
+#![forbid(unsafe_code)]
+
 pub mod catalog;
 mod codes;
 pub mod cram;

@@ -68,11 +68,7 @@ impl ChompTable {
         let pipeline = Pipeline { next_slab: AtomicUsize::new(1), done, has_stopped: AtomicBool::new(false) };
         let work = || self.fill_slabs(&pipeline, budget).inspect_err(|_| pipeline.has_stopped.store(true, Relaxed));
         let threads = if positions < WORTH_THREADS { 1 } else { budget.threads() };
-        std::thread::scope(|scope| {
-            let helpers: Vec<_> =
-                (1..threads).filter_map(|_| std::thread::Builder::new().spawn_scoped(scope, work).ok()).collect();
-            helpers.into_iter().fold(work(), |own, helper| own.and(helper.join().unwrap_or(Err(Stop::Interrupted))))
-        })?;
+        budget.share_out(threads, 0..threads, |_| work())?;
         Ok(self)
     }
 

@@ -1,5 +1,7 @@
 //! The theorems that turn finite facts into laws. Nothing here trusts a guess.
 
+#![forbid(unsafe_code)]
+
 pub mod certificate;
 mod classical;
 mod induction;

@@ -1,5 +1,7 @@
 //! Answers as text for people and as JSON for programs.
 
+#![forbid(unsafe_code)]
+
 mod bfile;
 mod catalog;
 mod count;

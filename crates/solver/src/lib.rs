@@ -1,5 +1,7 @@
 //! Picks the cheapest sound way to answer a question.
 
+#![forbid(unsafe_code)]
+
 mod count;
 mod descent;
 mod direct;

@@ -12,6 +12,7 @@ use sprague_games::cram::is_drawing;
 use sprague_games::looks_like_code;
 use sprague_render::{SolvedSum, Withheld, undecided_json};
 use sprague_solver::{Component, Failure, Solver, Undecided};
+use sprague_system::System;
 
 use super::Exit;
 use super::input::Lines;
@@ -119,7 +120,7 @@ pub fn terms<'a>(first: &'a str, words: &'a [String]) -> Result<Vec<Term<'a>>, D
 }
 
 fn components(words: &[String], games: &[Game], game: usize) -> Result<Vec<Component>, Halt> {
-    Ok(read_positions(&games[game], words)?.into_iter().map(|position| Component { game, position }).collect())
+    Ok(read_positions(&games[game], words, &System)?.into_iter().map(|position| Component { game, position }).collect())
 }
 
 /// An undecided line gets an answer that says so, and the lines after it are still solved.

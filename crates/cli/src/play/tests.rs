@@ -1,6 +1,7 @@
 use sprague_core::game::{Outcome, joined};
 use sprague_core::syntax::split_words;
 use sprague_games::catalog::{LoadOptions, load_game, read_positions};
+use sprague_system::System;
 
 use super::*;
 
@@ -9,7 +10,7 @@ fn game(spec: &str) -> Game {
 }
 
 fn start(game: Game, position: &str) -> Match {
-    let sum = read_positions(&game, &split_words(position)).unwrap();
+    let sum = read_positions(&game, &split_words(position), &System).unwrap();
     let sum = sum.into_iter().map(|position| Component { game: 0, position }).collect();
     Match::new(vec![game], sum, Player::Human, Options::default(), &Budget::unlimited()).unwrap()
 }

@@ -10,6 +10,7 @@ use sprague_core::game::Diagnostic;
 use sprague_games::catalog::{LoadOptions, check_overrides, load_file_text, load_game, read_rule_file};
 use sprague_proof::law::Measure;
 use sprague_solver::{Failure, Options, Planner, Undecided};
+use sprague_system::System;
 
 use super::{LawRecord, Question, Record, Status};
 
@@ -38,7 +39,7 @@ pub(super) fn identity(game: &str, params: &BTreeMap<String, String>) -> Box<str
 
 impl Job {
     pub(super) fn new(game: String, is_file: bool, params: BTreeMap<String, String>, settings: Settings) -> Self {
-        let file = is_file.then(|| read_rule_file(&game).map_err(|fault| fault.to_string()));
+        let file = is_file.then(|| read_rule_file(&game, &System).map_err(|fault| fault.to_string()));
         Job { game, params, file, settings }
     }
 
@@ -57,7 +58,7 @@ impl Job {
     pub fn run(&self, outer: &Budget) -> Result<(Record, Option<Stop>), Stop> {
         let started = Instant::now();
         let time = Duration::try_from_secs_f64(self.settings.seconds_per_game).unwrap_or(Duration::MAX);
-        let budget = outer.granting(time).with_threads(1).with_progress(drop);
+        let budget = outer.granting(time.into()).with_threads(1).with_progress(drop);
         // A bug that one game meets must not end a run of days.
         let (mut record, stop) = match catch_unwind(AssertUnwindSafe(|| self.analyze(&budget))) {
             Ok(Ok(analyzed)) => analyzed,

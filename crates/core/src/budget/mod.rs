@@ -1,17 +1,21 @@
 //! Limits on work, time and memory, interruption and progress: the one way in which engines meet the outside.
 
+mod host;
+mod parallel;
 mod work;
 
+pub use host::{Entry, Host, Job, Spawn, deeper};
 pub use work::{Meter, Work};
 
 use std::fmt;
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::sync::{Arc, LazyLock};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-/// Reading the process's memory costs a system call, so it is done at most this often.
-const MEMORY_POLL: Duration = Duration::from_millis(4);
+/// Reading the process's memory costs a system call, so it is done only after this much work, or this many checks.
+const MEMORY_POLL: Work = Work::millis(4);
+const CHECKS_PER_POLL: u64 = 256;
 /// Allocations below this size are left to the periodic poll.
 const SMALL_ALLOCATION: u64 = 1 << 20;
 
@@ -48,10 +52,10 @@ type NoticeSink = Arc<dyn Fn(&str) + Send + Sync>;
 /// What a computation may spend. Clones share the count of work, the interrupt flag and the sinks.
 #[derive(Clone)]
 pub struct Budget {
-    started: Instant,
-    deadline: Option<Instant>,
+    host: &'static dyn Host,
+    deadline: Option<Duration>,
     /// Ends the work like the deadline, but plans do not allow for it.
-    cutoff: Option<Instant>,
+    cutoff: Option<Duration>,
     spent: Arc<AtomicU64>,
     /// The count of work at which this budget ends.
     work_end: Option<u64>,
@@ -61,17 +65,18 @@ pub struct Budget {
     memory: Option<u64>,
     threads: Option<usize>,
     interrupt: Arc<AtomicBool>,
-    next_memory_poll_micros: Arc<AtomicU64>,
+    /// The work since the last look at the memory, with a share for each check.
+    unpolled: Arc<AtomicU64>,
     progress: Option<ProgressSink>,
     notices: Option<NoticeSink>,
     watch: Option<Watch>,
 }
 
 impl Budget {
-    /// No limits, and one thread.
+    /// No limits, and a host with no clock, threads or files.
     pub fn unlimited() -> Self {
         Budget {
-            started: Instant::now(),
+            host: &host::Bare,
             deadline: None,
             cutoff: None,
             spent: Arc::default(),
@@ -80,7 +85,7 @@ impl Budget {
             memory: Some(u64::MAX),
             threads: Some(1),
             interrupt: Arc::default(),
-            next_memory_poll_micros: Arc::new(AtomicU64::new(MEMORY_POLL.as_micros() as u64)),
+            unpolled: Arc::default(),
             progress: None,
             notices: None,
             watch: None,
@@ -88,13 +93,13 @@ impl Budget {
     }
 
     /// No limit on time, the default one on memory, and every core.
-    pub fn of_machine() -> Self {
-        Budget { memory: None, threads: None, ..Budget::unlimited() }
+    pub fn on(host: &'static dyn Host) -> Self {
+        Budget { host, memory: None, threads: None, ..Budget::unlimited() }
     }
 
     /// This budget, ending `time` from now unless it ends sooner already.
     pub fn within(&self, time: Duration) -> Self {
-        let deadline = [self.deadline, Instant::now().checked_add(time)];
+        let deadline = [self.deadline, self.host.now().checked_add(time)];
         Budget { deadline: deadline.into_iter().flatten().min(), ..self.clone() }
     }
 
@@ -112,18 +117,19 @@ impl Budget {
     /// This budget with a new clock and a new count of work: it ends `time` from now, or never.
     pub fn renewed(&self, time: Option<Duration>) -> Self {
         let fresh = Budget { deadline: None, cutoff: None, spent: Arc::default(), work_end: None, ..self.clone() };
-        fresh.within(time.unwrap_or(Duration::MAX)).allowing(self.effort)
+        time.map_or(fresh.clone(), |time| fresh.within(time)).allowing(self.effort)
     }
 
-    /// A budget that is shared out as if it had all of `time`, and is cut off if this one ends sooner.
-    pub fn granting(&self, time: Duration) -> Self {
-        Budget { cutoff: self.cutoff.into_iter().chain(self.deadline).min(), ..self.renewed(Some(time)) }
+    /// A budget that is shared out as if it had all of `work`, and is cut off if this one's time ends sooner.
+    pub fn granting(&self, work: Work) -> Self {
+        Budget { cutoff: self.cutoff.into_iter().chain(self.deadline).min(), ..self.renewed(None).allowing(work) }
     }
 
     /// This budget, with a fraction of the time and of the work that are left.
     pub fn share(&self, fraction: f32) -> Self {
         let work = self.work_left().map_or(Work::ENDLESS, |left| left.scaled(fraction));
-        self.within(self.time_left().map_or(Duration::MAX, |left| left.mul_f32(fraction))).allowing(work)
+        let share = self.allowing(work);
+        self.time_left().map_or(share.clone(), |left| share.within(left.mul_f32(fraction)))
     }
 
     pub fn with_effort(self, effort: Work) -> Self {
@@ -158,20 +164,24 @@ impl Budget {
         Budget { notices: Some(Arc::new(sink)), ..self }
     }
 
+    pub fn host(&self) -> &'static dyn Host {
+        self.host
+    }
+
     pub fn threads(&self) -> usize {
-        self.threads.unwrap_or_else(|| cores().min(MOST_THREADS))
+        self.threads.unwrap_or_else(|| self.host.cores().min(MOST_THREADS))
     }
 
     pub fn memory(&self) -> u64 {
-        self.memory.unwrap_or_else(default_memory_limit)
+        self.memory.unwrap_or_else(|| self.host.memory_limit())
     }
 
     pub fn memory_left(&self) -> u64 {
-        self.memory().saturating_sub(resident_memory())
+        self.memory().saturating_sub(self.host.memory_used())
     }
 
     pub fn time_left(&self) -> Option<Duration> {
-        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+        self.deadline.map(|deadline| deadline.saturating_sub(self.host.now()))
     }
 
     fn work_left(&self) -> Option<Work> {
@@ -193,6 +203,7 @@ impl Budget {
         // No one task is this long, and the count stays far from wrapping.
         const LONGEST_TASK: Work = Work::seconds(1 << 12);
         self.spent.fetch_add(work.min(LONGEST_TASK).0, Relaxed);
+        self.unpolled.fetch_add(work.min(LONGEST_TASK).0, Relaxed);
     }
 
     /// Counts the work, and fails once a limit is reached.
@@ -201,7 +212,7 @@ impl Budget {
         self.check()
     }
 
-    /// Fails once a limit is reached. It reads the clock, so inner loops go through a [`Meter`].
+    /// Fails once a limit is reached. It may read the clock, so inner loops go through a [`Meter`].
     pub fn check(&self) -> Result<(), Stop> {
         if self.watch.as_ref().is_some_and(|stop_is_wanted| stop_is_wanted()) {
             self.interrupt.store(true, Relaxed);
@@ -212,13 +223,11 @@ impl Budget {
         if self.work_left() == Some(Work(0)) {
             return Err(Stop::Effort);
         }
-        let now = Instant::now();
-        if self.deadline.into_iter().chain(self.cutoff).any(|end| now >= end) {
+        if self.deadline.into_iter().chain(self.cutoff).min().is_some_and(|end| self.host.now() >= end) {
             return Err(Stop::Time);
         }
-        let elapsed = now - self.started;
-        if elapsed.as_micros() as u64 >= self.next_memory_poll_micros.load(Relaxed) {
-            self.next_memory_poll_micros.store((elapsed + MEMORY_POLL).as_micros() as u64, Relaxed);
+        if self.unpolled.fetch_add(MEMORY_POLL.0 / CHECKS_PER_POLL, Relaxed) >= MEMORY_POLL.0 {
+            self.unpolled.store(0, Relaxed);
             self.room_for(0)?;
         }
         Ok(())
@@ -259,37 +268,8 @@ impl Budget {
         if self.memory() == u64::MAX {
             return Ok(());
         }
-        if resident_memory().saturating_add(bytes) > self.memory() { Err(Stop::Memory) } else { Ok(()) }
+        if self.host.memory_used().saturating_add(bytes) > self.memory() { Err(Stop::Memory) } else { Ok(()) }
     }
-}
-
-pub fn cores() -> usize {
-    static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
-    *CORES
-}
-
-/// 4 GB, or half of what the machine, the container or `ulimit -v` allows where that is less and known, as on Linux.
-pub fn default_memory_limit() -> u64 {
-    /// A file, the start of its line, and the bytes in that line's unit.
-    const CAPS: [(&str, &str, u64); 4] = [
-        ("/proc/meminfo", "MemTotal:", 1 << 10),
-        ("/proc/self/limits", "Max address space", 1),
-        ("/sys/fs/cgroup/memory.max", "", 1),
-        ("/sys/fs/cgroup/memory/memory.limit_in_bytes", "", 1),
-    ];
-    static LEAST_CAP: LazyLock<Option<u64>> = LazyLock::new(|| {
-        let cap = |(file, label, unit): (&str, &str, u64)| {
-            let text = std::fs::read_to_string(file).ok()?;
-            let figure = text.lines().find_map(|line| line.strip_prefix(label))?.split_whitespace().next()?;
-            figure.parse::<u64>().ok()?.checked_mul(unit)
-        };
-        CAPS.into_iter().filter_map(cap).min()
-    });
-    (LEAST_CAP.unwrap_or(u64::MAX) / 2).min(4 << 30)
-}
-
-pub fn resident_memory() -> u64 {
-    memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem as u64)
 }
 
 impl fmt::Debug for Budget {
@@ -308,9 +288,9 @@ mod tests {
 
     #[test]
     fn a_grant_is_planned_with_in_full_and_ends_with_its_giver() {
-        const HOUR: Duration = Duration::from_secs(3600);
-        let share = |giver: Duration| Budget::unlimited().within(giver).granting(100 * HOUR).share(0.5);
-        assert!(share(HOUR).time_left() > Some(49 * HOUR));
-        assert_eq!((share(HOUR).check(), share(Duration::ZERO).check()), (Ok(()), Err(Stop::Time)));
+        let share = |giver: Duration| Budget::unlimited().within(giver).granting(Work::seconds(100)).share(0.5);
+        let second = Duration::from_secs(1);
+        assert_eq!(share(second).left(), Some(Work::seconds(50)));
+        assert_eq!((share(second).check(), share(Duration::ZERO).check()), (Ok(()), Err(Stop::Time)));
     }
 }

@@ -7,15 +7,11 @@ use smallvec::SmallVec;
 
 use super::collections::{briefly, collect, index, members};
 use super::{apply_builtin, binary, compare, fault, number};
-use crate::budget::Meter;
+use crate::budget::{Meter, deeper};
 use crate::game::{
     Binder, Builtin, Clause, Comprehension, Definitions, Diagnostic, Expr, ExprKind, Halt, Int, Operator, Position,
     Source, Span, Value,
 };
-
-const MAX_RECURSION: usize = 100_000;
-/// Enough stack for the most deeply nested expression that the parser accepts.
-const STACK_PER_CALL: usize = 512 << 10;
 
 pub type Flow = Result<ControlFlow<()>, Halt>;
 
@@ -116,8 +112,8 @@ impl<'a, 'budget> Interpreter<'a, 'budget> {
 
     pub fn call(&mut self, helper: usize, arguments: impl IntoIterator<Item = Value>) -> Result<Value, Halt> {
         let helper = &self.definitions.helpers[helper];
-        if self.calls == MAX_RECURSION {
-            let message = format!("the recursion of `{}` passed the limit of {MAX_RECURSION} calls", helper.name);
+        if self.calls == self.meter.budget().host().deepest_recursion() {
+            let message = format!("the recursion of `{}` passed the limit of {} calls", helper.name, self.calls);
             return Err(Diagnostic::new(message).help("check that it reaches its base case").into());
         }
         self.meter.spend(4)?;
@@ -125,7 +121,7 @@ impl<'a, 'budget> Interpreter<'a, 'budget> {
         (self.frame, self.source) = (self.slots.len(), &helper.source);
         self.slots.extend(arguments);
         self.calls += 1;
-        let result = stacker::maybe_grow(STACK_PER_CALL, 8 * STACK_PER_CALL, || self.value(&helper.body));
+        let result = deeper(|| self.value(&helper.body));
         self.calls -= 1;
         self.slots.truncate(self.frame);
         (self.frame, self.source) = caller;

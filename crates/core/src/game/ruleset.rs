@@ -57,6 +57,11 @@ pub trait Notation {
     /// The components that one word stands for.
     fn read(&self, word: &str) -> Result<Vec<Position>, Halt>;
 
+    /// Whether this word may be the name of a file that holds the position.
+    fn may_name_file(&self, _word: &str) -> bool {
+        false
+    }
+
     /// The sum that is meant when no position is given.
     fn start(&self) -> Option<Vec<Position>> {
         None

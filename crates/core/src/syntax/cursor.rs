@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::lexer::{Token, tokens};
+use crate::budget::deeper;
 use crate::game::{Diagnostic, Source, Span, abridged};
 
 pub type Parsed<T> = Result<T, Diagnostic>;
@@ -92,7 +93,7 @@ impl<'a> Cursor<'a> {
     pub fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         let outer = self.nesting;
         self.deepen()?;
-        let parsed = stacker::maybe_grow(128 << 10, 2 << 20, || parse(self));
+        let parsed = deeper(|| parse(self));
         self.nesting = outer;
         parsed
     }

@@ -18,7 +18,7 @@ pub use rising::Cutoff;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use sprague_core::budget::Budget;
+use sprague_core::budget::{Budget, deeper};
 use sprague_core::eval::Interpreter;
 use sprague_core::game::{Definitions, Diagnostic, Expr, ExprKind, Halt, Int, Source, Value};
 
@@ -28,9 +28,6 @@ use super::guards::{Guard, Guards};
 use super::language::{Language, Lines, Parameter, WIDTH};
 use super::names::{plain, unused};
 use super::term::{Kind, Term};
-
-/// Enough stack for one level of an expression.
-const STACK_PER_LEVEL: usize = 256 << 10;
 
 pub type Translated<T> = Result<T, Halt>;
 
@@ -140,7 +137,7 @@ impl<'a> Translator<'a> {
     pub fn term(&mut self, expr: &Expr) -> Translated<Term> {
         self.budget.check()?;
         let outer = std::mem::take(&mut self.is_checked);
-        let term = stacker::maybe_grow(STACK_PER_LEVEL, 16 * STACK_PER_LEVEL, || self.unplaced(expr));
+        let term = deeper(|| self.unplaced(expr));
         if std::mem::replace(&mut self.is_checked, outer) && term.as_ref().is_ok_and(|term| term.kind == Kind::Number) {
             self.guard(Guard::Width, expr);
         }

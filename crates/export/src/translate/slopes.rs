@@ -1,5 +1,6 @@
 //! Moves that scale a coordinate: `n * 2 / 3` never exceeds `n`, although `n * 2` does.
 
+use sprague_core::budget::deeper;
 use sprague_core::game::{Builtin, Expr, ExprKind, Int, IntExt, Operator};
 
 use super::Translator;
@@ -35,7 +36,7 @@ impl Translator<'_> {
     }
 
     fn line_above(&self, expr: &Expr, slot: usize) -> Option<Line> {
-        let line = |expr: &Expr| stacker::maybe_grow(64 << 10, 1 << 20, || self.line_above(expr, slot));
+        let line = |expr: &Expr| deeper(|| self.line_above(expr, slot));
         let highest = |choices: &[Expr]| {
             choices[1..]
                 .iter()

@@ -1,9 +1,8 @@
 //! Turns any form of GAME into a game.
 
-use std::path::Path;
 use std::sync::Arc;
 
-use sprague_core::budget::Budget;
+use sprague_core::budget::{Budget, Host};
 use sprague_core::game::{Diagnostic, Effect, Game, Halt, Ruleset, Source, abridged};
 use sprague_core::syntax::{Override, closest, decode, parse_program, plain_text, unquoted};
 
@@ -31,15 +30,15 @@ pub fn load_game(spec: &str, options: &LoadOptions, budget: &Budget) -> Result<G
 }
 
 pub fn load_game_from(spec: &str, graphs: GraphSource, options: &LoadOptions, budget: &Budget) -> Result<Game, Halt> {
-    let spec = if Path::new(spec).exists() { spec } else { unquoted(spec.trim()) };
+    let spec = if budget.host().entry(spec).is_some() { spec } else { unquoted(spec.trim()) };
     if let Some(rules) = built_in_rules(spec, graphs, options, budget)? {
         return Ok(Game { name: spec.trim().to_owned(), rules, misere: options.misere });
     }
-    written_game(spec, rules_of(spec)?, options, budget)
+    written_game(spec, rules_of(spec, budget.host())?, options, budget)
 }
 
-pub fn read_rule_file(path: &str) -> Result<String, Diagnostic> {
-    read_text(path, LARGEST_RULE_FILE)
+pub fn read_rule_file(path: &str, host: &dyn Host) -> Result<String, Diagnostic> {
+    read_text(path, LARGEST_RULE_FILE, host)
 }
 
 /// The game in a file that has been read already, perhaps on another machine.
@@ -86,9 +85,9 @@ fn built_in_rules(
 }
 
 pub fn read_graph_file(path: &str, budget: &Budget) -> Result<String, Halt> {
-    let size = std::fs::metadata(path).map_or(0, |file| file.len());
+    let size = budget.host().entry(path).map_or(0, |entry| entry.bytes);
     budget.admit(2 * size.min(LARGEST_GRAPH_FILE))?;
-    Ok(read_text(path, LARGEST_GRAPH_FILE)?)
+    Ok(read_text(path, LARGEST_GRAPH_FILE, budget.host())?)
 }
 
 /// The kind of game and the file, as in `hackenbush:tree.txt`.
@@ -112,11 +111,11 @@ pub fn check_overrides(games: &[Game], options: &LoadOptions) -> Result<(), Diag
     }))
 }
 
-fn rules_of(spec: &str) -> Result<Arc<Source>, Diagnostic> {
+fn rules_of(spec: &str, host: &dyn Host) -> Result<Arc<Source>, Diagnostic> {
     let plain = plain_text(spec);
     let plain = plain.trim();
     if let Some(entry) = find_entry(plain) {
-        return Ok(Source::new(entry.name, &rules_of(entry.definition)?.text));
+        return Ok(Source::new(entry.name, &rules_of(entry.definition, host)?.text));
     }
     if ["->", "=>"].iter().any(|arrow| plain.contains(arrow)) {
         return Ok(Source::new("rules", decode(spec.as_bytes())));
@@ -125,9 +124,11 @@ fn rules_of(spec: &str) -> Result<Arc<Source>, Diagnostic> {
     match prefixed.as_ref().map(|(prefix, rest)| (prefix.as_str(), *rest)) {
         Some(("sub", list)) => Ok(Source::new(plain, subtraction_rules(list)?)),
         Some(("allbut", list)) => Ok(Source::new(plain, all_but_rules(list)?)),
-        _ if looks_like_code(spec) && !Path::new(spec).is_file() => Ok(Source::new(spec, code_rules(spec)?)),
-        _ if Path::new(spec).exists() || spec.contains(['.', '/', '\\']) && !spec.contains(':') => {
-            rules_in_file(spec, read_rule_file(spec)?)
+        _ if looks_like_code(spec) && !host.entry(spec).is_some_and(|entry| entry.is_file) => {
+            Ok(Source::new(spec, code_rules(spec)?))
+        }
+        _ if host.entry(spec).is_some() || spec.contains(['.', '/', '\\']) && !spec.contains(':') => {
+            rules_in_file(spec, read_rule_file(spec, host)?)
         }
         prefixed => Err(unknown_game(plain, prefixed.map(|(prefix, _)| prefix))),
     }

@@ -1,12 +1,10 @@
 //! Turns the words of a POSITION into components, for any kind of game.
 
-use std::path::Path;
-
-use sprague_core::budget::Stop;
+use sprague_core::budget::{Host, Stop};
 use sprague_core::game::{Diagnostic, Game, Halt, Int, IntExt, Position, Shape};
 use sprague_core::syntax::{parse_positions, parse_rectangle, refuse_error_cell, words};
 
-use crate::cram::{Cram, is_drawing};
+use crate::cram::is_drawing;
 use crate::read_text;
 
 const MOST_ROWS: usize = 1 << 20;
@@ -18,12 +16,12 @@ pub fn rectangle_rows(rows: &Int, columns: &Int) -> Result<Position, Stop> {
     Ok(Position::List(vec![columns.clone(); rows.ok_or(Stop::Memory)?]))
 }
 
-pub fn read_positions(game: &Game, words: &[String]) -> Result<Vec<Position>, Halt> {
+pub fn read_positions(game: &Game, words: &[String], host: &dyn Host) -> Result<Vec<Position>, Halt> {
     let mut sum = Vec::new();
     if let Some(notation) = game.rules.notation() {
         for word in words {
-            let is_file = game.rules_as::<Cram>().is_some() && !is_drawing(word) && Path::new(word).is_file();
-            sum.extend(notation.read(&if is_file { read_text(word, LARGEST_DRAWING)? } else { word.clone() })?);
+            let is_file = notation.may_name_file(word) && host.entry(word).is_some_and(|entry| entry.is_file);
+            sum.extend(notation.read(&if is_file { read_text(word, LARGEST_DRAWING, host)? } else { word.clone() })?);
         }
     } else if game.shape() == Shape::List && words.iter().any(|word| matches!(parse_rectangle(word), Ok(Some(_)))) {
         for word in words {

@@ -1,6 +1,7 @@
 //! Runs the search on one thread or several, and gives the table room between rounds.
 
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, PoisonError};
 
 use sprague_core::budget::{Budget, Progress, Stop};
 
@@ -49,19 +50,16 @@ impl<G: Board> BoardSearch<G> {
                 self.notes.push(Notes::new());
             }
             let team = Team::new(threads);
-            let work = |notes: &mut Notes<G::Set>| {
-                let result = task(&mut Worker::new(&self.board, &self.table, &team, notes, budget));
+            let result = Mutex::new(None);
+            budget.share_out(threads, self.notes[..threads].iter_mut(), |notes| {
+                let ended = task(&mut Worker::new(&self.board, &self.table, &team, notes, budget));
                 // Only the first to end has something to say.
-                (!team.is_done.swap(true, Relaxed)).then_some(result)
-            };
-            let result = std::thread::scope(|scope| {
-                let (own, others) = self.notes[..threads].split_first_mut()?;
-                // If the system refuses a thread, the rest do its work.
-                let spawn = |notes| std::thread::Builder::new().spawn_scoped(scope, || work(notes)).ok();
-                let helpers: Vec<_> = others.iter_mut().filter_map(spawn).collect();
-                work(own).or_else(|| helpers.into_iter().find_map(|helper| helper.join().ok()?))
-            });
-            match result {
+                if !team.is_done.swap(true, Relaxed) {
+                    *result.lock().unwrap_or_else(PoisonError::into_inner) = Some(ended);
+                }
+                Ok(())
+            })?;
+            match result.into_inner().unwrap_or_else(PoisonError::into_inner) {
                 Some(Ok(answer)) => return Ok(answer),
                 Some(Err(Pause::Stop(stop))) => return Err(stop),
                 _ => self.table.make_room(budget)?,

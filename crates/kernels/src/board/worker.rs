@@ -177,7 +177,7 @@ impl<'a, G: Board> Worker<'a, G> {
         if wanted > set.count() || wanted < 32 && ruled_out >> wanted & 1 == 1 {
             return verdict(false);
         }
-        self.meter.spend(64).map_err(Pause::Stop)?;
+        self.meter.spend(32 + 8 * u64::from(set.count())).map_err(Pause::Stop)?;
         if self.team.is_done.load(Relaxed) {
             return Err(Pause::Overtaken);
         }

@@ -2,7 +2,6 @@
 
 mod bits;
 mod checkpoint;
-mod crew;
 mod dense;
 mod moves;
 mod outcomes;

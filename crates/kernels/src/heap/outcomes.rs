@@ -107,7 +107,8 @@ impl OutcomeTable {
             if self.len() >= self.next_look && self.period.is_none() {
                 self.next_look = self.len() + self.len() / 2;
                 // A heap's outcome depends only on the last `most_taken`, so once those recur, all that follow do.
-                let period = self.most_taken.and_then(|window| self.recurrence_of_last(window));
+                let period =
+                    self.most_taken.map_or(Ok(None), |window| recurrence::of_last(&self.losing, window, pace))?;
                 self.period = period.filter(|period| self.tuning.copy_periods && self.len() - period >= self.given);
             }
             if let Some(period) = self.period {
@@ -149,8 +150,8 @@ impl OutcomeTable {
 
     /// The least `shift >= 1` at which the last `window` outcomes occur earlier in the table.
     /// Takes linear time and constant memory.
-    pub fn recurrence_of_last(&self, window: usize) -> Option<usize> {
-        recurrence::of_last(&self.losing, window)
+    pub fn recurrence_of_last(&self, window: usize, budget: &Budget) -> Result<Option<usize>, Stop> {
+        recurrence::of_last(&self.losing, window, &mut Pace::new(budget, self.len()))
     }
 
     /// Settles the heaps up to `end`. The marks start at the word that holds the first of them.

@@ -14,7 +14,7 @@ pub fn proved(theorem: PeriodTheorem, values: &Values, pace: &mut Pace) -> Resul
 
 fn proved_by_cells<T: Cell>(theorem: PeriodTheorem, cells: &[T], pace: &mut Pace) -> Result<Option<usize>, Stop> {
     let len = cells.len();
-    let period = recurrence::of_last_paced(cells, theorem.telling_tail(len), |cycles| pace.spend(cycles, len))?;
+    let period = recurrence::of_last(cells, theorem.telling_tail(len), pace)?;
     Ok(period.filter(|&period| {
         let preperiod = len - period - cells.agreement(period, len - period);
         theorem.window_end(preperiod, period) + period <= len

@@ -1,10 +1,11 @@
 //! Finds where the end of a sequence occurred before, in linear time and constant memory.
 
-use std::convert::Infallible;
 use std::hash::{BuildHasher, RandomState};
 
+use sprague_core::budget::{Budget, Stop};
 use sprague_core::table::{Cell, Values, with_cells};
 
+use super::pace::Pace;
 use super::simd::{Backend, Simd, array_at, with_simd};
 
 /// The shifts that one call of [`Symbols::candidates`] covers.
@@ -50,22 +51,14 @@ impl<T: Cell> Symbols for [T] {
 }
 
 /// The least `shift >= 1` at which the last `window` values occur earlier.
-pub fn recurrence_of_last(values: &Values, window: usize) -> Option<usize> {
-    with_cells!(values, cells => of_last(cells.as_slice(), window))
+pub fn recurrence_of_last(values: &Values, window: usize, budget: &Budget) -> Result<Option<usize>, Stop> {
+    let pace = &mut Pace::new(budget, values.len());
+    with_cells!(values, cells => of_last(cells.as_slice(), window, pace))
 }
 
 /// The least `shift >= 1` at which the last `window` symbols occur earlier.
-pub fn of_last<S: Symbols + ?Sized>(symbols: &S, window: usize) -> Option<usize> {
-    let Ok(shift) = of_last_paced(symbols, window, |_| Ok::<(), Infallible>(()));
-    shift
-}
-
-/// Like [`of_last`], but it tells `spend` its cycles of work as it goes, and ends if that fails.
-pub fn of_last_paced<S: Symbols + ?Sized, E>(
-    symbols: &S,
-    window: usize,
-    spend: impl FnMut(usize) -> Result<(), E>,
-) -> Result<Option<usize>, E> {
+pub fn of_last<S: Symbols + ?Sized>(symbols: &S, window: usize, pace: &mut Pace) -> Result<Option<usize>, Stop> {
+    let spend = |cycles| pace.spend(cycles, symbols.count());
     with_simd!(Backend::fastest(), simd => simd.vectorize(
         #[inline(always)]
         move || by_comparison(simd, symbols, window, spend),

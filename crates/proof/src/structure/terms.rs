@@ -1,6 +1,7 @@
 //! Operations that are not linear, kept as named terms until an atom needs them spelled out.
 
 use dashu_base::Abs;
+use sprague_core::budget::deeper;
 use sprague_core::game::{Int, IntExt, Operator, Progression};
 
 use super::{Atom, Linear, Predicate, Statistic, System, Var};
@@ -137,7 +138,7 @@ impl Terms {
         };
         let is_term = |var: &Var| *var < bound && !matches!(self.definitions[*var].0, Definition::Free);
         match atom.vars().filter(is_term).max() {
-            Some(term) => stacker::maybe_grow(128 << 10, 2 << 20, || self.spell_term(atom, term)),
+            Some(term) => deeper(|| self.spell_term(atom, term)),
             None => Some(Predicate::Atom(atom)),
         }
     }

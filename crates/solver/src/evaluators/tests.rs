@@ -33,7 +33,7 @@ fn cram_has_its_known_values_at_every_width_and_thread_count() {
         assert_eq!(cram::<u64>(rows, columns, &Budget::unlimited()), Ok(value), "{rows}x{columns}");
     }
     assert_eq!(cram::<u128>(4, 5, &Budget::unlimited()), Ok(2));
-    assert_eq!(cram::<u64>(4, 9, &Budget::unlimited().with_threads(3)), Ok(1));
+    assert_eq!(cram::<u64>(4, 9, &sprague_system::budget().with_threads(3)), Ok(1));
 }
 
 #[test]
@@ -52,8 +52,9 @@ fn chomp_agrees_with_brute_force() {
 
 #[test]
 fn threads_fill_the_same_chomp_table() {
-    let [alone, shared] = [1, 3]
-        .map(|threads| ChompTable::plan(&[9; 10]).unwrap().filled(&Budget::unlimited().with_threads(threads)).unwrap());
+    let [alone, shared] = [1, 3].map(|threads| {
+        ChompTable::plan(&[9; 10]).unwrap().filled(&sprague_system::budget().with_threads(threads)).unwrap()
+    });
     let mut random = Rng::with_seed(3);
     for _ in 0..5000 {
         let mut rows: Vec<usize> = (0..10).map(|_| random.usize(..10)).collect();

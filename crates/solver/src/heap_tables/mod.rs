@@ -63,12 +63,13 @@ impl Column {
     }
 
     /// The least shift at which the last `window` values occur earlier, and from where on that shift holds.
-    pub fn repetition(&self, window: usize) -> Option<(usize, usize)> {
+    pub fn repetition(&self, window: usize, budget: &Budget) -> Result<Option<(usize, usize)>, Stop> {
         let period = match self {
-            Column::Grundy(table) => recurrence_of_last(table.values(), window),
-            Column::Outcomes(table) => table.recurrence_of_last(window),
+            Column::Grundy(table) => recurrence_of_last(table.values(), window, budget),
+            Column::Outcomes(table) => table.recurrence_of_last(window, budget),
         }?;
-        Some((least_preperiod(self.len() - period, |heap| self.get(heap) == self.get(heap + period)), period))
+        let repeats = |heap: usize, period: usize| self.get(heap) == self.get(heap + period);
+        Ok(period.map(|period| (least_preperiod(self.len() - period, |heap| repeats(heap, period)), period)))
     }
 
     pub fn periodic(&self, preperiod: usize, period: usize, budget: &Budget) -> Result<Form, Halt> {
@@ -155,7 +156,7 @@ impl HeapTables {
             let growth = if theorem.is_some() { column.len() / GROWTH } else { column.len() };
             *next_look = column.len().saturating_add(growth).max(FIRST_LENGTH);
             if let Some(theorem) = theorem
-                && let Some((preperiod, period)) = column.repetition(theorem.telling_tail(column.len()))
+                && let Some((preperiod, period)) = column.repetition(theorem.telling_tail(column.len()), budget)?
                 && let Some(proof) = theorem.prove(|heap| column.get(heap), column.len(), preperiod, period)
             {
                 return Ok(Some(Law::proved(kind, column.periodic(preperiod, period, budget)?, proof)));

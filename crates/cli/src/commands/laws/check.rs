@@ -7,6 +7,7 @@ use sprague_core::budget::Budget;
 use sprague_games::read_text;
 use sprague_proof::certificate::{Certificate, check};
 use sprague_render::laws::{checked_json, checked_text};
+use sprague_system::System;
 
 use crate::commands::options::Shared;
 use crate::commands::{Exit, note};
@@ -28,7 +29,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, shared: &Shared, budget: &Budget, out: &mut dyn Write) -> Result<(), Exit> {
     let json = shared.json()?;
-    let text = read_text(&arguments.file, LARGEST_CERTIFICATE)?;
+    let text = read_text(&arguments.file, LARGEST_CERTIFICATE, &System)?;
     let certificate = Certificate::from_text(&text).map_err(|fault| fault.within(&arguments.file))?;
     let announce = |heaps: usize| {
         if heaps >= LONG_TABLE {

@@ -4,7 +4,7 @@
 use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
 use std::time::Duration;
 
-use sprague_core::budget::{Budget, Stop, resident_memory};
+use sprague_core::budget::{Budget, Stop};
 use sprague_solver::Undecided;
 
 use super::clear_progress;
@@ -36,7 +36,7 @@ pub fn start(budget: Budget, in_time_too: bool) -> Backstop {
             ticks_overdue += u32::from(is_overdue && has_nothing_to_save());
             if ticks_overdue > TICKS_OF_GRACE {
                 break Stop::Time;
-            } else if resident_memory() > budget.memory().saturating_add(budget.memory() / 4 + SPARE_MEMORY) {
+            } else if budget.host().memory_used() > budget.memory().saturating_add(budget.memory() / 4 + SPARE_MEMORY) {
                 break Stop::Memory;
             }
         };

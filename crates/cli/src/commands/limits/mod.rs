@@ -24,7 +24,7 @@ pub struct Limits {
 
 impl Limits {
     pub fn start(shared: &Shared) -> Self {
-        let mut budget = Budget::of_machine();
+        let mut budget = sprague_system::budget();
         if let Some(bytes) = shared.memory_limit {
             budget = budget.with_memory(bytes);
         }

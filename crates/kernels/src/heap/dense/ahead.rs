@@ -10,7 +10,6 @@ use sprague_core::table::Cell;
 use super::cover::{Cover, Effort, TOTALS, WORD};
 use super::sweep::{CYCLES_PER_GROUP, NEAR, Sweep};
 use super::watch::next_missing;
-use crate::heap::crew::share_out;
 use crate::heap::moves::Moves;
 use crate::heap::pace::Pace;
 use crate::heap::simd::{SPAN, Simd};
@@ -100,7 +99,7 @@ impl Ahead {
         let (cover, share) = (&self.cover, heaps.len().div_ceil(threads));
         let sweep = Sweep { simd, moves, cells, bound, budget };
         let jobs = heaps.clone().step_by(share).zip(self.missing.chunks_mut(share * row));
-        share_out(threads, jobs, |(first, missing)| {
+        pace.budget.share_out(threads, jobs, |(first, missing)| {
             missing.fill(u64::MAX);
             for (heap, missing) in (first..).zip(missing.chunks_exact_mut(row)) {
                 moves.splits.iter().for_each(|taken| cover.strike_shown(heap - taken, missing));

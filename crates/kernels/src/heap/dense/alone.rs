@@ -92,7 +92,7 @@ impl Alone {
 /// Completes the flags from `first` on with the splits after the `marked` ones. Returns where the complete flags end.
 fn sift<S: Simd, T: Cell>(simd: S, moves: &Moves, cells: &[T], marked: usize, first: usize, seen: &mut [u8]) -> usize {
     let (flags, base) = (seen.len() - 1, first / Sieve::VALUES * Sieve::VALUES);
-    let end = if S::SIFTS { flags.min(base + Sieve::VALUES) } else { flags };
+    let end = flags.min(base + Sieve::VALUES);
     for (total, smaller_parts) in moves.totals(cells.len()).filter(|&(_, smaller_parts)| smaller_parts > marked) {
         let (front, back) = (&cells[marked + 1..=smaller_parts], &cells[total - smaller_parts..total - marked]);
         let sifted = if S::SIFTS { front.len() / SPAN * SPAN } else { 0 };

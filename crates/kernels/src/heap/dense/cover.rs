@@ -5,7 +5,6 @@ use std::ops::Range;
 use sprague_core::budget::{Budget, Stop};
 use sprague_core::table::Cell;
 
-use crate::heap::crew::share_out;
 use crate::heap::probes::{BLOCK, Probes, Round, aligned, by_frequency, draw_plane};
 use crate::heap::simd::{LANES, Lanes, SPAN, Simd};
 
@@ -75,7 +74,7 @@ impl Cover {
         self.shown.resize(effort.words.min(self.parts.len() / WORD), [[Lanes::default(); WORD]; BLOCKS]);
         let words_per_job = self.shown.len().div_ceil(threads);
         let job = Job { parts: &self.parts, cells: &cells[origin..], origin, first, planes: &planes };
-        share_out(threads, self.shown.chunks_mut(words_per_job).enumerate(), |(number, shown)| {
+        budget.share_out(threads, self.shown.chunks_mut(words_per_job).enumerate(), |(number, shown)| {
             job.run(simd, number * words_per_job * WORD, effort.probes, shown, budget)
         })?;
         self.totals = first..first + TOTALS;

@@ -82,7 +82,7 @@ impl Dense {
             self.alone.value(simd, moves, (cells, bound), tuning, pace)?
         };
         self.streak = Streak { heaps: self.streak.heaps + 1, cycles: self.streak.cycles.saturating_add(cycles) };
-        if S::SIFTS && may_look_ahead && heap >= self.next_choice {
+        if may_look_ahead && heap >= self.next_choice {
             self.choose(heap, ahead::least_cycles(moves, cells, tuning));
         }
         Ok(value)

@@ -12,7 +12,6 @@ use std::ops::Range;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::channel;
-use std::thread;
 
 use sprague_core::budget::{Budget, Stop};
 use sprague_core::table::Values;
@@ -105,13 +104,13 @@ impl Planes {
             let _ = next.send(Piece { settled, found });
         }
         let (own, others) = self.passes.split_at_mut(1);
-        thread::scope(|scope| {
+        pace.budget.scope(|spawn| {
             let mut helpers = Vec::new();
             for pass in others {
                 let ((before, from), to, (order, orders)) = (channel(), next.clone(), channel());
                 let work = move || orders.iter().for_each(|value| pass.run(simd, task, value, &from, &to));
-                // If the system refuses a thread, the ring is shorter.
-                if thread::Builder::new().spawn_scoped(scope, work).is_ok() {
+                // If the host refuses a thread, the ring is shorter.
+                if spawn(Box::new(work)) {
                     next = before;
                     helpers.push(order);
                 }

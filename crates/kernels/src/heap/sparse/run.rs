@@ -94,10 +94,10 @@ impl<'a, S: Simd, T: Cell> Run<'a, S, T> {
     /// Appends guesses, and returns the length up to which they are right. There is a verifier for every thread.
     pub fn finish(self, verifiers: &mut [Verifier], pace: &mut Pace) -> (usize, Result<(), Stop>) {
         let (own, others) = verifiers.split_at_mut(1);
-        let outcome = thread::scope(|scope| {
+        let outcome = pace.budget.scope(|spawn| {
             for verifier in &mut others[..self.helpers] {
-                // If the system has no thread to spare, the leader does that work too.
-                let _ = thread::Builder::new().spawn_scoped(scope, || self.help(verifier));
+                // If the host has no thread to spare, the leader does that work too.
+                spawn(Box::new(|| self.help(verifier)));
             }
             let _dismissal = Dismissal(&self.guessing_over);
             let outcome = self.lead(&mut own[0], pace);

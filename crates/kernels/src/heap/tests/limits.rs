@@ -24,7 +24,7 @@ fn one_of_each() -> [(TakeBreak, usize); 6] {
 /// A budget that is interrupted by its first report of progress.
 fn brief_budget(total: usize) -> Budget {
     let interrupt = Arc::new(AtomicBool::new(false));
-    Budget::unlimited().with_interrupt(interrupt.clone()).with_progress(move |progress| {
+    sprague_system::budget().with_threads(1).with_interrupt(interrupt.clone()).with_progress(move |progress| {
         assert!(progress.done <= total as u64 && progress.total == Some(total as u64));
         interrupt.store(true, Relaxed);
     })
@@ -65,7 +65,10 @@ fn outcomes_survive_interruptions() {
 fn an_absurd_length_ends_in_a_stop() {
     let budget = || {
         let checks = AtomicUsize::new(0);
-        Budget::unlimited().with_memory(1 << 31).with_watch(move || checks.fetch_add(1, Relaxed) > 50)
+        sprague_system::budget()
+            .with_threads(1)
+            .with_memory(1 << 31)
+            .with_watch(move || checks.fetch_add(1, Relaxed) > 50)
     };
     for len in [usize::MAX >> 24, usize::MAX] {
         for (game, _) in one_of_each() {
@@ -78,6 +81,7 @@ fn an_absurd_length_ends_in_a_stop() {
 }
 
 #[test]
+#[expect(clippy::disallowed_methods)]
 fn tables_move_between_threads() {
     let mut tables = (HeapTable::new(game("0.77"), Values::default()), OutcomeTable::new(Amounts::of([1]), vec![]));
     let worker = std::thread::spawn(move || {

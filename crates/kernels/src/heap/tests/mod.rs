@@ -96,7 +96,7 @@ fn lengths(rng: &mut Rng, len: usize) -> Vec<usize> {
 fn assert_table(rng: &mut Rng, game: &TakeBreak, expected: &[u32], given: usize, tuning: Tuning, threads: usize) {
     let mut table = HeapTable::tuned(game.clone(), values_of(&expected[..given]), tuning);
     for len in lengths(rng, expected.len()) {
-        table.extend_to(len, &Budget::unlimited().with_threads(threads)).unwrap();
+        table.extend_to(len, &sprague_system::budget().with_threads(threads)).unwrap();
         assert_eq!(table.values().len(), len.max(given), "{game:?}");
     }
     let wrong = listed(table.values()).iter().zip(expected).position(|(found, expected)| found != expected);

@@ -23,8 +23,16 @@ fn recurrences_follow_the_definition() {
         let outcomes = OutcomeTable::new(Amounts::default(), bits);
         for window in [rng.usize(..30), rng.usize(..=list.len() / 2), rng.usize(..list.len() + 2)] {
             let expected = recurrence_by_definition(&list, window);
-            assert_eq!(crate::heap::recurrence_of_last(&values, window), expected, "last {window} of {list:?}");
-            assert_eq!(outcomes.recurrence_of_last(window), expected, "last {window} of {list:?}");
+            assert_eq!(
+                crate::heap::recurrence_of_last(&values, window, &Budget::unlimited()),
+                Ok(expected),
+                "last {window} of {list:?}"
+            );
+            assert_eq!(
+                outcomes.recurrence_of_last(window, &Budget::unlimited()),
+                Ok(expected),
+                "last {window} of {list:?}"
+            );
         }
     }
 }
@@ -35,7 +43,7 @@ fn a_recurrence_behind_many_near_misses_is_found_quickly() {
     let run = 1_500_000;
     let mut list = vec![0; 5 * run];
     (list[run], list[4 * run]) = (1, 1);
-    assert_eq!(crate::heap::recurrence_of_last(&values_of(&list), run + 5), Some(3 * run));
+    assert_eq!(crate::heap::recurrence_of_last(&values_of(&list), run + 5, &Budget::unlimited()), Ok(Some(3 * run)));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use dashu_base::Abs;
-use sprague_core::budget::{Budget, Stop, Work};
+use sprague_core::budget::{Budget, Stop, Work, deeper};
 use sprague_core::game::{Amounts, IntExt, Sequence};
 
 use super::atoms::{self, Test, small};
@@ -105,7 +105,7 @@ impl<'a> Compiler<'a> {
 
     /// Replaces the free variables, and gives each bound one a new number so that none is captured.
     fn substituted(&mut self, predicate: &Predicate, replace: &dyn Fn(Var) -> Linear) -> Predicate {
-        stacker::maybe_grow(128 << 10, 2 << 20, || match predicate {
+        deeper(|| match predicate {
             Predicate::Atom(atom) => Predicate::atom(atom.map(|form| form.compose(&replace))),
             Predicate::Not(inner) => self.substituted(inner, replace).negated(),
             Predicate::All(parts) => {
@@ -125,7 +125,7 @@ impl<'a> Compiler<'a> {
 
     fn predicate(&mut self, predicate: Predicate) -> Result<Dfa, Stop> {
         self.budget.charge(Work::nanos(5000))?;
-        stacker::maybe_grow(128 << 10, 2 << 20, || match predicate {
+        deeper(|| match predicate {
             Predicate::Atom(atom) => self.atom(atom),
             Predicate::Not(inner) => self.predicate(*inner)?.negated(self.budget),
             Predicate::Any(parts) => {

@@ -1,5 +1,6 @@
 //! Lowers `for`, `if` and `let`: a loop becomes a quantifier, a sequence of amounts, or one case per member.
 
+use sprague_core::budget::deeper;
 use sprague_core::eval::members;
 use sprague_core::game::{Binder, Clause, Expr, ExprKind, Span, Value};
 
@@ -16,7 +17,7 @@ impl<'a> Lowering<'a> {
     /// Holds when some way through the clauses satisfies `body`.
     pub(super) fn clauses(&mut self, clauses: &[Clause], body: Body<'_, 'a>) -> Lowered<Predicate> {
         let Some((clause, rest)) = clauses.split_first() else { return body(self) };
-        let rest = |this: &mut Self| stacker::maybe_grow(256 << 10, 2 << 20, || this.clauses(rest, body));
+        let rest = |this: &mut Self| deeper(|| this.clauses(rest, body));
         match clause {
             Clause::If(condition) => match self.condition(condition)? {
                 never if never.as_truth() == Some(false) => Ok(never),

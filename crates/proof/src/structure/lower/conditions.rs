@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use sprague_core::budget::deeper;
 use sprague_core::eval::compare;
 use sprague_core::game::{Amounts, Builtin, Comparison, Expr, ExprKind, Progression, Sequence, Span, Value};
 
@@ -13,7 +14,7 @@ const SMALL_SET: usize = 4;
 
 impl Lowering<'_> {
     pub(super) fn condition(&mut self, expr: &Expr) -> Lowered<Predicate> {
-        stacker::maybe_grow(256 << 10, 2 << 20, || self.condition_of_kind(expr))
+        deeper(|| self.condition_of_kind(expr))
     }
 
     fn condition_of_kind(&mut self, expr: &Expr) -> Lowered<Predicate> {

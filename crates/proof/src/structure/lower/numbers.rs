@@ -1,5 +1,6 @@
 //! Lowers expressions to linear forms. Whatever is constant is left to the interpreter.
 
+use sprague_core::budget::deeper;
 use sprague_core::eval::{Interpreter, apply_builtin, binary, collect, index, sequence_of};
 use sprague_core::game::{Builtin, Collection, Expr, ExprKind, Halt, Int, IntExt, Operator, Span, Value};
 
@@ -42,7 +43,7 @@ impl Lowering<'_> {
             return self.refuse(expr.span, "unfolds into too many cases");
         }
         self.fuel -= 1;
-        Ok(match stacker::maybe_grow(256 << 10, 2 << 20, || self.unsimplified(expr))? {
+        Ok(match deeper(|| self.unsimplified(expr))? {
             Symbolic::Number(form) if form.terms().is_empty() => Symbolic::Known(form.constant.into()),
             value => value,
         })
