@@ -2,7 +2,6 @@
 
 use std::ffi::OsString;
 use std::io;
-use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -12,11 +11,9 @@ use sprague_cli::survey::{Job, Record};
 use sprague_cli::{commands, files, survey};
 use sprague_core::budget::Budget;
 use sprague_games::catalog::read_graph_file;
-use sprague_proof::law::Measure;
-use sprague_render::{self as render, ImageFormat};
+use sprague_render::ImageFormat;
 
-use crate::api::natural_ends;
-use crate::{Error, Game, Int, Options};
+use crate::{Error, Game, Options};
 
 /// A survey under way, with the budget of the call that runs it. All data crosses as JSON.
 pub struct Survey {
@@ -58,13 +55,6 @@ pub fn save_picture(path: &Path, svg: &[u8], png: &[u8]) -> Result<io::Result<()
         Err(refusal) if refusal.raw_os_error().is_none() => Err(Error::of(files::unwritable(path, &refusal))),
         saved => Ok(saved),
     }
-}
-
-/// As SVG and as PNG.
-pub fn plot(game: &Game, range: RangeInclusive<Int>, outcomes: bool, options: &Options) -> Result<[Vec<u8>; 2], Error> {
-    let ((from, to), (mut planner, budget)) = (natural_ends(range).map_err(Error::of)?, game.planner(options));
-    let measure = Measure::asked(outcomes, &planner.game);
-    render::plot(&mut planner, (&from, &to), measure, [ImageFormat::Svg, ImageFormat::Png], &budget).map_err(Error::of)
 }
 
 /// Runs the program, and gives its exit status.

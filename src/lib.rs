@@ -16,7 +16,7 @@
 //!
 //! Every answer has its [`Evidence`]. One that is computed or proved is never wrong, and a conjecture is the
 //! answer only with [`Options::guess`]. Start at [`Game`]. The default feature `cli` builds the program; a library user
-//! can turn it off.
+//! can turn it off, and turn on `pictures` for charts.
 
 #![warn(missing_docs)]
 
@@ -27,9 +27,11 @@ pub mod bindings;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 
+#[cfg(feature = "pictures")]
+pub use api::Picture;
 pub use api::{
-    Analysis, Cell, Conjecture, Count, Error, ErrorKind, Game, Int, Judgement, Law, Move, MoveSink, Options, Position,
-    Solution, Sums, Table, Verdict,
+    Analysis, Cell, Certificate, Checked, Conjecture, Count, Error, ErrorKind, Export, Game, Int, Judgement, Language,
+    Law, Move, MoveSink, Options, Position, Program, Solution, Sums, Table, Verdict,
 };
 pub use sprague_core::game::Outcome;
 pub use sprague_proof::law::Evidence;

@@ -11,7 +11,8 @@ Every answer has its `evidence`: "computed", "proved" or "conjectured". The firs
 conjecture is the answer only with `guess=True`.
 """
 
-from ._answers import Analysis, Count, Judgement, Law, Move, Solution
+from ._answers import Analysis, Checked, Count, Judgement, Law, Move, Program, Solution
+from ._certificate import check
 from ._errors import InputError, SpragueError, UndecidedError
 from ._game import Game
 from ._native import __version__
@@ -21,6 +22,7 @@ from ._table import Table
 
 __all__ = [
     "Analysis",
+    "Checked",
     "Count",
     "Game",
     "InputError",
@@ -28,12 +30,14 @@ __all__ = [
     "Law",
     "Move",
     "Plot",
+    "Program",
     "Solution",
     "SpragueError",
     "Survey",
     "Table",
     "UndecidedError",
     "__version__",
+    "check",
     "survey",
 ]
 

@@ -107,6 +107,8 @@ class Analysis(Answer):
     grundy_law: Law | None
     undecided: str | None
     """If a law was searched for in vain: how far the search got."""
+    certificate: str | None = field(default=None, repr=False)
+    """The proofs of the laws that are proved, as the text that `check` takes."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -121,6 +123,8 @@ class Judgement(Answer):
     """A conjecture fits every position with no coordinate above this."""
     params: dict[str, str] = field(default_factory=dict, hash=False)
     """The values of the parameters that the verdict is for, in the rule language."""
+    certificate: str | None = field(default=None, repr=False)
+    """The proof, as the text that `check` takes."""
 
     def __bool__(self) -> bool:
         return self.verdict == "proved"
@@ -136,6 +140,33 @@ class Count(Answer):
     evidence: Evidence
     checked_to: int | None
     """A conjecture fits every position with no coordinate above this."""
+
+
+@dataclass(frozen=True, repr=False)
+class Program(Answer):
+    """A program for a judge, which reads one sum on each line and prints win or lose."""
+
+    evidence: Evidence
+    sums: bool
+    """Whether a line may hold several positions."""
+    notes: list[str]
+    """What to know before submitting it."""
+
+    @property
+    def source(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True, repr=False)
+class Checked(Answer):
+    """What became of a certificate. It is true only if the certificate is valid."""
+
+    laws: list[Law]
+    reason: str | None
+    """Why it is invalid, if it is."""
+
+    def __bool__(self) -> bool:
+        return self.reason is None
 
 
 def solution_of(found: dict[str, Any]) -> Solution:

@@ -5,12 +5,12 @@ from __future__ import annotations
 import html
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, SupportsIndex, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, SupportsIndex, TypeAlias, TypeVar
 
 import numpy as np
 
 from . import _native
-from ._answers import Analysis, Count, Judgement, Solution, analysis_of, solution_of
+from ._answers import Analysis, Count, Judgement, Program, Solution, analysis_of, solution_of
 from ._errors import InputError, UndecidedError
 from ._function import FunctionRules
 from ._options import Options, ParamValue, checked, count, written
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 _STATE_VERSION = 2
 
 Given: TypeAlias = SupportsIndex | Sequence[SupportsIndex] | str
-_Answer = TypeVar("_Answer", Solution, Table, Count)
+_Answer = TypeVar("_Answer", Solution, Table, Count, Program)
 
 
 def _answered(found: dict[str, Any], answer_of: Callable[[dict[str, Any]], _Answer]) -> _Answer:
@@ -191,6 +191,24 @@ class Game:
     ) -> Plot:
         """A picture of the table from `start` to `to`, which Jupyter shows and `save` writes to a file."""
         return Plot(**self._compiled().plot((start, to), bool(outcomes), checked(options)))
+
+    def export(
+        self,
+        language: Literal["cpp", "python", "rust"],
+        *,
+        to: SupportsIndex | None = None,
+        outcomes: bool = False,
+        **options: Unpack[Options],
+    ) -> Program:
+        """The game's law as a program for a judge. Where none is proved, `to` allows a table up to that number.
+
+        >>> "return n % 4" in Game("sub:1..3").export("python").source
+        True
+        """
+        if language not in ("cpp", "python", "rust"):
+            raise InputError(f"language is 'cpp', 'python' or 'rust', not {language!r}")
+        found = self._compiled().export(language, to, bool(outcomes), checked(options))
+        return _answered(found, lambda fields: Program(**fields))
 
     def _identity(self) -> tuple[object, ...]:
         state = self.__getstate__()

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict};
-use sprague::{Conjecture, Int, Law, Move, Position, Sums, bindings};
+use sprague::{Certificate, Conjecture, Export, Int, Language, Law, Move, Position, Sums, bindings};
 
 use crate::call::{Keywords, call, call_or_conjecture};
 use crate::function::MoveFunction;
@@ -49,6 +49,14 @@ fn law_fields<'py>(py: Python<'py>, law: &Law) -> Fields<'py> {
         checked_to: law.checked_to,
         reasoning: &law.reasoning,
     )
+}
+
+#[pyfunction]
+pub fn check<'py>(py: Python<'py>, certificate: &str, keywords: Keywords) -> Fields<'py> {
+    let options = keywords.options();
+    let found = call(py, || certificate.parse::<Certificate>()?.check(&options))?;
+    let laws = found.laws.iter().map(|law| law_fields(py, law)).collect::<PyResult<Vec<_>>>()?;
+    fields!(py, laws: laws, reason: &found.flaw, text: found.to_string())
 }
 
 impl Game {
@@ -134,8 +142,31 @@ impl Game {
 
     fn plot<'py>(&self, py: Python<'py>, range: Range, outcomes: bool, keywords: Keywords) -> Fields<'py> {
         let (range, options) = (ends(&range)?, keywords.options());
-        let [svg, png] = call(py, || bindings::plot(&self.game, range, outcomes, &options))?;
-        fields!(py, svg: String::from_utf8_lossy(&svg), png: png)
+        let draw = || if outcomes { self.game.plot_outcomes(range, &options) } else { self.game.plot(range, &options) };
+        let (svg, png) = call(py, || draw().map(|picture| (picture.svg(), picture.png())))?;
+        fields!(py, svg: svg, png: png)
+    }
+
+    fn export<'py>(
+        &self,
+        py: Python<'py>,
+        language: &str,
+        to: Option<Bound<PyAny>>,
+        outcomes: bool,
+        keywords: Keywords,
+    ) -> Fields<'py> {
+        let mut wanted = Export::new(match language {
+            "cpp" => Language::Cpp,
+            "python" => Language::Python,
+            _ => Language::Rust,
+        });
+        if let Some(to) = to {
+            wanted = wanted.to(int_from(&to)?);
+        }
+        let (wanted, options) = (if outcomes { wanted.outcomes() } else { wanted }, keywords.options());
+        let of_conjecture = |it: &_| if let Conjecture::Program(found) = it { Some(found.clone()) } else { None };
+        let (found, withheld) = call_or_conjecture(py, || self.game.export(&wanted, &options), of_conjecture)?;
+        fields!(py, withheld: withheld, text: found.source, evidence: found.evidence.to_string(), sums: found.takes_sums, notes: found.notes)
     }
 
     fn analyze<'py>(&self, py: Python<'py>, outcomes: bool, keywords: Keywords) -> Fields<'py> {
@@ -146,6 +177,7 @@ impl Game {
             outcome_law: found.outcome_law.as_ref().map(|law| law_fields(py, law)).transpose()?,
             grundy_law: found.grundy_law.as_ref().map(|law| law_fields(py, law)).transpose()?,
             undecided: &found.undecided,
+            certificate: found.certificate.as_ref().map(Certificate::to_string),
             text: found.to_string(),
         )
     }
@@ -159,6 +191,7 @@ impl Game {
             params: found.params.iter().cloned().into_py_dict(py)?,
             counterexample: found.counterexample.as_ref().map(|it| position_to(py, it, false)).transpose()?,
             is_smallest: found.is_smallest,
+            certificate: found.certificate.as_ref().map(Certificate::to_string),
             checked_to: found.checked_to,
             text: found.to_string(),
         )

@@ -15,6 +15,7 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add_class::<game::Game>()?;
     module.add_class::<survey::Survey>()?;
+    module.add_function(wrap_pyfunction!(game::check, module)?)?;
     module.add_function(wrap_pyfunction!(picture::save_picture, module)?)?;
     module.add_function(wrap_pyfunction!(survey::run_jobs, module)?)?;
     module.add_function(wrap_pyfunction!(survey::run_program, module)?)

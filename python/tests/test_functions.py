@@ -31,18 +31,25 @@ def test_functions_agree_with_the_written_rules():
 def test_nothing_beyond_a_computation_is_more_than_conjectured():
     game = Game.from_function(take_3_or_5)
     assert game.solve(10).evidence == "computed"
-    solution = game.solve(10**18 + 3)
+    with pytest.raises(UndecidedError, match="guess=True") as withheld:
+        game.solve(10**18 + 3)
+    solution = game.solve(10**18 + 3, guess=True)
+    assert withheld.value.conjecture == solution
     assert (solution.outcome, solution.evidence) == ("win", "conjectured")
     assert solution.winning_moves == [Move(0, [10**18])]
     law = game.analyze().grundy_law
     assert (law.period, law.evidence) == (8, "conjectured")
     assert law.checked_to >= 255
-    assert game.prove(losing="n % 8 < 3", time_limit=2).verdict == "conjectured"
+    assert game.prove(losing="n % 8 < 3", effort=1).verdict == "conjectured"
     assert game.prove(losing="n % 8 < 2").counterexample == 2
-    count = game.count(1, 8 * 10**17)
+    with pytest.raises(UndecidedError) as withheld:
+        game.table(10**18 + 3, start=10**18)
+    assert (withheld.value.conjecture.tolist(), withheld.value.conjecture.evidence) == ([0, 0, 0, 1], "conjectured")
+    count = game.count(1, 8 * 10**17, guess=True)
     assert (count.losing, count.evidence) == (3 * 10**17, "conjectured")
-    with pytest.raises(UndecidedError):
-        game.solve(10**18, strict=True, time_limit=1)
+    with pytest.raises(UndecidedError) as undecided:
+        game.solve(10**18, strict=True, effort=0.2)
+    assert undecided.value.conjecture is None
 
 
 def test_a_function_of_one_argument_gets_the_kind_of_position_that_is_asked():

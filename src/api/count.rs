@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use sprague_core::game::Diagnostic;
 use sprague_proof::law::Evidence;
 use sprague_render::{count_text, count_withheld};
-use sprague_solver::{Region, Selection, count};
+use sprague_solver::{Region, Selection};
 
 use super::{Conjecture, Error, Game, Int, Options, natural_ends};
 
@@ -78,7 +78,8 @@ impl Game {
     pub fn count(&self, range: RangeInclusive<impl Into<Int>>, sums: &Sums, options: &Options) -> Result<Count, Error> {
         let (from, to) = natural_ends(range).map_err(Error::of)?;
         let (region, selection) = (Region::Between { from, to }, sums.selection().map_err(Error::of)?);
-        let counted = count(&self.inner, &region, &selection, options.solver, &options.budget()).map_err(Error::of)?;
+        let (mut solver, budget) = self.solver(options);
+        let counted = solver.count(&region, &selection, &budget).map_err(Error::of)?;
         let count = Count {
             winning: Int(counted.winning.clone()),
             losing: Int(counted.losing.clone()),
@@ -89,7 +90,7 @@ impl Game {
         };
         match options.solver.accepts(count.evidence) {
             true => Ok(count),
-            false => Err(Error::withholding(Conjecture::Count(count), count_withheld(&counted, &self.inner))),
+            false => Err(Error::withholding(Conjecture::Count(count), count_withheld(&counted))),
         }
     }
 }

@@ -7,7 +7,7 @@ use sprague_core::game::{Diagnostic, Halt};
 use sprague_render::{Withheld, diagnostic_text};
 use sprague_solver::{Failure, Undecided};
 
-use super::{Count, Solution, Table};
+use super::{Count, Program, Solution, Table};
 
 /// Why a question has no answer. Its text names the cause, and for faulty rules shows the place.
 ///
@@ -34,6 +34,8 @@ pub enum Conjecture {
     Table(Table),
     /// Of [`Game::count`](crate::Game::count).
     Count(Count),
+    /// Of [`Game::export`](crate::Game::export).
+    Program(Program),
 }
 
 /// The kinds of [`Error`].

@@ -8,7 +8,7 @@ use sprague_core::game;
 use sprague_games::catalog::{
     GraphSource, LoadOptions, check_overrides, load_game_from, played_misere, read_graph_file,
 };
-use sprague_solver::Planner;
+use sprague_solver::Solver;
 
 use super::solve::Memory;
 use super::{Error, Options};
@@ -82,9 +82,9 @@ impl Game {
         Game { inner, memory: Arc::default() }
     }
 
-    pub(crate) fn planner(&self, options: &Options) -> (Planner, Budget) {
+    pub(crate) fn solver(&self, options: &Options) -> (Solver, Budget) {
         let budget = options.budget();
-        (Planner::new(self.inner.clone(), options.solver, &budget), budget)
+        (Solver::new(self.inner.clone(), options.solver, &budget), budget)
     }
 }
 

@@ -2,13 +2,11 @@
 
 use std::fmt;
 
-use sprague_core::game;
-use sprague_proof::law::{self, Evidence, Measure};
-use sprague_render::coordinates;
+use sprague_proof::law::{self, Domain, Evidence, Measure};
 use sprague_render::laws::{analysis_text, law_sentence, verdict_text};
-use sprague_solver::laws;
+use sprague_solver as solver;
 
-use super::{Error, Game, Int, Options, Position};
+use super::{Certificate, Error, Game, Int, Options, Position};
 
 /// The laws that were found. As text, it gives each with its proof.
 #[derive(Clone, Debug)]
@@ -20,6 +18,8 @@ pub struct Analysis {
     pub grundy_law: Option<Law>,
     /// If a law was searched for in vain: how far the search got.
     pub undecided: Option<String>,
+    /// The proofs of the laws that are proved.
+    pub certificate: Option<Certificate>,
     text: String,
 }
 
@@ -72,29 +72,31 @@ pub struct Judgement {
     pub counterexample: Option<Position>,
     /// Whether no counterexample has a smaller sum of coordinates, or the same sum and comes first.
     pub is_smallest: bool,
+    /// The proof, if there is one.
+    pub certificate: Option<Certificate>,
     /// A conjecture fits every position with no coordinate above this.
     pub checked_to: Option<u64>,
     text: String,
 }
 
-fn params(game: &game::Game) -> Vec<(String, String)> {
-    game.definitions().params.iter().map(|param| (param.name.clone(), param.value.to_string())).collect()
+fn params(domain: &Domain) -> Vec<(String, String)> {
+    domain.fixed().map(|(name, value)| (name.clone(), value.to_string())).collect()
 }
 
 impl Law {
-    fn of(law: &law::Law, game: &game::Game) -> Self {
-        let (period, coordinates) = (law.period(), coordinates(game));
+    pub(super) fn of(law: &law::Law) -> Self {
+        let period = law.period();
         Law {
             kind: law.kind(),
-            evidence: law.evidence,
-            formula: law.formula(&coordinates),
-            params: params(game),
+            evidence: law.evidence(),
+            formula: law.formula().map(|formula| formula.to_string()),
+            params: params(law.domain()),
             preperiod: period.as_ref().map(|period| Int(period.preperiod.clone())),
             period: period.as_ref().map(|period| Int(period.period.clone())),
             saltus: period.map(|period| Int(period.saltus)),
-            checked_to: law.checked_to,
-            reasoning: law.reasoning.clone(),
-            text: law_sentence(law, game),
+            checked_to: law.checked_to(),
+            reasoning: law.reasoning().to_vec(),
+            text: law_sentence(law),
         }
     }
 }
@@ -139,31 +141,37 @@ impl Game {
     }
 
     fn analyze_up_to(&self, finest: Measure, options: &Options) -> Result<Analysis, Error> {
-        let (mut planner, budget) = self.planner(options);
-        let found = planner.analyze_up_to(finest, &budget).map_err(Error::of)?;
+        let (mut solver, budget) = self.solver(options);
+        let found = solver.analyze(finest, &budget).map_err(Error::of)?;
         Ok(Analysis {
-            outcome_law: found.outcome_law.as_deref().map(|law| Law::of(law, &self.inner)),
-            grundy_law: found.grundy_law.as_deref().map(|law| Law::of(law, &self.inner)),
+            outcome_law: found.outcome_law.as_deref().map(Law::of),
+            grundy_law: found.grundy_law.as_deref().map(Law::of),
             undecided: found.missing.as_ref().map(ToString::to_string),
+            certificate: solver.certificate().map(Certificate),
             text: analysis_text(&found, &self.inner, finest),
         })
     }
 
     fn judge(&self, claim: &str, measure: Measure, options: &Options) -> Result<Judgement, Error> {
-        let (mut planner, budget) = self.planner(options);
-        let found = planner.judge_claim(claim, measure, &budget).map_err(Error::of)?;
+        let (mut solver, budget) = self.solver(options);
+        let found = solver.judge_claim(claim, measure, &budget).map_err(Error::of)?;
         let (verdict, counterexample, checked_to) = match &found {
-            laws::Verdict::Proved(..) => (Verdict::Proved, None, None),
-            laws::Verdict::Conjectured(law) => (Verdict::Conjectured, None, law.checked_to),
-            laws::Verdict::Refuted(counterexample) => (Verdict::Refuted, Some(counterexample), None),
-            laws::Verdict::RefutedNear(_) => (Verdict::Refuted, None, None),
+            solver::Verdict::Proved(..) => (Verdict::Proved, None, None),
+            solver::Verdict::Conjectured(law) => (Verdict::Conjectured, None, law.checked_to()),
+            solver::Verdict::Refuted(counterexample) => (Verdict::Refuted, Some(counterexample), None),
+            solver::Verdict::RefutedNear(_) => (Verdict::Refuted, None, None),
         };
         Ok(Judgement {
             verdict,
-            params: params(&self.inner),
+            params: params(&Domain::of(&self.inner)),
             counterexample: counterexample.map(|found| Position::of(&found.position)),
             is_smallest: counterexample.is_some_and(|found| found.is_smallest),
             checked_to,
+            certificate: if let solver::Verdict::Proved(_, proof) = &found {
+                proof.clone().map(Certificate)
+            } else {
+                None
+            },
             text: verdict_text(&found, measure, &self.inner),
         })
     }

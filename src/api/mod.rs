@@ -1,23 +1,32 @@
 //! The library's public face. Its types wrap the inner ones, which are free to change.
 
+mod certificate;
 mod count;
 mod error;
+mod export;
 mod function;
 mod game;
 mod int;
 mod laws;
 mod options;
+#[cfg(feature = "pictures")]
+mod picture;
 mod position;
 mod solve;
 mod table;
 
+pub use certificate::{Certificate, Checked};
 pub use count::{Count, Sums};
 pub use error::{Conjecture, Error, ErrorKind};
+pub use export::{Export, Language, Program};
 pub use function::MoveSink;
 pub use game::Game;
-pub use int::{Int, natural_ends};
+pub use int::Int;
+use int::natural_ends;
 pub use laws::{Analysis, Judgement, Law, Verdict};
 pub use options::Options;
+#[cfg(feature = "pictures")]
+pub use picture::Picture;
 pub use position::Position;
 pub use solve::{Move, Solution};
 pub use table::{Cell, Table};

@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use sprague_core::game::{self, Outcome};
 use sprague_proof::law::Evidence;
 use sprague_render::SolvedSum;
-use sprague_solver::{self as solver, Component, Failure, Solver};
+use sprague_solver::{self as solver, Component, Failure, SumSolver};
 
 use super::position::read_sum;
 use super::{Conjecture, Error, Game, Int, Options, Position};
@@ -50,7 +50,7 @@ pub struct Move {
 pub(super) struct Memory(Mutex<Option<Kept>>);
 
 struct Kept {
-    solver: Solver,
+    solver: SumSolver,
     options: solver::Options,
     /// How much the process grew while this solver worked.
     bytes: u64,
@@ -97,7 +97,7 @@ impl Game {
             .collect();
         let (mut solver, bytes) = match self.memory.swap(None).filter(|kept| kept.options == options.solver) {
             Some(kept) => (kept.solver, kept.bytes),
-            None => (Solver::new(vec![self.inner.clone()], options.solver, &budget)?, 0),
+            None => (SumSolver::new(vec![self.inner.clone()], options.solver, &budget)?, 0),
         };
         let found = solver.solve(&sum, options.listed_moves(), &budget)?;
         let bytes = (bytes + budget.host().memory_used()).saturating_sub(before);

@@ -139,12 +139,12 @@ impl Game {
         measure: Measure,
         options: &Options,
     ) -> Result<Table, Error> {
-        let ((from, to), (mut planner, budget)) = (natural_ends(range).map_err(Error::of)?, self.planner(options));
-        let inner = planner.table(&from, &to, measure, &budget).map_err(Error::of)?;
+        let ((from, to), (mut solver, budget)) = (natural_ends(range).map_err(Error::of)?, self.solver(options));
+        let inner = solver.table(&from, &to, measure, &budget).map_err(Error::of)?;
         let table = Table::of(&inner, &budget).map_err(Error::of)?;
         match options.solver.accepts(table.evidence) {
             true => Ok(table),
-            false => Err(Error::withholding(Conjecture::Table(table), table_withheld(&inner, &self.inner))),
+            false => Err(Error::withholding(Conjecture::Table(table), table_withheld(&inner))),
         }
     }
 }

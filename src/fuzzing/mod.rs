@@ -15,7 +15,7 @@ use sprague_games::graph::{GRAPH_GAMES, Header, graph_game};
 use sprague_games::{all_but_rules, code_rules, looks_like_code, rules_in_file, subtraction_rules};
 use sprague_proof::law::{Evidence, Measure};
 use sprague_render::diagnostic_text;
-use sprague_solver::{Method, Options, Planner};
+use sprague_solver::{Method, Options, Solver};
 
 fn brief_budget() -> Budget {
     sprague_system::budget().with_threads(1).with_memory(1 << 30).within(Duration::from_millis(10))
@@ -38,8 +38,8 @@ fn game_of(source: Arc<Source>) -> Result<Game, Halt> {
     Ok(Game { name: String::new(), misere: program.misere && !program.wins_at_once(), rules: Arc::new(program) })
 }
 
-fn planner(game: &Game, method: Method) -> Planner {
-    Planner::new(game.clone(), Options { method, strict: true, guess: false }, &brief_budget())
+fn solver(game: &Game, method: Method) -> Solver {
+    Solver::new(game.clone(), Options { method, strict: true, guess: false }, &brief_budget())
 }
 
 fn small_positions(shape: Shape) -> Vec<Position> {
@@ -52,7 +52,7 @@ fn small_positions(shape: Shape) -> Vec<Position> {
 
 fn compare_methods(game: &Game) {
     let measure = Measure::asked(false, game);
-    let [mut brute, mut auto] = [Method::Brute, Method::Auto].map(|method| planner(game, method));
+    let [mut brute, mut auto] = [Method::Brute, Method::Auto].map(|method| solver(game, method));
     for position in small_positions(game.shape()) {
         let budget = brief_budget();
         if game.rules.status(&position, &mut budget.meter()) != Ok(Status::Open) {
@@ -60,7 +60,7 @@ fn compare_methods(game: &Game) {
         }
         let Ok(truth) = brute.value(&position, measure, &budget) else { return };
         let Ok(found) = auto.value(&position, measure, &budget) else { return };
-        let is_comparable = found.measure == truth.measure && found.basis.evidence() != Evidence::Conjectured;
+        let is_comparable = found.measure == truth.measure && found.evidence() != Evidence::Conjectured;
         assert!(!is_comparable || found.value == truth.value, "the methods differ at {position}");
     }
 }

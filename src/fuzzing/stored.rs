@@ -12,14 +12,14 @@ use sprague_proof::certificate::{Certificate, Checked, check};
 use sprague_proof::law::Measure;
 use sprague_solver::Method;
 
-use super::{brief_budget, game_of, planner, shown, small_positions};
+use super::{brief_budget, game_of, shown, small_positions, solver};
 
 /// Whatever an accepted certificate proves is true.
 pub fn certificate(bytes: &[u8]) {
     let Some(certificate) = shown(Certificate::from_text(&decode(bytes))) else { return };
     let budget = brief_budget();
     let Some(Checked { game, verdict: Ok(laws) }) = shown(check(&certificate, &|_| (), &budget)) else { return };
-    let (mut brute, budget) = (planner(&game, Method::Brute), brief_budget());
+    let (mut brute, budget) = (solver(&game, Method::Brute), brief_budget());
     for (law, position) in
         laws.iter().flat_map(|law| small_positions(game.shape()).into_iter().map(move |at| (law, at)))
     {
@@ -38,8 +38,8 @@ pub fn checkpoint(bytes: &[u8]) {
     let (unlimited, mut file) = (Budget::unlimited(), bytes.to_vec());
     for (code, measure) in [("0.6", Measure::Grundy), ("0.3033", Measure::Grundy), ("0.(3003)", Measure::Outcome)] {
         let Some(game) = shown(game_of(Source::new(code, code_rules(code).unwrap()))) else { return };
-        let mut planner = planner(&game, Method::Auto);
-        let Ok(mut table) = planner.saved_table(measure, &unlimited) else { return };
+        let mut solver = solver(&game, Method::Auto);
+        let Ok(mut table) = solver.saved_table(measure, &unlimited) else { return };
         if let Ok((mut checkpoint, mut values)) = Checkpoint::open(Cursor::new(&mut file), &table.identity, &unlimited)
         {
             values.push(300, &unlimited).unwrap();

@@ -6,6 +6,7 @@
 
 pub mod budget;
 pub mod eval;
+pub mod formula;
 pub mod game;
 pub mod search;
 pub mod syntax;

@@ -2,15 +2,14 @@
 
 use indexmap::IndexMap;
 use sprague_core::budget::{Budget, deeper};
-use sprague_core::game::{self, Definitions, Diagnostic, Formula, Game, Int, Program};
-use sprague_core::syntax::parse_formula;
+use sprague_core::game::{Diagnostic, Formula, Game, Int, Program};
 use sprague_proof::law::Form;
 
 use super::comment::{first_comment, short_number};
 use super::course::Course;
 use super::guards::Guards;
 use super::language::Language;
-use super::laws::{Writer, first_occurrence, formula_of};
+use super::laws::{Writer, formulas_of};
 use super::moves::WON;
 use super::plan::{Plan, Recipe, Sums};
 use super::tables::Store;
@@ -52,7 +51,7 @@ struct Drafter<'a> {
 pub fn source(game: &Game, plan: &Plan, request: &Request, budget: &Budget) -> Translated<Source> {
     let (language, program) =
         (request.language, game.program().ok_or_else(|| Diagnostic::new("the game has no rules"))?);
-    let drafter = Drafter { game, program, plan, formulas: formulas(program, &plan.recipe)?, language, budget };
+    let drafter = Drafter { game, program, plan, formulas: formulas(program, &plan.recipe), language, budget };
     let is_table = matches!(plan.recipe, Recipe::Table(_));
     let asked = request.to.clone().unwrap_or_default();
     if language != Language::Python && asked > LIMITS[3].into() {
@@ -93,23 +92,16 @@ fn caveats(recipe: &Recipe) -> Vec<String> {
     (course.store != Store::Table).then(|| searches.to_owned()).into_iter().chain(lists).collect()
 }
 
-/// The formulas of a recipe. All have the same helpers, which start with those of the rules.
-fn formulas(program: &Program, recipe: &Recipe) -> Result<Vec<Formula>, Diagnostic> {
-    let texts = match recipe {
-        Recipe::Theorem(statement) => statement.formulas(),
-        Recipe::Table(_) => Vec::new(),
-        Recipe::Law(law) | Recipe::FirstPeriod(law, _) => match (&law.form, recipe) {
-            (Form::Formula(formula, _), _) => return Ok(vec![(**formula).clone()]),
-            (Form::Periodic(periodic), Recipe::FirstPeriod(..)) => vec![first_occurrence(periodic)],
-            _ => Vec::from_iter(formula_of(law)),
-        },
-    };
-    let names = if matches!(recipe, Recipe::Theorem(_)) { ["a", "b"] } else { ["n", "m"] }.map(String::from);
-    let names = &names[..program.coordinates.len().min(2)];
-    // The rules' own helpers must not stand in for built-ins of the same name.
-    let mut hidden: Definitions = program.definitions.clone();
-    hidden.helpers.iter_mut().for_each(|helper| helper.name.push('\''));
-    texts.into_iter().map(|text| parse_formula(game::Source::new("the law", text), names, &hidden)).collect()
+/// A table's formula goes with the helpers of the rules.
+fn formulas(program: &Program, recipe: &Recipe) -> Vec<Formula> {
+    match recipe {
+        Recipe::Law(law) => formulas_of(law),
+        Recipe::FirstPeriod(law, _) if let Form::Periodic(periodic) = law.form() => {
+            let place = Formula::new(periodic.first_occurrence(), &program.coordinates, &[]);
+            vec![Formula { definitions: program.definitions.clone(), ..place }]
+        }
+        _ => Vec::new(),
+    }
 }
 
 impl Drafter<'_> {
@@ -129,7 +121,6 @@ impl Drafter<'_> {
             let mut writer = Writer { code, program, formulas, measure: sums.measure(), limit: limit.clone() };
             let (misere, nowhere) = (self.game.misere && sums == Sums::None, (Store::Nowhere, Vec::new()));
             let storage = match recipe {
-                Recipe::Theorem(statement) => statement.write(&mut writer).map(|()| nowhere),
                 Recipe::Law(law) => writer.law(law).map(|()| nowhere),
                 Recipe::Table(course) | Recipe::FirstPeriod(_, course) => {
                     writer.table(course, misere, !is_table).inspect(|_| writer.code.guards = Guards::default())

@@ -63,7 +63,7 @@ pub fn first_comment(
     lines.extend(paragraph(&settings.map(|setting| format!("Here {setting}.\n")).collect::<String>(), ""));
     lines.push(format!("The player who cannot move {}.", if game.misere { "wins (misere play)" } else { "loses" }));
     lines.push(String::new());
-    lines.extend(evidence(program, plan).iter().flat_map(|text| paragraph(text, "")));
+    lines.extend(evidence(plan).iter().flat_map(|text| paragraph(text, "")));
     lines.push(String::new());
     lines.extend(paragraph(&input(program, plan.sums), ""));
     if plan.sums == Sums::None && !request.outcomes {
@@ -81,19 +81,15 @@ pub fn first_comment(
     lines.iter().map(|line| format!("{} {line}", language.comment_mark()).trim_end().to_owned() + "\n").collect()
 }
 
-fn evidence(program: &Program, plan: &Plan) -> Vec<String> {
+fn evidence(plan: &Plan) -> Vec<String> {
     let mut texts = match &plan.recipe {
-        Recipe::Theorem(statement) => vec![format!("Evidence: proved. {}", statement.text)],
         Recipe::Table(_) => vec!["Evidence: computed. The program works every value out from the rules.".to_owned()],
         Recipe::Law(law) | Recipe::FirstPeriod(law, _) => {
             let warning =
-                if law.evidence == Evidence::Conjectured { ", so it may be wrong for large positions" } else { "" };
+                if law.evidence() == Evidence::Conjectured { ", so it may be wrong for large positions" } else { "" };
             let play = if plan.sums == Sums::MisereNim { " of normal play" } else { "" };
-            let reasons = law.reasoning.join(" ");
-            vec![
-                format!("Law{play}: {}", law.text(&program.coordinates)),
-                format!("Evidence: {}{warning}. {reasons}", law.evidence),
-            ]
+            let reasons = law.reasoning().join(" ");
+            vec![format!("Law{play}: {}", law.text()), format!("Evidence: {}{warning}. {reasons}", law.evidence())]
         }
     };
     if plan.sums == Sums::MisereNim {

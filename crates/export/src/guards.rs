@@ -5,8 +5,7 @@ use std::sync::Arc;
 
 use sprague_core::budget::deeper;
 use sprague_core::game::{
-    Builtin, Clause, Comparison, Comprehension, Diagnostic, Effect, Expr, ExprKind, Helper, Operator, Program, Rule,
-    Source, Span, Value,
+    Builtin, Comparison, Diagnostic, Expr, ExprKind, Helper, Operator, Program, Source, Span, Value,
 };
 
 /// What the value of an expression must keep to.
@@ -78,7 +77,7 @@ impl Guards {
         let (mut rules, mut helpers) = (program.rules.clone(), program.definitions.helpers.clone());
         let mut guarded = Guarded { program: program.clone(), complaints: Vec::new() };
         for (rule, copy) in program.rules.iter().zip(&mut rules) {
-            for (expr, copy) in rule.exprs().zip(exprs_of_rule(copy)) {
+            for (expr, copy) in rule.exprs().zip(copy.exprs_mut()) {
                 self.apply(expr, copy, (&program.source, None), &mut guarded);
             }
         }
@@ -94,7 +93,7 @@ impl Guards {
 
     /// Within a helper, `depth` is the slot of its new last argument, which counts the calls above it.
     fn apply(&self, expr: &Expr, copy: &mut Expr, (source, depth): (&Arc<Source>, Option<usize>), to: &mut Guarded) {
-        for (child, copy) in expr.children().into_iter().zip(children(copy)) {
+        for (child, copy) in expr.children().into_iter().zip(copy.children_mut()) {
             deeper(|| self.apply(child, copy, (source, depth), to));
         }
         let node = |kind: ExprKind| Expr { kind, span: expr.span };
@@ -136,33 +135,4 @@ impl Guarded {
         let is_at = |mark: &Arc<Source>| fault.0.place.as_ref().is_some_and(|(source, _)| Arc::ptr_eq(source, mark));
         self.complaints.iter().find(|(mark, _)| is_at(mark)).map_or(fault, |(_, complaint)| complaint.clone())
     }
-}
-
-/// These three keep the order of [`Rule::exprs`] and [`Expr::children`].
-fn exprs_of_clauses(clauses: &mut [Clause]) -> impl Iterator<Item = &mut Expr> {
-    clauses.iter_mut().map(|(Clause::For(_, expr) | Clause::Let(_, expr) | Clause::If(expr))| expr)
-}
-
-fn exprs_of_rule(rule: &mut Rule) -> impl Iterator<Item = &mut Expr> {
-    let results = match &mut rule.effect {
-        Effect::Move(parts) => parts.iter_mut().collect(),
-        Effect::MoveToEach(Comprehension { item, clauses }) => exprs_of_clauses(clauses).chain([&mut **item]).collect(),
-        Effect::End | Effect::Win | Effect::Illegal => Vec::new(),
-    };
-    exprs_of_clauses(&mut rule.clauses).chain(results)
-}
-
-fn children(expr: &mut Expr) -> Vec<&mut Expr> {
-    use ExprKind::*;
-    let items: &mut [Expr] = match &mut expr.kind {
-        Range(first, last) => return [&mut **first].into_iter().chain(last.as_deref_mut()).collect(),
-        Comprehension(_, each) => return exprs_of_clauses(&mut each.clauses).chain([&mut *each.item]).collect(),
-        Apply(_, items) | Builtin(_, items) | Helper(_, items) | Collection(_, items) => items,
-        Compare(items, _) | And(items) | Or(items) => items,
-        Binary(_, pair) | Index(pair) => &mut pair[..],
-        If(parts) => &mut parts[..],
-        Not(inner) => std::slice::from_mut(inner),
-        Constant(_) | Name(_) | Slot(_) | Param(_) => &mut [],
-    };
-    items.iter_mut().collect()
 }

@@ -4,16 +4,13 @@ use sprague_core::game::{Int, IntExt, joined};
 
 use super::term::{Binding, Kind, Term};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {
     /// C++11 or later
-    #[value(aliases = ["c++", "cxx", "cc"])]
     Cpp,
     /// Python 3.8 or later
-    #[value(aliases = ["py", "python3", "pypy"])]
     Python,
     /// Any edition
-    #[value(alias = "rs")]
     Rust,
 }
 

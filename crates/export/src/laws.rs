@@ -1,12 +1,13 @@
 //! The function that answers for one position, for each form of law.
 
-use sprague_core::game::{Comparison, Expr, ExprKind, Formula, Int, Operator, Program, Shape, Value};
+use sprague_core::game::{Comparison, Diagnostic, Expr, ExprKind, Formula, Int, Operator, Program, Shape};
 use sprague_proof::law::{Form, Law, Measure, Periodic};
 use sprague_proof::structure::automata::Dfa;
 
 use super::LARGEST_SOURCE;
 use super::bounds::Bounds;
 use super::language::{Language, Lines, WIDTH};
+use super::routines::routine_of;
 use super::term::{Binding, Kind, Term, compared};
 use super::translate::{Translated, Translator, bracketed};
 
@@ -29,27 +30,25 @@ pub fn function_name(measure: Measure) -> &'static str {
     if measure == Measure::Grundy { "grundy" } else { "loses" }
 }
 
-/// The formula that says a law, or for a long period, the place of a heap in its table. It is over `n` and `m`.
-pub fn formula_of(law: &Law) -> Option<String> {
-    let names = ["n", "m"].map(String::from);
-    match &law.form {
-        Form::Formula(..) | Form::Automaton(..) => None,
-        Form::Recurrence(recurrence) => Some(recurrence.formula("n")),
-        Form::Closed(closed) => Some(closed.formula(law.measure, &names)),
-        Form::Periodic(periodic) => Some(short_formula(law).unwrap_or_else(|| first_occurrence(periodic))),
+/// What [`Writer::law`] needs: the law's formula, a routine's arguments, or for a long period the place of a heap in it.
+pub fn formulas_of(law: &Law) -> Vec<Formula> {
+    let coordinates = &law.domain().coordinates;
+    let built = |body| Formula::new(body, coordinates, &[]);
+    match (routine_of(law), law.form(), gives(law).and_then(|gives| law.form().formula(gives, coordinates))) {
+        (Some((routine, _)), ..) => routine.arguments.into_iter().map(built).collect(),
+        (_, Form::Periodic(periodic), None) => vec![built(periodic.first_occurrence())],
+        (.., formula) => Vec::from_iter(formula),
     }
 }
 
-fn short_formula(law: &Law) -> Option<String> {
-    Law { misses_wins: false, ..law.clone() }.formula(&["n".to_owned()])
-}
-
-/// The heap of the preperiod or the first period that has the same phase.
-pub fn first_occurrence(&Periodic { preperiod, period, .. }: &Periodic) -> String {
-    match preperiod {
-        0 => format!("n % {period}"),
-        _ => format!("if n < {preperiod} then n else {preperiod} + (n - {preperiod}) % {period}"),
-    }
+/// What the law's own formula gives, if it has one.
+fn gives(law: &Law) -> Option<Measure> {
+    let gives = match law.form() {
+        Form::Formula(_, gives) => *gives,
+        Form::Recurrence(_) => Measure::Grundy,
+        _ => law.measure(),
+    };
+    law.form().formula(gives, &law.domain().coordinates).map(|_| gives)
 }
 
 impl<'a> Writer<'a, '_> {
@@ -80,12 +79,12 @@ impl<'a> Writer<'a, '_> {
     }
 
     pub fn law(&mut self, law: &Law) -> Translated<()> {
-        match &law.form {
-            Form::Formula(_, gives) => self.formula(*gives),
-            Form::Recurrence(_) => self.formula(Measure::Grundy),
-            Form::Periodic(periodic) if short_formula(law).is_none() => self.periodic(periodic),
-            Form::Closed(_) | Form::Periodic(_) => self.formula(law.measure),
-            Form::Automaton(dfa, gives) => self.automaton(dfa, *gives),
+        match (routine_of(law), law.form(), gives(law)) {
+            (Some((routine, gives)), ..) => self.routine(&routine, gives),
+            (.., Some(gives)) => self.formula(gives),
+            (_, Form::Periodic(periodic), _) => self.periodic(periodic),
+            (_, Form::Automaton(dfa, gives), _) => self.automaton(dfa, *gives),
+            _ => Err(Diagnostic::new("this law cannot be written as a program").into()),
         }
     }
 
@@ -93,9 +92,7 @@ impl<'a> Writer<'a, '_> {
     pub fn formula(&mut self, gives: Measure) -> Translated<()> {
         let (mut body, kind) = (self.formulas[0].body.clone(), self.kind());
         if gives != self.measure {
-            let (span, zero) = (body.span, ExprKind::Constant(Value::Small(0)));
-            body =
-                Expr { kind: ExprKind::Compare(vec![body, Expr { kind: zero, span }], vec![Comparison::Equal]), span };
+            body = Expr { span: body.span, ..body.equals(0) };
         }
         self.code.source = self.formulas[0].source.clone();
         if let (ExprKind::Helper(helper, arguments), Measure::Grundy) = (&body.kind, self.measure)

@@ -1,4 +1,6 @@
 //! A game's law, or its rules, as a program for a judge.
+//!
+//! A program states the range on which it is exact. Where that cannot be made sure, there is no program.
 
 #![forbid(unsafe_code)]
 
@@ -18,11 +20,11 @@ mod names;
 mod outline;
 mod plan;
 mod rehearsal;
+mod routines;
 mod search;
 mod starts;
 mod tables;
 mod term;
-mod theorems;
 mod translate;
 
 pub use language::Language;
@@ -73,7 +75,7 @@ pub fn export(game: &Game, request: &Request, budget: &Budget) -> Result<Exporte
     let notes = plan.notes.into_iter().chain(written.caveats).collect();
     let law = match plan.recipe {
         Recipe::Law(law) | Recipe::FirstPeriod(law, _) => Some(law),
-        Recipe::Theorem(_) | Recipe::Table(_) => None,
+        Recipe::Table(_) => None,
     };
     Ok(Exported { source: written.text, evidence: plan.evidence, sums: plan.sums, law, notes })
 }

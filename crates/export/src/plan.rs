@@ -1,17 +1,16 @@
-//! What a program is made from: a theorem, a law or the rules.
+//! What a program is made from: a law or the rules.
 
 use std::sync::Arc;
 
 use sprague_core::budget::{Budget, Work};
 use sprague_core::game::{Diagnostic, Game, Int, Program, Shape, abridged};
 use sprague_proof::law::{Evidence, Form, Law, Measure};
-use sprague_solver::{Failure, Method, Options, Planner, Undecided};
+use sprague_solver::{Failure, Method, Options, Solver, Undecided};
 
 use super::Request;
 use super::course::Course;
 use super::estimate::table_moves;
 use super::language::Language;
-use super::theorems::Statement;
 
 /// How long a law is searched for when a table would do as well, unless there is a limit.
 const BRIEF_SEARCH: Work = Work::seconds(2);
@@ -31,7 +30,6 @@ pub enum Sums {
 
 #[derive(Clone)]
 pub enum Recipe {
-    Theorem(Statement),
     Law(Arc<Law>),
     /// The rules, for positions up to a size.
     Table(Course),
@@ -63,7 +61,7 @@ pub fn program_of(game: &Game) -> Result<&Program, Diagnostic> {
 fn possible_sums(game: &Game, outcomes: bool, budget: &Budget) -> Sums {
     match game.misere {
         _ if outcomes => Sums::None,
-        true if Planner::new(game.clone(), Options::default(), budget).subtracts() => Sums::MisereNim,
+        true if Solver::new(game.clone(), Options::default(), budget).subtracts() => Sums::MisereNim,
         true => Sums::None,
         false => Sums::Xor,
     }
@@ -79,51 +77,49 @@ pub fn takes_sums(game: &Game, budget: &Budget) -> Result<bool, Failure> {
     }
 }
 
-/// A theorem, or a law. That of the Grundy values goes first, since it answers sums.
+/// The law of the Grundy values goes first, since it answers sums.
 fn by_law(game: &Game, sums: Sums, options: Options, is_brief: bool, budget: &Budget) -> Result<Plan, Failure> {
-    if let Some(statement) = Statement::about(game, budget) {
-        let sums = if statement.measure == Measure::Outcome { Sums::None } else { sums };
-        return Ok(Plan { recipe: Recipe::Theorem(statement), sums, evidence: Evidence::Proved, notes: Vec::new() });
-    }
-    if game.shape() == Shape::List {
-        return Err(Undecided { stop: None, notes: vec!["no law is known for lists of every length".into()] }.into());
-    }
     // With a limit, most of it is left for what follows a brief search.
     let budget = &budget.share(if is_brief { 0.3 } else { 1.0 });
     let laws = |misere: bool, measure: Measure| {
-        let mut planner = Planner::new(Game { misere, ..game.clone() }, options, budget);
+        let mut solver = Solver::new(Game { misere, ..game.clone() }, options, budget);
         if is_brief && budget.left().is_none() {
-            let first = planner.analyze_up_to(Measure::Outcome, &budget.allowing(BRIEF_SEARCH))?;
+            let first = solver.analyze(Measure::Outcome, &budget.allowing(BRIEF_SEARCH))?;
             if first.outcome_law.is_none() {
                 return Ok(first);
             }
-            if planner.subtracts() || game.program().is_some_and(Program::splits) {
-                return planner.analyze_up_to(measure, &budget.allowing(BRIEF_SEARCH));
+            if solver.subtracts() || game.program().is_some_and(Program::splits) {
+                return solver.analyze(measure, &budget.allowing(BRIEF_SEARCH));
             }
         }
-        planner.analyze_up_to(measure, budget)
+        solver.analyze(measure, budget)
     };
     let mut analysis = laws(game.misere && sums != Sums::MisereNim, sums.measure())?;
     if sums == Sums::MisereNim && analysis.grundy_law.is_none() {
         analysis = laws(true, Measure::Outcome)?;
     }
-    let has_proved_outcomes = analysis.outcome_law.as_ref().is_some_and(|law| law.evidence == Evidence::Proved);
-    let unused = analysis.grundy_law.take_if(|law| has_proved_outcomes && !options.accepts(law.evidence));
+    let has_proved_outcomes = analysis.outcome_law.as_ref().is_some_and(|law| law.evidence() == Evidence::Proved);
+    let unused = analysis.grundy_law.take_if(|law| has_proved_outcomes && !options.accepts(law.evidence()));
     let (law, sums) = match (analysis.grundy_law, analysis.outcome_law) {
         (Some(law), _) => (law, sums),
         (None, Some(law)) => (law, Sums::None),
+        (None, None) if game.shape() == Shape::List => {
+            return Err(
+                Undecided { stop: None, notes: vec!["no law is known for lists of every length".into()] }.into()
+            );
+        }
         (None, None) => return Err(analysis.missing.unwrap_or_default().into()),
     };
     let mut notes = Vec::from_iter(unused.map(|_| "--guess exports a conjectured law that takes sums".to_owned()));
-    if law.evidence == Evidence::Conjectured {
-        let checked = law.checked_to.map_or(String::new(), |to| format!(" (checked up to {to})"));
+    if law.evidence() == Evidence::Conjectured {
+        let checked = law.checked_to().map_or(String::new(), |to| format!(" (checked up to {to})"));
         let surer = match has_proved_outcomes && !game.misere {
             true => "--outcomes exports the proved law of the outcomes",
             false => "--to N exports an exact table",
         };
         notes.push(format!("this law is conjectured{checked}, not proved; {surer}"));
     }
-    Ok(Plan { evidence: law.evidence, recipe: Recipe::Law(law), sums, notes })
+    Ok(Plan { evidence: law.evidence(), recipe: Recipe::Law(law), sums, notes })
 }
 
 impl Plan {
@@ -185,7 +181,7 @@ impl Plan {
     /// A plan that computes what this one would have to list.
     pub fn shorter(&self, game: &Game, request: &Request, budget: &Budget) -> Result<Option<Plan>, Failure> {
         let Recipe::Law(law) = &self.recipe else { return Ok(None) };
-        if let Form::Periodic(periodic) = &law.form
+        if let Form::Periodic(periodic) = law.form()
             && periodic.saltus == 0
             && !(game.misere && game.program().is_some_and(Program::splits))
             && let end = (periodic.preperiod + periodic.period).into()
@@ -208,7 +204,7 @@ impl Plan {
         let Recipe::Law(law) = &self.recipe else {
             return ("the rules themselves are that long".into(), "write long sets of amounts as ranges or formulas");
         };
-        let cause = match &law.form {
+        let cause = match law.form() {
             Form::Periodic(law) => format!(
                 "the {} values of the preperiod and the period are too many to pack, and too slow to compute",
                 law.preperiod + law.period

@@ -1,20 +1,22 @@
-//! The theorems that turn finite facts into laws. Nothing here trusts a guess.
+//! Laws, and the only ways to prove them.
+//!
+//! No other crate can mark a law as proved, nor change one that is. Here, only [`Prover::prove`] does so: after a
+//! [`Method`] has shown the law, and the plain interpreter has agreed with it on the smallest positions.
+//! Nothing here depends on a guesser or a tuned kernel.
 
 #![forbid(unsafe_code)]
 
 pub mod certificate;
-mod classical;
+mod cross_check;
 mod induction;
 pub mod law;
+mod methods;
 mod prover;
-mod saltus;
 mod smt;
 pub mod structure;
-mod termination;
 pub mod theorem;
 
-pub use classical::{classical_law, misere_target};
-pub use induction::{Machine, smallest};
-pub use prover::{Induction, Prover, differences};
-pub use saltus::prove_saltus;
+pub use induction::{Induction, Machine, smallest};
+pub use methods::{ByComparison, ByInduction, ByLifting, ByPeriod, ByTheorem};
+pub use prover::{Attempt, Method, Prover};
 pub use smt::{SMT_OPENING, smt_script};

@@ -1,161 +1,122 @@
-//! Proofs by induction for one game, which share its automata and its ranking.
+//! The one door through which a law becomes proved.
+
+use std::sync::Arc;
 
 use sprague_core::budget::{Budget, Stop};
-use sprague_core::game::{Int, Operator, Program};
+use sprague_core::game::Game;
 
-use super::induction::Machine;
-use super::termination::Termination;
-use crate::law::{Form, Measure, Proof, Symbolic};
-use crate::structure::automata::{Compiler, Dfa, Numeration};
-use crate::structure::{Atom, Linear, Obstacle, Predicate, Relations};
+use crate::cross_check::disagreement;
+use crate::law::{Domain, Form, Law, Measure, Proof};
+use crate::structure::automata::Dfa;
+use crate::structure::{Family, recognise};
+use crate::{Induction, theorem};
 
-pub enum Induction {
-    /// The law is true if play always ends.
-    Holds(Numeration),
-    /// The law is false: at these positions it does not follow from itself at their options.
-    Fails(Dfa),
-    OutOfReach(String),
+/// A way to prove laws. It holds what it is to show, and what it needs for that.
+pub trait Method {
+    fn attempt(&self, prover: &mut Prover, budget: &Budget) -> Result<Attempt<Derivation>, Stop>;
 }
 
+pub enum Attempt<T = Law> {
+    Proved(T),
+    /// The law is false. It is wrong at each of these positions, or at one of its options.
+    Refuted(Dfa),
+    /// Why it is neither.
+    Open(String),
+}
+
+impl<T> Attempt<T> {
+    pub(crate) fn open(reason: impl ToString) -> Result<Self, Stop> {
+        Ok(Attempt::Open(reason.to_string()))
+    }
+
+    pub fn proved(self) -> Option<T> {
+        if let Attempt::Proved(proved) = self { Some(proved) } else { None }
+    }
+}
+
+/// What a method has shown. Only this crate can make one.
+pub struct Derivation {
+    pub(crate) measure: Measure,
+    pub(crate) form: Form,
+    pub(crate) proof: Proof,
+    /// In a few sentences.
+    pub(crate) reasoning: Vec<String>,
+}
+
+/// What the proofs about one game share.
 pub struct Prover {
-    pub relations: Relations,
-    coordinates: Vec<String>,
-    misere: bool,
-    machines: Vec<Machine>,
-    ranking: Option<Option<Vec<String>>>,
-}
-
-fn symbolic(form: &Form, measure: Measure, arity: usize, budget: &Budget) -> Result<Symbolic, Obstacle> {
-    form.symbolic(measure, (measure == Measure::Outcome).then_some(&Int::ZERO), arity, budget)
+    pub(crate) game: Game,
+    domain: Arc<Domain>,
+    family: Option<Family>,
+    theorem: Option<theorem::Known>,
+    /// Or what keeps the rules from being read as arithmetic.
+    pub induction: Result<Induction, String>,
 }
 
 impl Prover {
-    pub fn new(relations: Relations, program: &Program, misere: bool) -> Self {
-        Prover { relations, coordinates: program.coordinates.clone(), misere, machines: Vec::new(), ranking: None }
-    }
-
-    pub fn splits(&self) -> bool {
-        self.relations.moves.iter().any(|(parts, _)| *parts > 1)
-    }
-
-    /// The first numeration in which both the rules and the law can be read. The xor of parts needs base 2.
-    pub fn numeration_for(&self, law: &Symbolic) -> Option<Numeration> {
-        let xor = Predicate::Atom(Atom::Bits(Operator::Xor, Box::new([0, 1, 2].map(Linear::var))));
-        law.numeration(
-            &self.relations.predicates().into_iter().chain(self.splits().then_some(&xor)).collect::<Vec<_>>(),
-        )
-    }
-
-    /// Why no law of this game can be proved by induction, if that is so.
-    pub fn limitation(&self) -> Option<&'static str> {
-        if self.misere && self.splits() {
-            return Some("misere play of a game that splits has no induction on single positions");
+    /// A budget that runs out leaves it with fewer ways to prove.
+    pub fn new(game: &Game, budget: &Budget) -> Self {
+        let induction = Induction::new(game, budget);
+        let family = induction.as_ref().ok().and_then(|it| recognise(&it.relations, game.shape(), budget));
+        let theorem = theorem::about(game, family.as_ref());
+        Prover {
+            game: game.clone(),
+            domain: Arc::new(Domain::of(game).with_positions(game, budget)),
+            family,
+            theorem,
+            induction,
         }
-        let unreadable = self.numeration_for(&Symbolic::Predicate(Predicate::truth(true))).is_none();
-        unreadable
-            .then_some("the rules use squares, primes or the digits of two bases, which no one automaton can read")
     }
 
-    pub fn machine(&mut self, numeration: Numeration, budget: &Budget) -> Result<&Machine, Stop> {
-        let at =
-            self.machines.iter().position(|machine| machine.numeration == numeration).unwrap_or(self.machines.len());
-        if at == self.machines.len() {
-            self.machines.push(Machine::new(&self.relations, numeration, budget)?);
-        }
-        Ok(&self.machines[at])
+    pub fn domain(&self) -> &Arc<Domain> {
+        &self.domain
     }
 
-    pub fn induction(&mut self, form: &Form, measure: Measure, budget: &Budget) -> Result<Induction, Stop> {
-        let out_of_reach = |reason: &str| Ok(Induction::OutOfReach(reason.to_owned()));
-        if let Some(limitation) = self.limitation() {
-            return out_of_reach(limitation);
-        }
-        let law = match symbolic(form, measure, self.relations.arity, budget) {
-            Ok(law) => law,
-            Err(obstacle) => return budget.check().and(out_of_reach(&obstacle.to_string())),
+    pub fn family(&self) -> Option<&Family> {
+        self.family.as_ref()
+    }
+
+    pub(crate) fn theorem(&self) -> Option<&theorem::Known> {
+        self.theorem.as_ref()
+    }
+
+    pub fn prove(&mut self, method: &dyn Method, budget: &Budget) -> Result<Attempt, Stop> {
+        let derivation = match method.attempt(self, budget)? {
+            Attempt::Proved(derivation) => derivation,
+            Attempt::Refuted(positions) => return Ok(Attempt::Refuted(positions)),
+            Attempt::Open(reason) => return Ok(Attempt::Open(reason)),
         };
-        let Some(numeration) = self.numeration_for(&law) else {
-            return out_of_reach("no automaton can read both the law and the rules");
-        };
-        let misere = self.misere;
-        match self.machine(numeration, budget)?.failures(&law, measure, misere, budget)? {
-            None => out_of_reach("a game that splits needs a law of its Grundy values"),
-            Some(failures) if failures.is_empty() => Ok(Induction::Holds(numeration)),
-            Some(failures) => Ok(Induction::Fails(failures)),
+        if let Proof::Lifting(domain) = derivation.proof.clone() {
+            // This game's own parameters may lie outside the domain. The lifted game was cross-checked instead.
+            return Ok(Attempt::Proved(Law::proved(derivation, domain)));
         }
-    }
-
-    pub(super) fn termination<'a>(&'a self, budget: &'a Budget) -> Termination<'a> {
-        Termination::new(&self.relations, &self.coordinates, budget)
-    }
-
-    pub fn every_move_lowers_the_sum(&self, budget: &Budget) -> Result<bool, Stop> {
-        let termination = self.termination(budget);
-        termination.is_ranking(&[termination.sum_of_coordinates()])
-    }
-
-    /// Completes an induction that holds, by showing that play ends. Gives the proof, and says it in words.
-    pub fn conclude(
-        &mut self,
-        numeration: Numeration,
-        measure: Measure,
-        budget: &Budget,
-    ) -> Result<Option<(Proof, Vec<String>)>, Stop> {
-        if self.ranking.is_none() {
-            let ranking = self.termination(budget).find_ranking()?;
-            budget.check()?;
-            self.ranking = Some(ranking);
-        }
-        Ok(self.ranking.clone().flatten().map(|ranking| self.describe(numeration, measure, ranking)))
-    }
-
-    pub(super) fn describe(
-        &self,
-        numeration: Numeration,
-        measure: Measure,
-        ranking: Vec<String>,
-    ) -> (Proof, Vec<String>) {
-        let step = match (measure, self.misere) {
-            (Measure::Grundy, _) => "no move keeps the value, and every smaller value is reached",
-            (_, false) => "no move joins two losing positions, and every other position has a move to a losing one",
-            (_, true) => {
-                "a losing position has moves, but none to another, and every other position is over or has a move to one"
-            }
-        };
-        let ending = match &ranking[..] {
-            [] => "Play ends, since there are no moves.".to_owned(),
-            [only] => format!("Play always ends, since every move lowers {only}."),
-            several => format!("Play always ends, since every move lowers ({}) lexicographically.", several.join(", ")),
-        };
-        let induction = format!("By induction over all legal positions, decided by automata in {numeration}: {step}.");
-        (Proof::Induction { ranking }, vec![induction, ending])
+        let law = Law::proved(derivation, self.domain.clone());
+        Ok(disagreement(&law, &self.game).map_or(Attempt::Proved(law), Attempt::Open))
     }
 }
 
-/// The positions at which a claim departs from a law; `None` if automata cannot compare them.
-pub fn differences(
-    claim: &Form,
-    law: &Form,
-    measure: Measure,
-    positions: &Relations,
-    budget: &Budget,
-) -> Result<Option<Dfa>, Stop> {
-    let (arity, playable) = (positions.arity, positions.playable());
-    let (Ok(claim), Ok(law)) = (symbolic(claim, measure, arity, budget), symbolic(law, measure, arity, budget)) else {
-        return Ok(None);
-    };
-    let mut others = vec![&playable];
-    if let Symbolic::Predicate(claim) = &claim {
-        others.push(claim);
+#[cfg(test)]
+mod tests {
+    use sprague_core::game::Source;
+    use sprague_core::syntax::parse_program;
+    use sprague_core::table::Values;
+
+    use super::*;
+    use crate::ByPeriod;
+    use crate::law::Periodic;
+
+    /// The method trusts its table, as it would a kernel with a bug.
+    #[test]
+    fn a_proof_from_a_wrong_table_does_not_pass_the_interpreter() {
+        let budget = Budget::unlimited();
+        let program = parse_program(Source::new("test", "n -> n - k for k in 1..2"), &[], &budget).unwrap();
+        let mut prover = Prover::new(&Game { name: String::new(), rules: Arc::new(program), misere: false }, &budget);
+        let mut with_period = |period: usize| {
+            let law = &Periodic::new(Arc::new(Values::U8((0..period as u8).collect())), 0, period, 0);
+            let method = ByPeriod { law, measure: Measure::Grundy, table: &|heap| (heap % period) as u32, len: 100 };
+            prover.prove(&method, &budget).unwrap()
+        };
+        assert!(matches!(with_period(3), Attempt::Proved(_)));
+        assert!(matches!(with_period(4), Attempt::Open(reason) if reason.contains("at 3")));
     }
-    let Some(numeration) = law.numeration(&others) else { return Ok(None) };
-    let compiler = &mut Compiler::new(numeration, budget);
-    let claim = claim.dfa(arity, compiler)?;
-    let mut differing =
-        claim.differs_from(&law.dfa(arity, compiler)?, budget)?.and(&compiler.compile(&playable)?, budget)?;
-    if measure == Measure::Outcome {
-        let won = compiler.compile(&Predicate::all([positions.illegal.clone().negated(), positions.win.clone()]))?;
-        differing = differing.or(&claim.and(&won, budget)?, budget)?;
-    }
-    differing.exists(arity, budget).map(Some)
 }

@@ -2,9 +2,9 @@
 
 use std::io::{self, Write};
 
-use sprague_core::game::{Diagnostic, Int};
+use sprague_core::game::{Diagnostic, Int, Outcome};
 use sprague_proof::law::Measure;
-use sprague_solver::{Cell, Outcome, Table};
+use sprague_solver::{Cell, Table};
 
 /// The term of a heap, or why it has none.
 fn term(table: &Table, cell: u64) -> Result<Int, &'static str> {

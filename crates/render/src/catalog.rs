@@ -1,26 +1,12 @@
 //! The catalogue of named games.
 
-use serde_json::{Value, json};
 use sprague_core::game::{Game, joined};
 use sprague_games::catalog::Entry;
 
 use super::wrapped;
 
-fn rules_of(game: &Game) -> Option<&str> {
+pub(crate) fn rules_of(game: &Game) -> Option<&str> {
     game.program().map(|program| program.source.text.trim_end())
-}
-
-pub fn catalog_json(entries: &[(&Entry, Game)]) -> Value {
-    let entry_json = |(entry, game): &(&Entry, Game)| {
-        json!({
-            "name": entry.name,
-            "description": entry.description,
-            "rules": rules_of(game),
-            "theory": entry.theory,
-            "example": entry.example,
-        })
-    };
-    json!({ "games": entries.iter().map(entry_json).collect::<Vec<_>>() })
 }
 
 pub fn catalog_text(entries: &[(&Entry, Game)]) -> String {

@@ -1,30 +1,12 @@
 //! Counts of wins, losses and draws.
 
-use serde_json::{Value, json};
-use sprague_core::game::Game;
 use sprague_solver::{Count, Selection};
 
 use super::Withheld;
-use super::json::integer;
 
-pub fn count_json(count: &Count, selection: &Selection) -> Value {
-    let mut answer = json!({ "winning": integer(&count.winning), "losing": integer(&count.losing) });
-    if let Some(drawn) = &count.drawn {
-        answer["drawn"] = integer(drawn);
-    }
-    answer["evidence"] = count.evidence.to_string().into();
-    if let Some(checked_to) = count.checked_to() {
-        answer["checked_to"] = checked_to.into();
-    }
-    if let Some(modulus) = &selection.modulus {
-        answer["modulus"] = integer(modulus);
-    }
-    answer
-}
-
-pub fn count_withheld(count: &Count, game: &Game) -> Withheld {
+pub fn count_withheld(count: &Count) -> Withheld {
     let prediction = format!("that {} win and {} lose", count.winning, count.losing);
-    Withheld::by_law(&prediction, count.conjecture.as_deref(), game)
+    Withheld::by_law(&prediction, count.conjecture.as_deref())
 }
 
 pub fn count_text(count: &Count, selection: &Selection) -> String {

@@ -1,4 +1,6 @@
-//! Answers as text for people and as JSON for programs.
+//! Answers as text for people, as JSON for programs, and as pictures.
+//!
+//! Whatever is said of an answer says its evidence too. Users' text stays text in every format.
 
 #![forbid(unsafe_code)]
 
@@ -6,29 +8,24 @@ mod bfile;
 mod catalog;
 mod count;
 mod diagnostic;
-mod json;
+#[cfg(feature = "json")]
+pub mod json;
 pub mod laws;
+#[cfg(feature = "pictures")]
 mod plot;
 mod solution;
 mod table;
 mod withheld;
 
 pub use bfile::refuse_bfile_gaps;
-pub use catalog::{catalog_json, catalog_text};
-pub use count::{count_json, count_text, count_withheld};
+pub use catalog::catalog_text;
+pub use count::{count_text, count_withheld};
 pub use diagnostic::diagnostic_text;
-pub use json::{JsonStyle, integer};
-pub use plot::{ImageFormat, plot};
+#[cfg(feature = "pictures")]
+pub use plot::{ImageFormat, Picture};
 pub use solution::SolvedSum;
-pub use table::{TableFormat, TextStyle, summary_json, table_withheld, write_summary, write_table, write_table_json};
-pub use withheld::{Withheld, undecided_json};
-
-use sprague_core::game::Game;
-
-/// The names that laws use for the coordinates of a game's positions.
-pub fn coordinates(game: &Game) -> Vec<String> {
-    game.rules.coordinates().map_or_else(|| vec!["n".to_owned()], <[String]>::to_vec)
-}
+pub use table::{TableFormat, TextStyle, table_withheld, write_summary, write_table};
+pub use withheld::Withheld;
 
 /// Breaks a paragraph into indented lines.
 pub fn wrapped(text: &str, indent: &str) -> String {

@@ -3,13 +3,10 @@
 use std::sync::Arc;
 
 use dashu_base::BitTest;
-use serde_json::{Value, json};
-use sprague_core::budget::Budget;
-use sprague_core::game::{Game, Int, IntExt, Notation, Position, abridged, joined};
+use sprague_core::game::{Game, Int, IntExt, Notation, Outcome, Position, abridged, joined};
 use sprague_proof::law::{Law, Measure};
-use sprague_solver::{Basis, Component, Ground, Move, Outcome, Solution, with_length};
+use sprague_solver::{Component, Ground, Move, Solution};
 
-use super::json::{integer, position};
 use super::laws::law_paragraph;
 use super::{Withheld, wrapped};
 
@@ -24,42 +21,13 @@ pub struct SolvedSum<'a> {
 }
 
 impl SolvedSum<'_> {
-    pub fn json(&self) -> Value {
-        let solution = self.solution;
-        let mut answer = json!({
-            "outcome": solution.outcome.to_string(),
-            "evidence": solution.evidence.to_string(),
-            "grundy": solution.grundy.as_ref().map(|(value, _)| integer(value)),
-            "grundy_evidence": solution.grundy.as_ref().map(|(_, evidence)| evidence.to_string()),
-            "winning_move_count": solution.move_count.as_ref().map(integer),
-            "winning_moves": solution.moves.iter().map(|found| self.move_json(found)).collect::<Value>(),
-        });
-        if let Some(checked_to) = solution.checked_to {
-            answer["checked_to"] = checked_to.into();
-        }
-        if let Some(found) = &solution.drawing_move {
-            answer["drawing_move"] = self.move_json(found);
-        }
-        answer
-    }
-
-    fn notation(&self, component: &Component) -> Option<&dyn Notation> {
+    pub(crate) fn notation(&self, component: &Component) -> Option<&dyn Notation> {
         self.games[component.game].rules.notation()
     }
 
-    fn action(&self, found: &Move) -> Option<String> {
+    pub(crate) fn action(&self, found: &Move) -> Option<String> {
         let component = &self.sum[found.component];
         self.notation(component)?.action(&component.position, &found.to)
-    }
-
-    fn move_json(&self, found: &Move) -> Value {
-        let notation = self.notation(&self.sum[found.component]);
-        let part = |part: &Position| notation.and_then(|it| it.shown(part)).map_or_else(|| position(part), Value::from);
-        let mut fields = json!({ "component": found.component, "to": found.to.iter().map(part).collect::<Value>() });
-        if let Some(action) = self.action(found) {
-            fields["action"] = action.into();
-        }
-        fields
     }
 
     /// A position of the component's game. Graphs and boards can be of any size, so those are cut short.
@@ -189,21 +157,18 @@ impl SolvedSum<'_> {
         for (component, valued) in self.sum.iter().zip(&self.solution.values) {
             let game = &self.games[component.game];
             let text = match &valued.ground {
-                Ground::Theorem(reason) | Ground::Computed(reason) => wrapped(reason, ""),
-                Ground::Planned(Basis::Law(law)) if seen.iter().any(|known| Arc::ptr_eq(known, law)) => continue,
-                Ground::Planned(Basis::Law(law)) => {
-                    // The law of a list game is that of its length, and speaks of the items one by one.
-                    let as_tuples = with_length(game, component.position.numbers().len(), &Budget::unlimited());
-                    let game = as_tuples.as_ref().unwrap_or(game);
+                Ground::Computed(how) => wrapped(how, ""),
+                Ground::Principle(principle) => wrapped(principle.statement(), ""),
+                Ground::Law(law) if let Some(theorem) = law.theorem() => wrapped(&theorem.statement().to_string(), ""),
+                Ground::Law(law) if seen.iter().any(|known| Arc::ptr_eq(known, law)) => continue,
+                Ground::Law(law) => {
                     seen.push(law);
                     let owner =
                         if self.games.len() > 1 { format!(" of {}", abridged(&game.name)) } else { String::new() };
-                    law_paragraph(law, game, &owner)
+                    law_paragraph(law, &owner)
                 }
-                Ground::Planned(Basis::Table) => "Computed from a table of all smaller heaps.\n".to_owned(),
-                Ground::Planned(Basis::Search) => {
-                    "Computed by searching every position that play can reach.\n".to_owned()
-                }
+                Ground::Table => "Computed from a table of all smaller heaps.\n".to_owned(),
+                Ground::Search => "Computed by searching every position that play can reach.\n".to_owned(),
             };
             if !texts.contains(&text) {
                 texts.push(text);

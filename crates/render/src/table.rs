@@ -2,13 +2,11 @@
 
 use std::io::{self, Write};
 
-use serde_json::{Value, json};
-use sprague_core::game::{Game, joined};
-use sprague_proof::law::Measure;
-use sprague_solver::{Cell, Outcome, Summary, Table};
+use sprague_core::game::{Game, Outcome, joined};
+use sprague_proof::law::{Domain, Measure};
+use sprague_solver::{Cell, Summary, Table};
 
-use super::json::{integer, position};
-use super::{JsonStyle, Withheld, coordinates};
+use super::Withheld;
 
 const HEAPS_PER_ROW: u64 = 10;
 /// Black on yellow, which stands out on light and dark backgrounds, and for colour-blind readers.
@@ -28,11 +26,10 @@ pub enum TableFormat {
     Csv,
     /// The OEIS's format: an index and a value on each line.
     BFile,
-    Json(JsonStyle),
 }
 
 /// `None` where a position has no such value.
-fn entry(table: &Table, cell: u64, measure: Measure) -> Option<String> {
+pub(crate) fn entry(table: &Table, cell: u64, measure: Measure) -> Option<String> {
     match (table.cell(cell), measure) {
         (Cell::Value(value), Measure::Grundy) => Some(value.to_string()),
         (Cell::Value(value), Measure::Outcome) => Some(if value.is_zero() { "lose" } else { "win" }.to_owned()),
@@ -55,11 +52,11 @@ fn letter(table: &Table, cell: u64) -> String {
 
 pub(super) fn axes(table: &Table, game: &Game) -> Vec<String> {
     let is_board = game.shape().arity() != Some(table.arity);
-    if is_board { vec!["rows".to_owned(), "columns".to_owned()] } else { coordinates(game) }
+    if is_board { vec!["rows".to_owned(), "columns".to_owned()] } else { Domain::of(game).coordinates }
 }
 
 /// A table of Grundy values has gaps where play can be endless, so the outcomes go with it.
-fn measures(table: &Table) -> Vec<Measure> {
+pub(crate) fn measures(table: &Table) -> Vec<Measure> {
     let has_gaps = table.measure == Measure::Grundy && table.has_cycles();
     [table.measure].into_iter().chain(has_gaps.then_some(Measure::Outcome)).collect()
 }
@@ -76,17 +73,16 @@ fn title(table: &Table, game: &Game) -> String {
     format!("{} for {} ({})", subject(table), range_text(table, game), table.evidence)
 }
 
-pub fn table_withheld(table: &Table, game: &Game) -> Withheld {
+pub fn table_withheld(table: &Table) -> Withheld {
     const MOST_SHOWN: u64 = 10;
     let first = joined((0..table.len().min(MOST_SHOWN)).map(|cell| letter(table, cell)), " ");
     let more = if table.len() > MOST_SHOWN { " ..." } else { "" };
-    Withheld::by_law(&format!("the values {first}{more}"), table.conjecture.as_deref(), game)
+    Withheld::by_law(&format!("the values {first}{more}"), table.conjecture.as_deref())
 }
 
 pub fn write_table(out: &mut dyn Write, table: &Table, game: &Game, format: TableFormat) -> io::Result<()> {
     match format {
         TableFormat::Text(style) => write_text(out, table, game, style),
-        TableFormat::Json(style) => write_table_json(out, table, style).and_then(|()| writeln!(out)),
         TableFormat::Csv => {
             let measures = measures(table);
             let names = measures.iter().map(|&measure| if measure == Measure::Grundy { "grundy" } else { "outcome" });
@@ -98,32 +94,6 @@ pub fn write_table(out: &mut dyn Write, table: &Table, game: &Game, format: Tabl
         }
         TableFormat::BFile => super::bfile::write(out, table),
     }
-}
-
-/// Without a line end.
-pub fn write_table_json(out: &mut dyn Write, table: &Table, style: JsonStyle) -> io::Result<()> {
-    write!(out, "{{\"from\":{}", style.line(integer(&table.from)))?;
-    for (name, measure) in ["values", "outcomes"].into_iter().zip(measures(table)) {
-        write!(out, ",\"{name}\":")?;
-        write_arrays(out, table, measure, style)?;
-    }
-    write!(out, ",\"evidence\":\"{}\"}}", table.evidence)
-}
-
-fn write_arrays(out: &mut dyn Write, table: &Table, measure: Measure, style: JsonStyle) -> io::Result<()> {
-    let quote = if style.strings || measure == Measure::Outcome { "\"" } else { "" };
-    // How many arrays begin at this cell.
-    let depth =
-        |cell: u64| (1..=table.arity as u32).filter(|&level| cell.is_multiple_of(table.side.pow(level))).count();
-    for cell in 0..table.len() {
-        write!(out, "{}{}", if cell == 0 { "" } else { "," }, "[".repeat(depth(cell)))?;
-        match entry(table, cell, measure) {
-            Some(entry) => write!(out, "{quote}{entry}{quote}")?,
-            None => write!(out, "null")?,
-        }
-        write!(out, "{}", "]".repeat(depth(cell + 1)))?;
-    }
-    Ok(())
 }
 
 /// Heaps go in rows. Tuples are grids of their last two coordinates.
@@ -174,32 +144,14 @@ fn write_padded(out: &mut dyn Write, text: &str, width: usize, (before, after): 
 }
 
 /// Losing and winning positions; `None` if the histogram was out of reach.
-fn outcome_counts(summary: &Summary) -> Option<(u64, u64)> {
+pub(crate) fn outcome_counts(summary: &Summary) -> Option<(u64, u64)> {
     let histogram = summary.histogram.as_ref()?;
     let winning = histogram.iter().skip(1).sum::<u64>() + summary.won_at_once + summary.endless[Outcome::Win as usize];
     Some((histogram.first().copied().unwrap_or(0) + summary.endless[Outcome::Lose as usize], winning))
 }
 
-fn draws(summary: &Summary) -> Option<u64> {
+pub(crate) fn draws(summary: &Summary) -> Option<u64> {
     Some(summary.endless[Outcome::Draw as usize]).filter(|&drawn| drawn > 0)
-}
-
-pub fn summary_json(table: &Table, summary: &Summary) -> Value {
-    let mut fields = match table.measure {
-        Measure::Outcome => json!({}),
-        Measure::Grundy => json!({
-            "max": summary.largest.as_ref().map(|(value, _)| integer(value)),
-            "max_at": summary.largest.as_ref().map(|(_, cell)| position(&table.position(*cell))),
-            "histogram": summary.histogram,
-        }),
-    };
-    fields["losing"] = outcome_counts(summary).map(|counts| counts.0).into();
-    fields["winning"] = outcome_counts(summary).map(|counts| counts.1).into();
-    if let Some(drawn) = draws(summary) {
-        fields["drawn"] = drawn.into();
-    }
-    fields["evidence"] = table.evidence.to_string().into();
-    fields
 }
 
 pub fn write_summary(out: &mut dyn Write, table: &Table, game: &Game, summary: &Summary, csv: bool) -> io::Result<()> {

@@ -1,7 +1,5 @@
 //! What is said in place of an answer that is only conjectured.
 
-use serde_json::{Value, json};
-use sprague_core::game::Game;
 use sprague_proof::law::Law;
 use sprague_solver::Undecided;
 
@@ -24,16 +22,8 @@ impl Withheld {
         Withheld { undecided: Undecided { stop: None, notes }, grounds }
     }
 
-    pub fn by_law(prediction: &str, law: Option<&Law>, game: &Game) -> Self {
-        let grounds = law.map_or(String::new(), |law| law_paragraph(law, game, ""));
-        Withheld::new(prediction, law.and_then(|law| law.checked_to), grounds)
+    pub fn by_law(prediction: &str, law: Option<&Law>) -> Self {
+        let grounds = law.map_or(String::new(), |law| law_paragraph(law, ""));
+        Withheld::new(prediction, law.and_then(Law::checked_to), grounds)
     }
-}
-
-/// The fields that an answer would have are `null`, and `conjecture` holds what `--guess` would give.
-pub fn undecided_json(fields: &[&str], undecided: &Undecided, conjecture: Value) -> Value {
-    let mut answer: Value = fields.iter().chain(&["evidence"]).map(|&field| (field, Value::Null)).collect();
-    answer["undecided"] = json!(undecided.to_string());
-    answer["conjecture"] = conjecture;
-    answer
 }

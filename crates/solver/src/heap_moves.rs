@@ -25,18 +25,18 @@ impl<'a> HeapValues<'a> {
     /// `None` if the law gives no short cut to the moves.
     pub fn of(law: &'a Law, rules: &HeapRules) -> Option<Self> {
         // The parts of a split add by their Grundy values, which outcomes do not tell.
-        if rules.game.splits() && law.measure == Measure::Outcome {
+        if rules.game.splits() && law.measure() == Measure::Outcome {
             return None;
         }
         let bounded_splits = rules.game.leaving[2..].iter().all(|amounts| amounts.members(MOST_TRIED).is_some());
-        let value: Box<dyn Fn(&Int) -> Int> = match &law.form {
+        let value: Box<dyn Fn(&Int) -> Int> = match law.form() {
             Form::Periodic(periodic) if !rules.game.splits() || periodic.saltus == 0 && bounded_splits => {
-                Box::new(|heap| law.measure.of(periodic.value(heap)))
+                Box::new(|heap| law.measure().of(periodic.value(heap)))
             }
-            Form::Closed(closed) => Box::new(|heap| law.measure.of(closed.value(std::slice::from_ref(heap)))),
+            Form::Closed(closed) => Box::new(|heap| law.measure().of(closed.value(std::slice::from_ref(heap)))),
             _ => return None,
         };
-        Some(HeapValues { value, form: Some(&law.form) })
+        Some(HeapValues { value, form: Some(law.form()) })
     }
 }
 

@@ -1,32 +1,35 @@
-//! Picks the cheapest sound way to answer a question.
+//! The solver of a game, which picks the cheapest sound way to answer a question, and the solver of sums.
+//!
+//! Every question enters through [`Solver`]. Its plans are made in counted work, by the numbers in `policy.rs`.
+//! Guessers live here, so no proof can depend on one.
 
 #![forbid(unsafe_code)]
 
+mod arena;
 mod count;
-mod descent;
 mod direct;
-mod endless;
-mod engine;
-mod evaluators;
+mod finding;
 mod guess;
 mod heap_moves;
 mod heap_tables;
-mod landmarks;
-pub mod laws;
-mod misere;
+mod knowledge;
+mod laws;
 mod moves;
-mod planner;
-mod sum;
+mod plot_annotations;
+mod policy;
+mod solver;
+mod strategies;
+mod sums;
 mod tabulate;
 #[cfg(test)]
 mod tests;
 
-pub use count::{Count, Region, Selection, count, with_length};
-pub use evaluators::Ground;
-pub use landmarks::Splitting;
-pub use planner::{Basis, Planner};
-pub use sprague_core::game::Outcome;
-pub use sum::{Component, Move, Solution, Solver, remaining};
+pub use count::{Count, Region, Selection};
+pub use finding::{Finding, Ground};
+pub use laws::{Analysis, Counterexample, Varied, Verdict};
+pub use plot_annotations::Splitting;
+pub use solver::Solver;
+pub use sums::{Component, Move, Solution, SumSolver, remaining};
 pub use tabulate::{Cell, Summary, Table};
 
 use sprague_core::budget::Stop;
@@ -108,6 +111,9 @@ impl From<Halt> for Failure {
         }
     }
 }
+
+/// `None` passes the question on.
+type Answer<T> = Result<Option<T>, Failure>;
 
 /// Whether a search met a cycle, which is the cue for retrograde analysis.
 fn is_endless(failure: &Failure) -> bool {

@@ -6,8 +6,9 @@ use clap::Args;
 use sprague_core::budget::Budget;
 use sprague_core::game::{Diagnostic, Int, IntExt};
 use sprague_games::graph::Tokens;
-use sprague_render::{count_json, count_text, count_withheld};
-use sprague_solver::{Region, Selection, count, with_length};
+use sprague_render::json::count_json;
+use sprague_render::{count_text, count_withheld};
+use sprague_solver::{Region, Selection, Solver};
 
 use super::Exit;
 use super::options::{Shared, count as length, natural};
@@ -70,11 +71,10 @@ pub fn run(arguments: &Arguments, shared: &Shared, budget: &Budget, out: &mut dy
         modulus: arguments.modulus.clone(),
     };
     let fields = Fields(json, &["winning", "losing"]);
-    let counted = fields.or_null(count(&game, &region, &selection, shared.options(), budget), out)?;
+    let counted =
+        fields.or_null(Solver::new(game, shared.options(), budget).count(&region, &selection, budget), out)?;
     if !shared.options().accepts(counted.evidence) {
-        // The law of a list game speaks of the items one by one.
-        let as_tuples = arguments.length.and_then(|length| with_length(&game, length, &Budget::unlimited()));
-        return fields.withhold(count_withheld(&counted, as_tuples.as_ref().unwrap_or(&game)), out, |out, style| {
+        return fields.withhold(count_withheld(&counted), out, |out, style| {
             write!(out, "{}", style.line(count_json(&counted, &selection)))
         });
     }

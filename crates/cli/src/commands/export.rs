@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 use serde_json::json;
 use sprague_core::budget::Budget;
 use sprague_core::game::Int;
@@ -12,6 +12,19 @@ use sprague_render::Withheld;
 use super::options::{Shared, natural};
 use super::undecided::Fields;
 use super::{Exit, note};
+
+#[derive(Clone, Copy, ValueEnum)]
+enum LanguageName {
+    /// C++11 or later
+    #[value(aliases = ["c++", "cxx", "cc"])]
+    Cpp,
+    /// Python 3.8 or later
+    #[value(aliases = ["py", "python3", "pypy"])]
+    Python,
+    /// Any edition
+    #[value(alias = "rs")]
+    Rust,
+}
 
 /// The law as a program for a judge, in C++, Python or Rust
 ///
@@ -27,7 +40,7 @@ pub struct Arguments {
     game: String,
     /// The language of the program
     #[arg(long, alias = "language", value_enum, ignore_case = true)]
-    lang: Language,
+    lang: LanguageName,
     /// The largest number in the input; where no law is proved, the program computes a table up to it
     #[arg(long, value_name = "N", value_parser = natural)]
     to: Option<Int>,
@@ -39,14 +52,19 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, shared: &Shared, budget: &Budget, out: &mut dyn Write) -> Result<(), Exit> {
     let json = shared.json()?;
     let game = shared.games(&[&arguments.game], budget)?.swap_remove(0);
-    let Arguments { lang: language, outcomes, .. } = *arguments;
+    let Arguments { lang, outcomes, .. } = *arguments;
+    let language = match lang {
+        LanguageName::Cpp => Language::Cpp,
+        LanguageName::Python => Language::Python,
+        LanguageName::Rust => Language::Rust,
+    };
     let request = Request { language, to: arguments.to.clone(), outcomes, options: shared.options() };
     let fields = Fields(json, &["source", "sums"]);
     let exported = fields.or_null(export(&game, &request, budget), out)?;
     let (evidence, sums) = (exported.evidence.to_string(), exported.sums != Sums::None);
     let answer = json!({ "evidence": evidence, "sums": sums, "source": exported.source });
     if !request.options.accepts(exported.evidence) {
-        let mut withheld = Withheld::by_law("every position", exported.law.as_deref(), &game);
+        let mut withheld = Withheld::by_law("every position", exported.law.as_deref());
         withheld.undecided.notes.extend(request.to.is_none().then(|| "--to N exports an exact table".to_owned()));
         return fields.withhold(withheld, out, |out, style| write!(out, "{}", style.line(answer)));
     }

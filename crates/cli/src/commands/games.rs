@@ -5,7 +5,8 @@ use std::io::Write;
 use clap::Args;
 use sprague_core::budget::Budget;
 use sprague_games::catalog::{CATALOG, LoadOptions, find_entry, load_game, unknown_game};
-use sprague_render::{catalog_json, catalog_text};
+use sprague_render::catalog_text;
+use sprague_render::json::catalog_json;
 
 use super::Exit;
 use super::options::Shared;

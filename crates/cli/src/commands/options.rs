@@ -8,8 +8,8 @@ use sprague_core::budget::{Budget, MOST_THREADS};
 use sprague_core::game::{Diagnostic, Game, Halt, Int, IntExt};
 use sprague_core::syntax::{Override, parse_natural, plain_text};
 use sprague_games::catalog::{LoadOptions, check_overrides, load_game};
-use sprague_render::JsonStyle;
-use sprague_solver::{Method, Options, Planner};
+use sprague_render::json::JsonStyle;
+use sprague_solver::{Method, Options, Solver};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Format {
@@ -102,8 +102,8 @@ impl Shared {
         Ok(games)
     }
 
-    pub fn planner(&self, spec: &str, budget: &Budget) -> Result<Planner, Halt> {
-        Ok(Planner::new(self.games(&[spec], budget)?.swap_remove(0), self.options(), budget))
+    pub fn solver(&self, spec: &str, budget: &Budget) -> Result<Solver, Halt> {
+        Ok(Solver::new(self.games(&[spec], budget)?.swap_remove(0), self.options(), budget))
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use sprague_core::budget::Budget;
 use sprague_core::game::Diagnostic;
-use sprague_render::{ImageFormat, plot};
+use sprague_render::{ImageFormat, Picture};
 
 use super::Exit;
 use super::options::{Format, Shared};
@@ -36,8 +36,8 @@ pub fn run(arguments: &Arguments, shared: &Shared, budget: &Budget) -> Result<()
     }
     let (format, range) = (ImageFormat::of_file(&arguments.output)?, &arguments.range);
     let file = Output::claim(&arguments.output, format.into())?;
-    let mut planner = shared.planner(&arguments.game, budget)?;
-    let measure = range.measure(&planner.game);
-    let [picture] = plot(&mut planner, (&range.from, &range.to), measure, [format], budget)?;
-    Ok(file.save(picture)?)
+    let mut solver = shared.solver(&arguments.game, budget)?;
+    let measure = range.measure(solver.game());
+    let picture = Picture::of(&mut solver, (&range.from, &range.to), measure, budget)?;
+    Ok(file.save(picture.encoded(format))?)
 }

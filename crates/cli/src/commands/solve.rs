@@ -10,8 +10,9 @@ use sprague_core::syntax::plain_text;
 use sprague_games::catalog::{batch_words, find_entry, read_positions};
 use sprague_games::cram::is_drawing;
 use sprague_games::looks_like_code;
-use sprague_render::{SolvedSum, Withheld, undecided_json};
-use sprague_solver::{Component, Failure, Solver, Undecided};
+use sprague_render::json::undecided_json;
+use sprague_render::{SolvedSum, Withheld};
+use sprague_solver::{Component, Failure, SumSolver, Undecided};
 use sprague_system::System;
 
 use super::Exit;
@@ -49,7 +50,7 @@ pub fn run(arguments: &Arguments, shared: &Shared, budget: &Budget, out: &mut dy
     let json = shared.json()?;
     let terms = terms(&arguments.game, &arguments.positions)?;
     let games = games_of(&terms, shared, budget)?;
-    let mut solver = Solver::new(games.clone(), shared.options(), budget)?;
+    let mut solver = SumSolver::new(games.clone(), shared.options(), budget)?;
     if arguments.batch {
         return batch(&games, &mut solver, arguments.moves, shared, budget, out);
     }
@@ -126,7 +127,7 @@ fn components(words: &[String], games: &[Game], game: usize) -> Result<Vec<Compo
 /// An undecided line gets an answer that says so, and the lines after it are still solved.
 fn batch(
     games: &[Game],
-    solver: &mut Solver,
+    solver: &mut SumSolver,
     limit: usize,
     shared: &Shared,
     budget: &Budget,

@@ -8,7 +8,7 @@ use std::time::Duration;
 use clap::Args;
 use sprague_core::budget::Budget;
 use sprague_core::game::{Diagnostic, Halt};
-use sprague_render::JsonStyle;
+use sprague_render::json::JsonStyle;
 
 use super::limits::{clear_progress, deferring_interrupt};
 use super::options::{Format, Shared, count, seconds};

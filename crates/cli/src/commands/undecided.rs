@@ -4,7 +4,8 @@ use std::io::Write;
 
 use serde_json::Value;
 use sprague_core::budget::Stop;
-use sprague_render::{JsonStyle, Withheld, undecided_json};
+use sprague_render::Withheld;
+use sprague_render::json::{JsonStyle, undecided_json};
 use sprague_solver::{Failure, Undecided};
 
 use super::Exit;

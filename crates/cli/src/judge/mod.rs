@@ -11,9 +11,9 @@ use sprague_core::table::Values;
 use sprague_games::catalog::{LoadOptions, load_game};
 use sprague_kernels::heap::HeapTable;
 use sprague_proof::law::{Closed, Measure};
-use sprague_solver::{Failure, Options, Planner};
+use sprague_solver::{Failure, Options, Solver};
 
-/// A larger heap goes to the planner, which looks for a period instead of tabulating up to it.
+/// A larger heap goes to the solver, which looks for a period instead of tabulating up to it.
 const LARGEST_TABLED_HEAP: u64 = 1 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -71,9 +71,9 @@ fn s_nim_case(size: u64, reader: &mut Reader, budget: &Budget) -> Result<String,
     let letter = |loses: bool| if loses { 'L' } else { 'W' };
     let largest = sums.iter().flatten().copied().max().unwrap_or(0);
     if largest > LARGEST_TABLED_HEAP {
-        let mut planner = planner_for(&amounts, budget)?;
+        let mut solver = solver_for(&amounts, budget)?;
         let mut value =
-            |heap: u64| planner.value(&Position::heap(heap), Measure::Grundy, budget).map(|found| found.value);
+            |heap: u64| solver.value(&Position::heap(heap), Measure::Grundy, budget).map(|found| found.value);
         let mut total =
             |sum: &[u64]| sum.iter().try_fold(Int::ZERO, |total, &heap| value(heap).map(|value| total ^ value));
         return sums.iter().map(|sum| total(sum).map(|total| letter(total.is_zero()))).collect();
@@ -84,9 +84,9 @@ fn s_nim_case(size: u64, reader: &mut Reader, budget: &Budget) -> Result<String,
     Ok(sums.iter().map(|sum| letter(total(sum) == 0)).collect())
 }
 
-fn planner_for(amounts: &[u64], budget: &Budget) -> Result<Planner, Failure> {
+fn solver_for(amounts: &[u64], budget: &Budget) -> Result<Solver, Failure> {
     let game = load_game(&format!("sub:{}", joined(amounts, " ")), &LoadOptions::default(), budget)?;
-    Ok(Planner::new(game, Options { strict: true, ..Options::default() }, budget))
+    Ok(Solver::new(game, Options { strict: true, ..Options::default() }, budget))
 }
 
 fn take_a_or_b(reader: &mut Reader) -> Result<String, Failure> {

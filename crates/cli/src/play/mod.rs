@@ -12,7 +12,7 @@ pub use referee::Sample;
 use sprague_core::budget::{Budget, Stop};
 use sprague_core::game::{Diagnostic, Game, Halt, Int, Position, Shape, Status};
 use sprague_games::cram::{Cram, Layout};
-use sprague_solver::{Component, Failure, Move, Options, Solution, Solver, Undecided, remaining};
+use sprague_solver::{Component, Failure, Move, Options, Solution, SumSolver, Undecided, remaining};
 
 use self::referee::{FEW_PARTS, Referee};
 
@@ -45,7 +45,7 @@ pub struct Match {
     /// The position before each of the human's moves.
     history: Vec<Vec<Component>>,
     referees: Vec<Referee>,
-    solver: Solver,
+    solver: SumSolver,
 }
 
 fn without_pairs(sum: &[Component], games: &[Game]) -> Vec<Component> {
@@ -60,7 +60,7 @@ impl Match {
         options: Options,
         budget: &Budget,
     ) -> Result<Self, Halt> {
-        let solver = Solver::new(games.clone(), options, budget)?;
+        let solver = SumSolver::new(games.clone(), options, budget)?;
         for Component { game, position } in &sum {
             games[*game].legal_status(position, budget)?;
             if games[*game].rules_as::<Cram>().is_some() && matches!(Layout::of(position)?, Layout::Sides(..)) {

@@ -1,11 +1,13 @@
 //! Which moves the rules allow, even where there are too many to list.
 
+use std::sync::Arc;
+
 use sprague_core::budget::{Budget, Stop, Work};
 use sprague_core::game::{Game, Halt, Int, IntExt, Position, Status};
-use sprague_proof::Prover;
+use sprague_proof::Induction;
 use sprague_proof::law::Symbolic;
-use sprague_proof::structure::{Predicate, Relations};
-use sprague_proof::theorem::{Theorem, rules, says, theorem_for};
+use sprague_proof::structure::Predicate;
+use sprague_proof::theorem::{Theorem, catalogued, is_chomp};
 
 use super::aimed::finds_move;
 
@@ -28,8 +30,8 @@ pub struct Referee {
     pub is_chomp: bool,
     /// Heap 0 is legal and has no moves, so it may be written or left out.
     zero_is_nothing: bool,
-    prover: Option<Prover>,
-    theorem: Option<Box<dyn Theorem>>,
+    induction: Option<Induction>,
+    theorem: Option<Arc<dyn Theorem>>,
 }
 
 /// `None` if a limit was reached.
@@ -45,10 +47,10 @@ impl Referee {
         let program = game.program();
         let mut referee = Referee {
             game: game.clone(),
-            is_chomp: program.is_some_and(|program| says(program, rules::CHOMP, budget).is_some()),
+            is_chomp: program.is_some_and(is_chomp),
             zero_is_nothing: false,
-            prover: program.and_then(|it| Some(Prover::new(Relations::of(it, budget).ok()?, it, game.misere))),
-            theorem: program.and_then(|program| theorem_for(program, budget)),
+            induction: Induction::new(game, budget).ok(),
+            theorem: program.and_then(catalogued),
         };
         let zero = &Position::heap(0);
         referee.zero_is_nothing = game.shape().arity() == Some(1)
@@ -169,11 +171,11 @@ impl Referee {
 
     fn by_automata(&mut self, from: &Position, to: &[Position], budget: &Budget) -> Result<Option<bool>, Halt> {
         const MOST_PARTS: usize = 5;
-        let Some(prover) = &mut self.prover else { return Ok(None) };
-        let Some(numeration) = prover.numeration_for(&Symbolic::Predicate(Predicate::truth(true))) else {
+        let Some(induction) = &mut self.induction else { return Ok(None) };
+        let Some(numeration) = induction.numeration_for(&Symbolic::Predicate(Predicate::truth(true))) else {
             return Ok(None);
         };
-        let rules = &prover.machine(numeration, budget)?.moves;
+        let rules = &induction.machine(numeration, budget)?.moves;
         if rules.iter().any(|rule| rule.parts.len() > MOST_PARTS) {
             return Ok(None);
         }

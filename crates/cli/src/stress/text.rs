@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 use sprague_core::game::{Outcome, Shape, abridged, joined};
-use sprague_render::{SolvedSum, integer};
+use sprague_render::SolvedSum;
+use sprague_render::json::integer;
 
 use crate::stress::{Band, Case, Ending, Explained, Fault, Format, Limits, Mishap, Phase, Report};
 

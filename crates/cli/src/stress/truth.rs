@@ -5,7 +5,7 @@ use std::collections::btree_map::{BTreeMap, Entry};
 use sprague_core::budget::{Budget, Stop, Work};
 use sprague_core::game::{Game, Halt, Int, Outcome, Position, Status};
 use sprague_proof::law::Period;
-use sprague_solver::{Basis, Component, Failure, Ground, Move, Options, Solution, Solver};
+use sprague_solver::{Component, Failure, Move, Options, Solution, SumSolver};
 
 use super::case::{Case, Limits, Setting};
 
@@ -43,7 +43,7 @@ enum Question {
 
 struct Known {
     game: Game,
-    solver: Solver,
+    solver: SumSolver,
     /// For each kind of question and count of numbers, the least effort that was too much.
     too_hard: [BTreeMap<usize, Int>; 3],
 }
@@ -89,7 +89,7 @@ impl<'a> Truth<'a> {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(place) => {
                 let game = (self.load)(setting)?;
-                let solver = Solver::new(vec![game.clone()], self.options, budget)?;
+                let solver = SumSolver::new(vec![game.clone()], self.options, budget)?;
                 place.insert(Known { game, solver, too_hard: Default::default() })
             }
         })
@@ -161,8 +161,7 @@ impl<'a> Truth<'a> {
         let found = self.rationed(case, 1.0, budget, |known, sum, budget| known.solver.decide(sum, 0, budget));
         std::mem::swap(&mut self.waited, &mut self.waited_for_laws);
         let found = found?;
-        let period = |ground: &Ground| if let Ground::Planned(Basis::Law(law)) = ground { law.period() } else { None };
-        Ok(found.iter().flat_map(|solution| &solution.values).filter_map(|finding| period(&finding.ground)).collect())
+        Ok(found.iter().flat_map(|solution| &solution.values).filter_map(|finding| finding.law()?.period()).collect())
     }
 
     /// The cases that are within the limits, legal and decided, from the smallest up.

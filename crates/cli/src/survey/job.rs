@@ -9,7 +9,7 @@ use sprague_core::budget::{Budget, Stop};
 use sprague_core::game::Diagnostic;
 use sprague_games::catalog::{LoadOptions, check_overrides, load_file_text, load_game, read_rule_file};
 use sprague_proof::law::Measure;
-use sprague_solver::{Failure, Options, Planner, Undecided};
+use sprague_solver::{Failure, Options, Solver, Undecided};
 use sprague_system::System;
 
 use super::{LawRecord, Question, Record, Status};
@@ -86,17 +86,22 @@ impl Job {
         };
         check_overrides(std::slice::from_ref(&game), &load)?;
         let finest = Measure::asked(self.settings.question.outcomes_only, &game);
-        let mut planner =
-            Planner::new(game, Options { strict: self.settings.question.strict, ..Options::default() }, budget);
-        let analysis = planner.analyze_up_to(finest, budget)?;
-        let coordinates = planner.game.rules.coordinates().unwrap_or_default();
+        let mut solver =
+            Solver::new(game, Options { strict: self.settings.question.strict, ..Options::default() }, budget);
+        let analysis = solver.analyze(finest, budget)?;
         let [outcome_law, grundy_law] =
-            [analysis.outcome_law, analysis.grundy_law].map(|law| law.map(|law| LawRecord::of(&law, coordinates)));
+            [analysis.outcome_law, analysis.grundy_law].map(|law| law.map(|law| LawRecord::of(&law)));
         let decisive = if finest == Measure::Grundy { &grundy_law } else { &outcome_law };
         let status = decisive.as_ref().map_or(Status::Open, |law| law.evidence);
         let note = analysis.missing.as_ref().map(Undecided::to_string);
-        let record =
-            Record { status, outcome_law, grundy_law, note, misere: planner.game.misere, ..self.failed(String::new()) };
+        let record = Record {
+            status,
+            outcome_law,
+            grundy_law,
+            note,
+            misere: solver.game().misere,
+            ..self.failed(String::new())
+        };
         Ok((record, analysis.missing.and_then(|missing| missing.stop)))
     }
 }

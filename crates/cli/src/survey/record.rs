@@ -81,18 +81,18 @@ impl Question {
 }
 
 impl LawRecord {
-    pub(super) fn of(law: &Law, coordinates: &[String]) -> Self {
+    pub(super) fn of(law: &Law) -> Self {
         let number = |number: Int| number.to_string().parse().ok();
         let [preperiod, period, saltus] =
             law.period().map_or([None, None, None], |it| [it.preperiod, it.period, it.saltus].map(number));
         LawRecord {
             kind: law.kind().to_owned(),
-            evidence: if law.evidence == Evidence::Conjectured { Status::Conjectured } else { Status::Proved },
+            evidence: if law.evidence() == Evidence::Conjectured { Status::Conjectured } else { Status::Proved },
             preperiod,
             period,
             saltus,
-            formula: law.formula(coordinates),
-            checked_to: law.checked_to,
+            formula: law.formula().map(|formula| formula.to_string()),
+            checked_to: law.checked_to(),
         }
     }
 }

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use serde_json::{Value, json};
 use sprague_core::game::{abridged, joined};
-use sprague_render::integer;
+use sprague_render::json::integer;
 
 use crate::survey::{LawRecord, Longest, Record, Status, Summary, Tally};
 

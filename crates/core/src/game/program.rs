@@ -31,6 +31,8 @@ pub struct Definitions {
 pub struct Param {
     pub name: String,
     pub value: Value,
+    /// What the value was worked out from, unless it was given.
+    pub default: Option<Expr>,
 }
 
 #[derive(Clone, Debug)]
@@ -45,6 +47,7 @@ pub struct Helper {
 #[derive(Clone, Debug)]
 pub struct Formula {
     pub body: Expr,
+    pub coordinates: Vec<String>,
     pub definitions: Definitions,
     pub source: Arc<Source>,
 }
@@ -167,6 +170,21 @@ pub enum Comparison {
     AtLeast,
     In,
     NotIn,
+}
+
+impl Comparison {
+    pub fn symbol(self) -> &'static str {
+        match self {
+            Comparison::Equal => "==",
+            Comparison::NotEqual => "!=",
+            Comparison::Less => "<",
+            Comparison::AtMost => "<=",
+            Comparison::Greater => ">",
+            Comparison::AtLeast => ">=",
+            Comparison::In => "in",
+            Comparison::NotIn => "not in",
+        }
+    }
 }
 
 impl Clause {

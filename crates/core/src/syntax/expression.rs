@@ -26,15 +26,10 @@ const ARITHMETIC: [&[Operator]; 6] = [
     &[Operator::Multiply, Operator::Divide, Operator::Remainder],
 ];
 
-const COMPARISONS: [(&str, Comparison); 7] = [
-    ("==", Comparison::Equal),
-    ("!=", Comparison::NotEqual),
-    ("<", Comparison::Less),
-    ("<=", Comparison::AtMost),
-    (">", Comparison::Greater),
-    (">=", Comparison::AtLeast),
-    ("in", Comparison::In),
-];
+const COMPARISONS: [Comparison; 7] = {
+    use Comparison::*;
+    [Equal, NotEqual, Less, AtMost, Greater, AtLeast, In]
+};
 
 /// What stands between two brackets.
 pub enum Contents {
@@ -143,7 +138,7 @@ impl Cursor<'_> {
             if self.is("not") && *self.ahead(1) == Token::Symbol("in") {
                 self.advance();
                 comparisons.push(Comparison::NotIn);
-            } else if let Some((_, comparison)) = COMPARISONS.into_iter().find(|(sign, _)| self.is(sign)) {
+            } else if let Some(comparison) = COMPARISONS.into_iter().find(|sign| self.is(sign.symbol())) {
                 comparisons.push(comparison);
             } else if comparisons.is_empty() {
                 return Ok(operands.swap_remove(0));

@@ -59,11 +59,11 @@ pub fn parse_program(source: Arc<Source>, overrides: &[Override], budget: &Budge
     }
     for (name, mut default) in defaults {
         scope.resolve(&[], &mut default)?;
-        let value = match overrides.iter().rfind(|given| given.0 == name) {
-            Some((_, text)) => parse_override(&name, text, &default, budget)?,
-            None => Interpreter::new(&definitions, &source, &mut budget.meter()).value(&default)?,
+        let (value, default) = match overrides.iter().rfind(|given| given.0 == name) {
+            Some((_, text)) => (parse_override(&name, text, &default, budget)?, None),
+            None => (Interpreter::new(&definitions, &source, &mut budget.meter()).value(&default)?, Some(default)),
         };
-        definitions.params.push(Param { name, value });
+        definitions.params.push(Param { name, value, default });
     }
     let coordinates = coordinate_names(&rules);
     let rules = rules.into_iter().map(|(_, rule)| rule).collect();
@@ -93,7 +93,7 @@ pub fn parse_formula(source: Arc<Source>, coordinates: &[String], outer: &Defini
         scope.resolve(&helper.arguments, &mut helper.body)?;
     }
     scope.resolve(coordinates, &mut body)?;
-    Ok(Formula { body, definitions, source })
+    Ok(Formula { body, coordinates: coordinates.to_vec(), definitions, source })
 }
 
 /// A number as on the command line, or any constant expression. A set may be given without its braces.

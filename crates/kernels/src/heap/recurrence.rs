@@ -91,7 +91,7 @@ fn by_comparison<V: Simd, S: Symbols + ?Sized, E>(
             }
         }
         next = last + 1;
-        spend(SHIFTS / 4)?;
+        spend(SHIFTS / 4 + 8 * probed)?;
         while let Some(bit) = open.checked_ilog2() {
             open ^= 1 << bit;
             let shift = last - bit as usize;

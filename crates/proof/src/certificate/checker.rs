@@ -3,24 +3,26 @@
 use std::sync::Arc;
 
 use sprague_core::budget::Budget;
-use sprague_core::game::{Game, Halt, PeriodTheorem, Position, Program, Source};
+use sprague_core::game::{Definitions, Formula, Game, Halt, PeriodTheorem, Position, Program, Source};
 use sprague_core::syntax::{parse_formula, parse_program};
 use sprague_core::table::Values;
 
 use super::recompute::recompute;
-use super::{Certificate, Claim, StoredForm, StoredLaw};
-use crate::law::{Evidence, Form, Law, Measure, Periodic, Proof};
+use super::{Certificate, Claim, StoredForm, StoredLaw, StoredProof};
+use crate::law::{Form, Law, Measure, Periodic};
+use crate::structure::Family;
 use crate::structure::automata::Dfa;
-use crate::structure::{Family, HeapRules, Relations, recognise};
-use crate::{Induction, Prover, classical_law, differences, prove_saltus, smallest};
+use crate::{Attempt, ByComparison, ByInduction, ByPeriod, ByTheorem, Prover, smallest};
 
 /// An arithmetic period gets this many doublings of its table to meet a theorem's conditions.
 const DOUBLINGS: u32 = 8;
+/// No table is this long, and lengths stay far from wrapping.
+const LONGEST_PERIOD: usize = usize::MAX >> (4 + DOUBLINGS);
 
 pub struct Checked {
     pub game: Game,
     /// What is proved, or why the certificate is invalid.
-    pub verdict: Result<Vec<Law>, String>,
+    pub verdict: Result<Vec<Arc<Law>>, String>,
 }
 
 /// `announce` is told the length of each table before it is recomputed.
@@ -32,7 +34,9 @@ pub fn check(certificate: &Certificate, announce: &dyn Fn(usize), budget: &Budge
         rules: Arc::new(program.clone()),
         misere: certificate.misere,
     };
-    let verdict = match (Checker { game: &game, program: &program, announce, budget }).all(certificate) {
+    let prover = Prover::new(&game, budget);
+    budget.check()?;
+    let verdict = match (Checker { game: &game, program: &program, prover, announce, budget }).all(certificate) {
         Ok(laws) => Ok(laws),
         Err(Refusal::Invalid(reason)) => Err(reason),
         Err(Refusal::Halt(halt)) => return Err(halt),
@@ -58,130 +62,107 @@ fn invalid<T>(reason: impl ToString) -> Result<T, Refusal> {
 struct Checker<'a> {
     game: &'a Game,
     program: &'a Program,
+    prover: Prover,
     announce: &'a dyn Fn(usize),
     budget: &'a Budget,
 }
 
 impl Checker<'_> {
-    fn all(&self, certificate: &Certificate) -> Result<Vec<Law>, Refusal> {
+    fn all(&mut self, certificate: &Certificate) -> Result<Vec<Arc<Law>>, Refusal> {
         if self.program.misere && !self.game.misere || self.game.misere && self.program.wins_at_once() {
             return invalid("the play convention does not fit the rules");
         }
-        let relations = Relations::of(self.program, self.budget);
-        self.budget.check()?;
-        let relations = relations.or_else(invalid)?;
-        let mut laws =
-            certificate.laws.iter().map(|stored| self.law(stored, &relations)).collect::<Result<Vec<Law>, _>>()?;
+        let mut laws = certificate.laws.iter().map(|stored| self.law(stored)).collect::<Result<Vec<_>, _>>()?;
         for claim in &certificate.claims {
-            laws.push(self.claim(claim, &laws, &relations)?);
+            laws.push(self.claim(claim, &laws)?);
         }
         if laws.is_empty() { invalid("it holds no law") } else { Ok(laws) }
     }
 
-    fn law(&self, stored: &StoredLaw, relations: &Relations) -> Result<Law, Refusal> {
-        if self.game.misere && stored.measure == Measure::Grundy {
+    fn law(&mut self, &StoredLaw { measure, ref form, ref proof }: &StoredLaw) -> Result<Arc<Law>, Refusal> {
+        if self.game.misere && measure == Measure::Grundy {
             return invalid("misere play has no Grundy values");
         }
-        let family = recognise(relations, self.program.shape, self.budget);
-        self.budget.check()?;
-        match (&stored.proof, &stored.form, family) {
-            (Proof::Theorem, StoredForm::Classical, family) => {
-                let law = family.and_then(|family| classical_law(&family, self.game.misere));
-                law.filter(|law| law.measure == stored.measure)
-                    .map_or_else(|| invalid("no classical theorem gives this law"), Ok)
+        let attempt = match (proof, form) {
+            (StoredProof::Theorem, StoredForm::Classical) => self.prover.prove(&ByTheorem(measure), self.budget)?,
+            (StoredProof::Table, &StoredForm::Periodic { preperiod, period, saltus, values: None }) => {
+                self.by_table(measure, (preperiod, period, saltus))?
             }
-            (
-                Proof::Table,
-                StoredForm::Periodic { preperiod, period, saltus, values: None },
-                Some(Family::TakeBreak(rules)),
-            ) => self.by_table(&rules, stored.measure, (*preperiod, *period, *saltus)),
-            (Proof::Induction { ranking }, form, _) => {
-                self.by_induction(self.form(form, stored.measure)?, stored.measure, ranking, relations)
+            (StoredProof::Induction { ranking }, form) if self.program.shape.arity().is_some() => {
+                let rank = |text: &String| {
+                    let (source, coordinates) = (Source::new("the ranking", text), &self.program.coordinates);
+                    let formula = parse_formula(source, coordinates, &Definitions::default()).ok()?;
+                    formula.own_helpers().is_empty().then_some(formula.body)
+                };
+                let Some(ranking) = ranking.iter().map(rank).collect::<Option<Vec<_>>>() else {
+                    return invalid("its ranking is malformed");
+                };
+                let form = &self.form(form, measure)?;
+                self.prover.prove(&ByInduction { form, measure, ranking: Some(&ranking) }, self.budget)?
             }
-            _ => invalid("its kind of proof does not apply to this law and these rules"),
-        }
+            _ => return invalid("its kind of proof does not apply to this law and these rules"),
+        };
+        self.accepted(attempt, "the induction fails")
     }
 
     fn by_table(
-        &self,
-        rules: &HeapRules,
+        &mut self,
         measure: Measure,
         (preperiod, period, saltus): (usize, usize, u32),
-    ) -> Result<Law, Refusal> {
+    ) -> Result<Attempt, Refusal> {
+        let Some(Family::TakeBreak(rules)) = self.prover.family().cloned() else {
+            return invalid("its kind of proof does not apply to this law and these rules");
+        };
         let theorem = PeriodTheorem::of(&rules.game, rules.start).filter(|_| saltus == 0);
         let applies = measure == Measure::Grundy && (theorem.is_some() || saltus > 0)
             || theorem.is_some() && !rules.game.splits();
-        if !applies || period == 0 || preperiod.max(period) > 1 << 40 {
+        if !applies || period == 0 || preperiod.max(period) > LONGEST_PERIOD {
             return invalid("no periodicity theorem applies");
         }
-        let first_len =
+        let mut len =
             theorem.map_or(2 * (preperiod + period) + 64, |theorem| theorem.window_end(preperiod, period) + period);
-        let mut values = Vec::new();
-        for len in (0..=DOUBLINGS).map(|doublings| first_len << doublings) {
+        let (mut values, longest) = (Vec::new(), if theorem.is_some() { len } else { len << DOUBLINGS });
+        loop {
             (self.announce)(len);
-            recompute(self.game, rules, measure, &mut values, len, self.budget)?;
+            recompute(self.game, &rules, measure, &mut values, len, self.budget)?;
             let law =
                 Periodic::new(Arc::new(Values::U32(values[..preperiod + period].to_vec())), preperiod, period, saltus);
             if !law.fits(|heap| values[heap], len) {
                 return invalid("the recomputed table does not have this period");
             }
-            let proof = match theorem {
-                Some(theorem) => theorem.prove(|heap| values[heap], len, preperiod, period),
-                None => prove_saltus(rules, &law, |heap| values[heap], len, self.budget)?,
-            };
-            if let Some(proof) = proof {
-                return Ok(Law::proved(measure, Form::Periodic(law.least()), proof));
+            let method = ByPeriod { law: &law.least(), measure, table: &|heap| values[heap], len };
+            match self.prover.prove(&method, self.budget)? {
+                Attempt::Open(_) if len < longest => len *= 2,
+                attempt => return Ok(attempt),
             }
-        }
-        invalid("the conditions of the periodicity theorem are not met")
-    }
-
-    fn by_induction(
-        &self,
-        form: Form,
-        measure: Measure,
-        ranking: &[String],
-        relations: &Relations,
-    ) -> Result<Law, Refusal> {
-        let mut prover = Prover::new(relations.clone(), self.program, self.game.misere);
-        if !prover.termination(self.budget).is_ranking(ranking)? {
-            self.budget.check()?;
-            return invalid("some move does not lower the ranking, so play may not end");
-        }
-        match prover.induction(&form, measure, self.budget)? {
-            Induction::Holds(numeration) => {
-                let (proof, reasoning) = prover.describe(numeration, measure, ranking.to_vec());
-                Ok(Law { evidence: Evidence::Proved, proof: Some(proof), reasoning, ..Law::guessed(measure, form) })
-            }
-            Induction::Fails(failures) => self.fails("the induction fails", &failures, relations),
-            Induction::OutOfReach(reason) => invalid(reason),
         }
     }
 
-    fn claim(&self, claim: &Claim, laws: &[Law], relations: &Relations) -> Result<Law, Refusal> {
-        let measure = claim.measure;
-        let form = self.form(&StoredForm::Formula { text: claim.formula.clone(), gives: measure }, measure)?;
-        for law in laws.iter().filter(|law| law.measure == measure || law.measure == Measure::Grundy) {
-            if !law.is_spelled_by(&form, &self.program.coordinates) {
-                match differences(&form, &law.form, measure, relations, self.budget)? {
-                    None => continue,
-                    Some(differing) if !differing.is_empty() => {
-                        return self.fails("the formula departs from the law", &differing, relations);
-                    }
-                    Some(_) => {}
-                }
+    fn claim(&mut self, &Claim { measure, ref formula }: &Claim, laws: &[Arc<Law>]) -> Result<Arc<Law>, Refusal> {
+        let formula = &self.formula(formula)?;
+        for law in laws {
+            match self.prover.prove(&ByComparison { formula, measure, law }, self.budget)? {
+                Attempt::Open(_) => {}
+                attempt => return self.accepted(attempt, "the formula departs from the law"),
             }
-            let reasoning = vec!["It says the same as the law above.".to_owned()];
-            return Ok(Law { measure, form, reasoning, ..law.clone() });
         }
         invalid("the formula cannot be compared with any of its laws")
     }
 
-    fn fails(&self, what: &str, positions: &Dfa, relations: &Relations) -> Result<Law, Refusal> {
-        invalid(format!(
-            "{what} at {}",
-            Position::at(smallest(positions, relations.arity, self.budget)?.unwrap_or_default())
-        ))
+    fn accepted(&self, attempt: Attempt, refutation: &str) -> Result<Arc<Law>, Refusal> {
+        match attempt {
+            Attempt::Proved(law) => Ok(Arc::new(law)),
+            Attempt::Open(reason) => invalid(reason),
+            Attempt::Refuted(positions) => {
+                let first = smallest(&positions, self.program.coordinates.len(), self.budget)?;
+                invalid(format!("{refutation} at {}", Position::at(first.unwrap_or_default())))
+            }
+        }
+    }
+
+    fn formula(&self, text: &str) -> Result<Arc<Formula>, Refusal> {
+        let Program { coordinates, definitions, .. } = self.program;
+        Ok(Arc::new(parse_formula(Source::new("the certificate's law", text), coordinates, definitions)?))
     }
 
     fn form(&self, stored: &StoredForm, measure: Measure) -> Result<Form, Refusal> {
@@ -194,14 +175,7 @@ impl Checker<'_> {
                 let law = Periodic::new(Arc::new(Values::U32(values.clone())), *preperiod, *period, *saltus);
                 Ok(Form::Periodic(if measure == Measure::Outcome { law.zeros() } else { law.least() }))
             }
-            StoredForm::Formula { text, gives } if tells(gives) => {
-                let formula = parse_formula(
-                    Source::new("the certificate's law", text),
-                    &self.program.coordinates,
-                    &self.program.definitions,
-                )?;
-                Ok(Form::Formula(Arc::new(formula), *gives))
-            }
+            StoredForm::Formula { text, gives } if tells(gives) => Ok(Form::Formula(self.formula(text)?, *gives)),
             StoredForm::Automaton { numeration, next, output, gives }
                 if tells(gives) && (*gives == Measure::Grundy || output.iter().all(|&output| output < 2)) =>
             {

@@ -36,7 +36,16 @@ pub struct Certificate {
 struct StoredLaw {
     measure: Measure,
     form: StoredForm,
-    proof: Proof,
+    proof: StoredProof,
+}
+
+/// What a checker needs, beside the law itself, to prove it again.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+enum StoredProof {
+    Theorem,
+    Table,
+    Induction { ranking: Vec<String> },
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -49,7 +58,7 @@ enum StoredForm {
         saltus: u32,
         values: Option<Vec<u32>>,
     },
-    /// Whatever the classical theorem of these rules says.
+    /// Whatever the theorem of these rules says.
     Classical,
     Formula {
         text: String,
@@ -85,24 +94,21 @@ pub fn is_certificate(contents: &mut dyn std::io::BufRead) -> bool {
 impl Certificate {
     /// Of those laws that are proved; `None` if none is.
     pub fn new<'a>(program: &Program, misere: bool, laws: impl IntoIterator<Item = &'a Law>) -> Option<Self> {
-        let laws: Vec<StoredLaw> = laws.into_iter().filter_map(stored).collect();
+        let (mut stored_laws, mut claims) = (Vec::new(), Vec::new());
+        for law in laws {
+            match (law.proof(), law.form()) {
+                (Some(Proof::Comparison(compared)), Form::Formula(formula, measure)) => {
+                    stored_laws.push(stored(compared)?);
+                    claims.push(Claim { measure: *measure, formula: formula.to_string() });
+                }
+                _ => stored_laws.extend(stored(law)),
+            }
+        }
+        let laws = stored_laws;
         let params =
             program.definitions.params.iter().map(|param| (param.name.clone(), param.value.to_string())).collect();
         let (format, rules) = (FORMAT.to_owned(), program.source.text.clone());
-        (!laws.is_empty()).then_some(Certificate {
-            format,
-            version: VERSION,
-            rules,
-            params,
-            misere,
-            laws,
-            claims: Vec::new(),
-        })
-    }
-
-    pub fn with_claim(mut self, measure: Measure, formula: &str) -> Self {
-        self.claims.push(Claim { measure, formula: formula.to_owned() });
-        self
+        (!laws.is_empty()).then_some(Certificate { format, version: VERSION, rules, params, misere, laws, claims })
     }
 
     pub fn to_text(&self) -> String {
@@ -125,24 +131,29 @@ impl Certificate {
 }
 
 fn stored(law: &Law) -> Option<StoredLaw> {
-    let proof = law.proof.clone()?;
-    let form = match &law.form {
+    let proof = match law.proof()? {
+        Proof::Theorem(_) => StoredProof::Theorem,
+        Proof::Table => StoredProof::Table,
+        Proof::Induction { ranking } => StoredProof::Induction { ranking: ranking.clone() },
+        Proof::Comparison(_) | Proof::Lifting(_) => return None,
+    };
+    let form = match law.form() {
+        _ if proof == StoredProof::Theorem => StoredForm::Classical,
         Form::Periodic(periodic) => StoredForm::Periodic {
             preperiod: periodic.preperiod,
             period: periodic.period,
             saltus: periodic.saltus,
-            values: (proof != Proof::Table)
+            values: (proof != StoredProof::Table)
                 .then(|| (0..periodic.preperiod + periodic.period).map(|heap| periodic.early(heap)).collect()),
         },
-        Form::Closed(_) => StoredForm::Classical,
-        Form::Formula(formula, gives) => StoredForm::Formula { text: formula.source.text.clone(), gives: *gives },
+        Form::Formula(formula, gives) => StoredForm::Formula { text: formula.to_string(), gives: *gives },
         Form::Automaton(dfa, gives) => StoredForm::Automaton {
             numeration: dfa.numeration,
             next: dfa.next.clone(),
             output: dfa.output.clone(),
             gives: *gives,
         },
-        Form::Recurrence(_) => return None,
+        Form::Closed(_) | Form::Recurrence(_) | Form::Theorem(_) => return None,
     };
-    Some(StoredLaw { measure: law.measure, form, proof })
+    Some(StoredLaw { measure: law.measure(), form, proof })
 }

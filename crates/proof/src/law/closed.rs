@@ -1,7 +1,8 @@
 //! The closed forms of the classical theorems, exact at any size.
 
 use dashu_base::Abs;
-use sprague_core::game::{Int, IntExt};
+use sprague_core::game::Comparison::Less;
+use sprague_core::game::{Builtin, Expr, Int, IntExt, Operator};
 
 use super::{Measure, Period};
 
@@ -60,33 +61,36 @@ impl Closed {
         }
     }
 
-    pub fn formula(&self, measure: Measure, coordinates: &[String]) -> String {
-        let n = &coordinates[0];
-        let phase = self.period(Measure::Grundy).map_or(String::new(), |period| format!("{n} % {}", period.period));
-        let per = |text: &str, width: &Int| if width.is_one() { text.to_owned() } else { format!("{text} / {width}") };
-        let below =
-            |text: &str, bound: &Int| if bound.is_one() { format!("{text} == 0") } else { format!("{text} < {bound}") };
+    pub fn formula(&self, measure: Measure) -> Expr {
+        let n = Expr::slot(0);
+        let phase = self.period(Measure::Grundy).map_or(n.clone(), |period| &n % period.period);
+        let below = |term: Expr, bound: &Int| if bound.is_one() { term.equals(0) } else { term.compare(Less, bound) };
+        let block_parity = |width: &Int| phase.clone().over(width.clone()) % 2;
         match (self, measure) {
-            (Closed::Run { least, most }, Measure::Grundy) => per(if most.is_some() { &phase } else { n }, least),
-            (Closed::Run { least, most }, Measure::Outcome) => below(if most.is_some() { &phase } else { n }, least),
+            (Closed::Run { least, most }, Measure::Grundy) => {
+                if most.is_some() { phase } else { n }.over(least.clone())
+            }
+            (Closed::Run { least, most }, Measure::Outcome) => below(if most.is_some() { phase } else { n }, least),
             (Closed::Pair { small, large }, _) if large % (small * 2u8) == *small => {
-                Closed::Run { least: small.clone(), most: Some(small.clone()) }.formula(measure, coordinates)
+                Closed::Run { least: small.clone(), most: Some(small.clone()) }.formula(measure)
             }
-            (Closed::Pair { small, large }, Measure::Grundy) if *large <= small * 2u8 => per(&phase, small),
-            (Closed::Pair { small, large }, Measure::Grundy) => {
-                format!("if {} % 2 == 1 then 1 else if {phase} < {large} then 0 else 2", per(&phase, small))
-            }
-            (Closed::Pair { small, large }, Measure::Outcome) if *large <= small * 2u8 => below(&phase, small),
+            (Closed::Pair { small, large }, Measure::Grundy) if *large <= small * 2u8 => phase.over(small.clone()),
+            (Closed::Pair { small, large }, Measure::Grundy) => Expr::cases(
+                [(block_parity(small).equals(1), 1.into()), (phase.compare(Less, large), 0.into())],
+                2.into(),
+            ),
+            (Closed::Pair { small, large }, Measure::Outcome) if *large <= small * 2u8 => below(phase, small),
             (Closed::Pair { small, large }, Measure::Outcome) => {
-                format!("{phase} < {large} and {} % 2 == 0", per(&phase, small))
+                Expr::all([phase.clone().compare(Less, large), block_parity(small).equals(0)])
             }
             (Closed::Misere(normal), _) => match &**normal {
-                Closed::Pair { small, .. } => format!("{} % 2 == 1", per(&phase, small)),
-                normal => format!("{} == 1", normal.formula(Measure::Grundy, coordinates)),
+                Closed::Pair { small, .. } => block_parity(small).equals(1),
+                normal => normal.formula(Measure::Grundy).equals(1),
             },
             (Closed::Wythoff, _) => {
-                let m = &coordinates[1];
-                format!("min({n}, {m}) == (abs({n} - {m}) + isqrt(5 * ({n} - {m})**2)) / 2")
+                let gap = &n - Expr::slot(1);
+                let root = Expr::call(Builtin::Isqrt, [gap.clone().binary(Operator::Power, 2).times(5)]);
+                Expr::call(Builtin::Min, [n, Expr::slot(1)]).equals((Expr::call(Builtin::Abs, [gap]) + root) / 2)
             }
         }
     }

@@ -30,7 +30,7 @@ fn in_box(set: Predicate, from: &Int, to: &Int, arity: usize) -> Predicate {
 impl Law {
     /// How many legal positions of the box are won at once. `None` if no automaton can read that.
     pub fn won_at_once(&self, from: &Int, to: &Int, arity: usize, budget: &Budget) -> Result<Option<Int>, Stop> {
-        let Some(positions) = &self.positions else { return Ok(None) };
+        let Some(positions) = &self.domain.positions else { return Ok(None) };
         let won = in_box(Predicate::all([positions.illegal.clone().negated(), positions.win.clone()]), from, to, arity);
         let numeration = Symbolic::Predicate(won.clone()).numeration(&[]);
         numeration.map(|numeration| size(&Compiler::new(numeration, budget).compile(&won)?, budget)).transpose()
@@ -45,7 +45,9 @@ impl Law {
         arity: usize,
         budget: &Budget,
     ) -> Result<Option<BTreeMap<Int, Int>>, Halt> {
-        let Some(playable) = self.positions.as_ref().map(|positions| positions.playable()) else { return Ok(None) };
+        let Some(playable) = self.domain.positions.as_ref().map(|positions| positions.playable()) else {
+            return Ok(None);
+        };
         let inside = in_box(playable, from, to, arity);
         let (mut histogram, mut frame): (_, Option<(Dfa, Int)>) = (BTreeMap::new(), None);
         for value in (0..MOST_VALUES).map(Int::from) {

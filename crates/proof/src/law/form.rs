@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use sprague_core::budget::Meter;
 use sprague_core::eval::evaluate_formula;
-use sprague_core::game::{Formula, Halt, Int, Position};
+use sprague_core::game::{Expr, Formula, Halt, Int, Position};
 
-use super::{Closed, Measure, Periodic, Recurrence};
+use super::{Closed, Length, Measure, Periodic, Recurrence};
 use crate::structure::automata::Dfa;
+use crate::theorem::Theorem;
 
 /// Where a form has a measure, it says what the form gives: the Grundy value, or whether the position loses.
 #[derive(Clone, Debug)]
@@ -17,6 +18,8 @@ pub enum Form {
     Formula(Arc<Formula>, Measure),
     Automaton(Arc<Dfa>, Measure),
     Recurrence(Recurrence),
+    /// What only the theorem's own code can say.
+    Theorem(Arc<dyn Theorem>),
 }
 
 impl Form {
@@ -27,10 +30,31 @@ impl Form {
             Form::Periodic(periodic) => return Ok(periodic.value(&numbers[0])),
             Form::Closed(closed) => return Ok(closed.value(numbers)),
             Form::Recurrence(recurrence) => return Ok(recurrence.value(&numbers[0], meter)?),
+            Form::Theorem(theorem) => return Ok(theorem.value(numbers, meter)?),
             Form::Formula(formula, gives) => (evaluate_formula(formula, position, meter)?, gives),
             Form::Automaton(dfa, gives) => (dfa.run(numbers).into(), gives),
         };
         Ok(if *measure == Measure::Outcome { given.is_zero().into() } else { given })
+    }
+
+    /// The condition for a loss, or the Grundy value. `None` if it would be too long to read.
+    pub fn formula(&self, measure: Measure, coordinates: &[String]) -> Option<Formula> {
+        let built = |body| Formula::new(body, coordinates, &[]);
+        let (formula, gives) = match self {
+            Form::Periodic(periodic) => (built(periodic.formula(measure, &Expr::slot(0), Length::Readable)?), measure),
+            Form::Closed(closed) => (built(closed.formula(measure)), measure),
+            Form::Automaton(..) | Form::Theorem(_) => return None,
+            Form::Formula(formula, gives) => ((**formula).clone(), *gives),
+            Form::Recurrence(recurrence) => (Formula::recursive("g", recurrence.body(), coordinates), Measure::Grundy),
+        };
+        Some(if gives == measure { formula } else { formula.map(|value| value.equals(0)) })
+    }
+
+    pub(crate) fn renamed(self, coordinates: &[String]) -> Form {
+        match self {
+            Form::Formula(formula, gives) => Form::Formula(Arc::new(formula.renamed(coordinates)), gives),
+            other => other,
+        }
     }
 
     /// The value of a heap, for the forms that give it quickly and without fail.

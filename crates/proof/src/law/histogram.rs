@@ -74,7 +74,7 @@ impl Histogram {
     /// Of a periodic or closed law, for a game whose positions are all legal. Values above 0 may differ from the
     /// law's if it is a law of outcomes.
     pub fn of_law(law: &Law, from: &Int, to: &Int, budget: &Budget) -> Result<Option<Histogram>, Stop> {
-        if let Form::Closed(Closed::Wythoff) = law.form {
+        if let Form::Closed(Closed::Wythoff) = law.form() {
             return Ok(Some(wythoff(from, to)));
         }
         let [all, before] = [to + 1, from.clone()].map(|end| below(law, &end, budget));
@@ -83,7 +83,7 @@ impl Histogram {
 }
 
 fn below(law: &Law, end: &Int, budget: &Budget) -> Result<Option<Histogram>, Stop> {
-    let periodic = match &law.form {
+    let periodic = match &law.form() {
         Form::Closed(closed) => return Ok(closed_below(closed, end)),
         Form::Periodic(periodic) => periodic,
         _ => return Ok(None),

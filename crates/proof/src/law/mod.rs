@@ -2,133 +2,126 @@
 
 mod closed;
 mod counting;
+mod domain;
 mod form;
 mod histogram;
+mod measure;
 mod periodic;
-pub mod phrase;
+mod periodic_formula;
 mod recurrence;
+mod sentence;
 mod symbolic;
 
 pub use closed::{Closed, golden_multiple};
+pub use domain::{Condition, Domain};
 pub use form::Form;
 pub use histogram::Histogram;
+pub use measure::{Evidence, Measure};
 pub use periodic::{Period, Periodic, least_preperiod};
+pub use periodic_formula::Length;
 pub use recurrence::{Branch, Recurrence};
 pub use symbolic::Symbolic;
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
 use sprague_core::budget::Meter;
-use sprague_core::game::{Game, Halt, Int, Position, Program};
+use sprague_core::game::{Formula, Halt, Int, Position};
 
-use self::phrase::Length;
-use crate::structure::Relations;
+use crate::prover::Derivation;
+use crate::theorem::Theorem;
 
-/// What is asked of a position. As a number, an outcome is 0 for a loss and 1 for a win.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Measure {
-    Outcome,
-    Grundy,
-}
-
-impl Measure {
-    /// Grundy values, unless outcomes are wanted or are all that the game has.
-    pub fn asked(outcomes_only: bool, game: &Game) -> Self {
-        if outcomes_only || game.misere { Measure::Outcome } else { Measure::Grundy }
-    }
-
-    /// The measure of a position with this Grundy value.
-    pub fn of(self, value: Int) -> Int {
-        if self == Measure::Outcome { value.min(Int::ONE) } else { value }
-    }
-
-    /// The measure of a sum whose parts have these. Outcomes tell it only in normal play, and if at most one part wins.
-    pub fn of_sum(self, parts: Vec<Int>, misere: bool) -> Option<Int> {
-        let is_unclear =
-            self == Measure::Outcome && parts.len() > 1 && (misere || parts.iter().sum::<Int>() > Int::ONE);
-        let nothing = Int::from(misere && parts.is_empty());
-        (!is_unclear).then(|| parts.into_iter().fold(nothing, |sum, value| sum ^ value))
-    }
-}
-
-/// How an answer is known. An answer that rests on several parts is as sure as the last of them in this order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Evidence {
-    /// Worked out exhaustively from the rules.
-    Computed,
-    /// Follows from a law that holds for all positions.
-    Proved,
-    /// Follows from a law that fits every position that was checked.
-    Conjectured,
-}
-
-impl std::fmt::Display for Evidence {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(match self {
-            Evidence::Computed => "computed",
-            Evidence::Proved => "proved",
-            Evidence::Conjectured => "conjectured",
-        })
-    }
-}
-
-/// What a checker needs, beside the law itself, to prove it again.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case", deny_unknown_fields)]
-pub enum Proof {
-    /// A classical theorem, whose premise is the structure of the rules.
-    Theorem,
-    /// A theorem by which a period that holds on a finite table holds for ever.
+/// What a proved law rests on.
+#[derive(Clone, Debug)]
+pub(crate) enum Proof {
+    /// One of the catalogue comes with it. A classical one is known by the law's form.
+    Theorem(Option<Arc<dyn Theorem>>),
     Table,
-    /// Induction over all positions, decided by automata, with formulas that every move lowers lexicographically.
-    Induction { ranking: Vec<String> },
+    /// With formulas that every move lowers lexicographically.
+    Induction {
+        ranking: Vec<String>,
+    },
+    Comparison(Arc<Law>),
+    Lifting(Arc<Domain>),
 }
 
-/// The outcome or Grundy value of every legal position that is not won at once.
+/// The outcome or Grundy value of every legal position that is not won at once. It cannot be changed.
 #[derive(Clone, Debug)]
 pub struct Law {
-    pub measure: Measure,
-    pub form: Form,
-    pub evidence: Evidence,
-    pub proof: Option<Proof>,
-    /// How it was proved, or why it is only a conjecture, in a few sentences.
-    pub reasoning: Vec<String>,
-    /// For a conjecture: it fits every position with no coordinate above this.
-    pub checked_to: Option<u64>,
-    /// Which positions are illegal or won at once, where that can be said in arithmetic.
-    pub positions: Option<Arc<Relations>>,
+    measure: Measure,
+    form: Form,
+    domain: Arc<Domain>,
+    proof: Option<Proof>,
+    reasoning: Vec<String>,
+    checked_to: Option<u64>,
     /// A law of outcomes that may call a position a loss though it is won at once. It has no formula or period to show.
-    pub misses_wins: bool,
-    /// The parameters that it holds for many values of. For the others, it holds for the game's own values.
-    pub varied: Vec<String>,
+    misses_wins: bool,
 }
 
 impl Law {
-    /// By a classical theorem if the form is closed, and otherwise from a table.
-    pub fn proved(measure: Measure, form: Form, reasoning: impl Into<String>) -> Self {
-        let proof = Some(if matches!(form, Form::Closed(_)) { Proof::Theorem } else { Proof::Table });
-        Law { evidence: Evidence::Proved, proof, reasoning: vec![reasoning.into()], ..Law::guessed(measure, form) }
+    pub(crate) fn proved(Derivation { measure, form, proof, reasoning }: Derivation, domain: Arc<Domain>) -> Self {
+        Law { proof: Some(proof), ..Law::conjectured(measure, form, domain, reasoning, None) }
     }
 
-    pub fn guessed(measure: Measure, form: Form) -> Self {
-        let evidence = Evidence::Conjectured;
-        Law {
-            measure,
-            form,
-            evidence,
-            proof: None,
-            reasoning: Vec::new(),
-            checked_to: None,
-            positions: None,
-            misses_wins: false,
-            varied: Vec::new(),
-        }
+    pub fn conjectured(
+        measure: Measure,
+        form: Form,
+        domain: Arc<Domain>,
+        reasoning: Vec<String>,
+        checked_to: Option<u64>,
+    ) -> Self {
+        Law { measure, form, domain, proof: None, reasoning, checked_to, misses_wins: false }
+    }
+
+    pub fn measure(&self) -> Measure {
+        self.measure
+    }
+
+    /// Grundy values tell the outcomes too.
+    pub fn tells(&self, measure: Measure) -> bool {
+        self.measure == measure || self.measure == Measure::Grundy
+    }
+
+    pub fn form(&self) -> &Form {
+        &self.form
+    }
+
+    pub fn domain(&self) -> &Arc<Domain> {
+        &self.domain
+    }
+
+    pub fn evidence(&self) -> Evidence {
+        if self.proof.is_some() { Evidence::Proved } else { Evidence::Conjectured }
+    }
+
+    pub(crate) fn proof(&self) -> Option<&Proof> {
+        self.proof.as_ref()
+    }
+
+    /// Whether it is a theorem from the literature.
+    pub fn is_known(&self) -> bool {
+        matches!(self.proof, Some(Proof::Theorem(_)))
+    }
+
+    /// The theorem of the catalogue that it states, which also knows the moves.
+    pub fn theorem(&self) -> Option<&dyn Theorem> {
+        if let Some(Proof::Theorem(theorem)) = &self.proof { theorem.as_deref() } else { None }
+    }
+
+    /// How it was proved, or why it is only a conjecture, in a few sentences.
+    pub fn reasoning(&self) -> &[String] {
+        &self.reasoning
+    }
+
+    /// For a conjecture: it fits every position with no coordinate above this.
+    pub fn checked_to(&self) -> Option<u64> {
+        self.checked_to
     }
 
     pub fn value(&self, position: &Position, meter: &mut Meter) -> Result<Int, Halt> {
-        Ok(self.measure.of(self.form.value(position, meter)?))
+        Ok(self.measure.of(match self.theorem() {
+            Some(theorem) => theorem.value(position.numbers(), meter)?,
+            None => self.form.value(position, meter)?,
+        }))
     }
 
     /// The least period and preperiod, if the law has them.
@@ -147,57 +140,30 @@ impl Law {
             (_, Some(_)) => "arithmetic-periodic",
             (Form::Automaton(..), _) => "automaton",
             (Form::Recurrence(_), _) => "recurrence",
+            (Form::Theorem(_), _) => "theorem",
             _ => "formula",
         }
     }
 
-    /// In the rule language: the condition for a loss, or the Grundy value. `None` if it would be too long to read.
-    pub fn formula(&self, coordinates: &[String]) -> Option<String> {
-        let (text, gives) = match &self.form {
-            _ if self.misses_wins => return None,
-            Form::Periodic(periodic) => {
-                return phrase::periodic(periodic, self.measure, &coordinates[0], Length::Readable);
-            }
-            Form::Closed(closed) => return Some(closed.formula(self.measure, coordinates)),
-            Form::Automaton(..) => return None,
-            Form::Formula(formula, gives) => (formula.source.text.clone(), *gives),
-            Form::Recurrence(recurrence) => (recurrence.formula(&coordinates[0]), Measure::Grundy),
-        };
-        Some(if gives == self.measure { text } else { phrase::is_zero(&text) })
+    /// The condition for a loss, or the Grundy value. `None` if it would be too long to read.
+    pub fn formula(&self) -> Option<Formula> {
+        self.form.formula(self.measure, &self.domain.coordinates).filter(|_| !self.misses_wins)
     }
 
-    /// Whether the claim is a classical theorem's own formula, which automata may be unable to read.
-    pub fn is_spelled_by(&self, claim: &Form, coordinates: &[String]) -> bool {
-        let (Form::Closed(closed), Form::Formula(claim, gives)) = (&self.form, claim) else { return false };
-        // A helper could give a built-in another meaning.
-        claim.definitions.helpers.is_empty()
-            && *gives == self.measure
-            && closed.formula(*gives, coordinates).split(' ').eq(claim
-                .source
-                .text
-                .split(' ')
-                .filter(|word| !word.is_empty()))
-    }
-
-    /// The law in one sentence.
-    pub fn text(&self, coordinates: &[String]) -> String {
-        let sentence = phrase::sentence(&Law { misses_wins: false, ..self.clone() }, coordinates);
+    /// The law in one sentence, without its parameters.
+    pub fn text(&self) -> String {
+        let sentence = sentence::of(&Law { misses_wins: false, ..self.clone() });
         if self.misses_wins { format!("unless it is won at once, {sentence}") } else { sentence }
     }
 
     /// The law of the outcomes that follows from a law of the Grundy values.
-    pub fn outcomes(&self, game: &Game) -> Law {
+    pub fn outcomes(&self) -> Law {
         let form = match &self.form {
+            _ if self.measure == Measure::Outcome => return self.clone(),
             Form::Periodic(periodic) => Form::Periodic(periodic.zeros()),
             other => other.clone(),
         };
         let reasoning = vec!["A position loses exactly when its Grundy value is 0.".to_owned()];
-        Law {
-            measure: Measure::Outcome,
-            form,
-            reasoning,
-            misses_wins: game.program().is_some_and(Program::wins_at_once),
-            ..self.clone()
-        }
+        Law { measure: Measure::Outcome, form, reasoning, misses_wins: self.domain.has_wins, ..self.clone() }
     }
 }

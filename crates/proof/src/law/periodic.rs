@@ -6,7 +6,7 @@ use sprague_core::game::{Int, IntExt};
 use sprague_core::table::Values;
 
 /// `g(n + period) = g(n) + saltus` for every `n >= preperiod`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Period {
     pub preperiod: Int,
     pub period: Int,

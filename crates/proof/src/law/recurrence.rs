@@ -3,9 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use sprague_core::budget::{Budget, Meter, Stop};
-use sprague_core::game::{Int, IntExt, joined};
-
-use super::phrase::plus;
+use sprague_core::game::{Expr, Formula, Int, IntExt, joined};
 
 /// The value of heap `base * n + digit`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,18 +22,12 @@ pub struct Recurrence {
     pub exceptions: BTreeMap<u32, u32>,
 }
 
-fn scaled(factor: i64, term: &str, times: &str) -> String {
-    if factor == 1 { term.to_owned() } else { format!("{factor}{times}{term}") }
-}
-
 impl Branch {
-    fn text(self, n: &str, times: &str) -> String {
+    /// The recursive call is of helper 0.
+    fn tree(self, n: Expr) -> Expr {
         match self {
-            Branch::Linear { slope: 0, rise } => rise.to_string(),
-            Branch::Linear { slope, rise } => plus(scaled(slope, n, times), rise),
-            Branch::Recursive { scale, shift, rise } => {
-                plus(format!("g({})", plus(scaled(scale, n, times), shift)), rise)
-            }
+            Branch::Linear { slope, rise } => n.times(slope).plus(rise),
+            Branch::Recursive { scale, shift, rise } => Expr::helper(0, [n.times(scale).plus(shift)]).plus(rise),
         }
     }
 }
@@ -102,26 +94,25 @@ impl Recurrence {
     /// As people write it.
     pub fn equations(&self, n: &str) -> String {
         let times = if n.chars().count() == 1 { "" } else { "*" };
-        let heap = |digit: usize| plus(scaled(self.branches.len() as i64, n, times), digit).replace(' ', "");
-        let branches = self
-            .branches
-            .iter()
-            .enumerate()
-            .map(|(digit, branch)| format!("g({}) = {}", heap(digit), branch.text(n, times)));
+        let written = |tree: Expr| {
+            let formula = Formula::recursive("g", tree, &[n.to_owned()]);
+            formula.source.excerpt(formula.own_helpers()[0].body.span).replace(" * ", times)
+        };
+        let equation = |(digit, branch): (usize, &Branch)| {
+            let heap = written(Expr::slot(0).times(self.branches.len()).plus(digit)).replace(' ', "");
+            format!("g({heap}) = {}", written(branch.tree(Expr::slot(0))))
+        };
         let exceptions = joined(self.exceptions.iter().map(|(heap, value)| format!("g({heap}) = {value}")), ", ");
-        joined(branches, ", ") + &if exceptions.is_empty() { exceptions } else { format!(", except that {exceptions}") }
+        joined(self.branches.iter().enumerate().map(equation), ", ")
+            + &if exceptions.is_empty() { exceptions } else { format!(", except that {exceptions}") }
     }
 
-    /// In the rule language.
-    pub fn formula(&self, n: &str) -> String {
-        let base = self.branches.len();
-        let exceptions = self.exceptions.iter().map(|(heap, value)| format!("if {n} == {heap} then {value} else "));
-        let branches = self.branches.iter().enumerate().map(|(digit, branch)| {
-            match branch.text(&format!("({n} / {base})"), " * ") {
-                last if digit + 1 == base => last,
-                value => format!("if {n} % {base} == {digit} then {value} else "),
-            }
-        });
-        format!("def g({n}) = {}; g({n})", exceptions.chain(branches).collect::<String>())
+    /// Of the function, which calls itself as helper 0.
+    pub(super) fn body(&self) -> Expr {
+        let (n, base) = (Expr::slot(0), self.branches.len());
+        let exceptions = self.exceptions.iter().map(|(&heap, &value)| (n.clone().equals(heap), value.into()));
+        let branch = |digit: usize| self.branches[digit].tree(&n / base);
+        let branches = (0..base - 1).map(|digit| ((&n % base).equals(digit), branch(digit)));
+        Expr::cases(exceptions.chain(branches), branch(base - 1))
     }
 }

@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use sprague_core::budget::{Budget, Stop};
-use sprague_core::game::{Amounts, Definitions, Int, Progression, Source};
-use sprague_core::syntax::parse_formula;
+use sprague_core::game::{Amounts, Formula, Int, Progression};
 
 use super::{Form, Measure, Periodic};
 use crate::structure::automata::{Compiler, Dfa, Numeration, suitable_numerations};
@@ -54,6 +53,11 @@ impl Symbolic {
 }
 
 impl Form {
+    /// All that it says of the measure: the losses, or the graph of the values.
+    pub(crate) fn whole(&self, measure: Measure, arity: usize, budget: &Budget) -> Result<Symbolic, Obstacle> {
+        self.symbolic(measure, (measure == Measure::Outcome).then_some(&Int::ZERO), arity, budget)
+    }
+
     /// Where the value is `target`, or without one, the graph of the value. Of outcomes, only 0 may be asked.
     pub fn symbolic(
         &self,
@@ -84,11 +88,11 @@ impl Form {
                 Ok(Symbolic::Predicate(periodic_predicate(periodic, &value)))
             }
             Form::Recurrence(_) => Err(obstacle("g", "is a recurrence, which the prover's automata cannot follow")),
+            Form::Theorem(theorem) => {
+                Err(obstacle(theorem.statement().name, "gives values that no automaton can follow"))
+            }
             Form::Closed(closed) => {
-                let names = ["a", "b"].map(String::from);
-                let source = Source::new("the law", closed.formula(measure, &names));
-                let formula = parse_formula(source, &names[..arity], &Definitions::default());
-                let formula = formula.map_err(|_| obstacle("the law", "has too many digits"))?;
+                let formula = Formula::new(closed.formula(measure), &["a", "b"].map(String::from)[..arity], &[]);
                 lower_formula(&formula, arity, question(measure), budget).map(Symbolic::Predicate)
             }
         }

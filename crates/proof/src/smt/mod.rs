@@ -6,22 +6,20 @@ mod witnesses;
 pub use script::SMT_OPENING;
 
 use sprague_core::budget::Budget;
-use sprague_core::game::Int;
 
-use super::Prover;
+use super::Induction;
 use crate::law::{Law, Measure, Symbolic};
 use crate::structure::{Linear, Predicate, Var};
 
 /// A script whose `check-sat` must answer `unsat`, or the reason why there is none.
-pub fn smt_script(prover: &Prover, law: &Law, misere: bool, budget: &Budget) -> Result<String, &'static str> {
+pub fn smt_script(induction: &Induction, law: &Law, misere: bool, budget: &Budget) -> Result<String, &'static str> {
     const NOT_LINEAR: &str = "the law or the rules are not linear";
-    let target = (law.measure == Measure::Outcome).then_some(Int::ZERO);
-    let (relations, termination) = (&prover.relations, prover.termination(budget));
+    let (relations, termination) = (&induction.relations, induction.termination(budget));
     let arity = relations.arity;
-    let Ok(Symbolic::Predicate(stated)) = law.form.symbolic(law.measure, target.as_ref(), arity, budget) else {
+    let Ok(Symbolic::Predicate(stated)) = law.form().whole(law.measure(), arity, budget) else {
         return Err(NOT_LINEAR);
     };
-    if prover.splits() {
+    if induction.splits() {
         return Err("the xor of a split's parts is not linear");
     }
     let ranking = termination.find_ranking().ok().flatten().and_then(|ranking| termination.lowered(&ranking, false));
@@ -42,7 +40,7 @@ pub fn smt_script(prover: &Prover, law: &Law, misere: bool, budget: &Budget) -> 
         let step = Predicate::all([at(&leaving(1), &[&here[..], &there].concat()), at(&playable, &there), wanted]);
         there.iter().rfold(step, |body, &var| Predicate::exists(var, body))
     };
-    let mut faults = if law.measure == Measure::Outcome {
+    let mut faults = if law.measure() == Measure::Outcome {
         let (loses, has_reply) = (at(&stated, &here), reaches(at(&stated, &there)));
         let is_over = Predicate::any([vanishes.clone(), reaches(Predicate::truth(true))]).negated();
         let wins = Predicate::any([has_reply, if misere { is_over } else { vanishes }]);

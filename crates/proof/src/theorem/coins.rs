@@ -4,8 +4,8 @@ use dashu_base::{BitTest, UnsignedAbs};
 use sprague_core::budget::{Meter, Stop};
 use sprague_core::game::{Int, IntExt, Moves, Position};
 
-use super::{Theorem, add};
-use crate::law::Histogram;
+use super::{Statement, Theorem, add, periodic, written};
+use crate::law::{Form, Histogram, Measure};
 
 /// A move of Ruler that leaves more heads than this shows them as a range.
 const MOST_LISTED_HEADS: usize = 10_000;
@@ -13,8 +13,12 @@ const MOST_LISTED_HEADS: usize = 10_000;
 pub struct TurningTurtles;
 
 impl Theorem for TurningTurtles {
-    fn statement(&self) -> &'static str {
-        "Lenstra's theorem for Turning Turtles: a head at place n is a Nim heap of n."
+    fn statement(&self) -> Statement {
+        Statement { name: "Lenstra's theorem for Turning Turtles", says: "a head at place n is a Nim heap of n" }
+    }
+
+    fn form(&self, measure: Measure) -> Option<Form> {
+        Some(if measure == Measure::Grundy { periodic(&[0], 0, 1) } else { periodic(&[1], 0, 0) })
     }
 
     fn value(&self, head: &[Int], _: &mut Meter) -> Result<Int, Stop> {
@@ -42,8 +46,19 @@ fn is_odious(number: &Int) -> bool {
 }
 
 impl Theorem for MockTurtles {
-    fn statement(&self) -> &'static str {
-        "The Mock Turtle theorem: a head at place n has the value 2n or 2n + 1, whichever has an odd number of 1s."
+    fn statement(&self) -> Statement {
+        Statement {
+            name: "The Mock Turtle theorem",
+            says: "a head at place n has the value 2n or 2n + 1, whichever has an odd number of 1s",
+        }
+    }
+
+    fn form(&self, measure: Measure) -> Option<Form> {
+        if measure == Measure::Outcome {
+            Some(periodic(&[1], 0, 0))
+        } else {
+            written("2 * n + 1 - popcount(n) % 2", measure, &["n"])
+        }
     }
 
     fn value(&self, head: &[Int], _: &mut Meter) -> Result<Int, Stop> {
@@ -100,8 +115,15 @@ fn pairs_with_xor(xor: &Int, end: &Int, moves: &mut Moves, meter: &mut Meter) ->
 pub struct Ruler;
 
 impl Theorem for Ruler {
-    fn statement(&self) -> &'static str {
-        "The Ruler theorem: a head at place n has the value of the largest power of 2 that divides n."
+    fn statement(&self) -> Statement {
+        Statement {
+            name: "The Ruler theorem",
+            says: "a head at place n has the value of the largest power of 2 that divides n",
+        }
+    }
+
+    fn form(&self, measure: Measure) -> Option<Form> {
+        written(if measure == Measure::Grundy { "n & -n" } else { "n == 0" }, measure, &["n"])
     }
 
     fn value(&self, head: &[Int], _: &mut Meter) -> Result<Int, Stop> {

@@ -4,10 +4,11 @@
 //! when `x xor u < x`.
 
 use sprague_core::budget::{Meter, Stop};
-use sprague_core::game::{Int, IntExt, Moves, Position};
+use sprague_core::game::{Expr, Int, IntExt, Moves, Position};
 
 use super::nimber::{half_width, halves, product, quadratic_root, quotient, square_root, top_bit};
-use super::{Theorem, add};
+use super::{Routine, Statement, Theorem, add, written};
+use crate::law::{Form, Measure};
 
 /// Moves are counted while the lesser coordinate is at most this.
 const MOST_SCANNED: usize = 1 << 12;
@@ -50,8 +51,19 @@ fn factors(x: &Int, y: &Int, change: &Int, meter: &mut Meter) -> Result<(Int, In
 }
 
 impl Theorem for TurningCorners {
-    fn statement(&self) -> &'static str {
-        "Lenstra's theorem for Turning Corners: a head at (x, y) has the nim product of x and y as its value."
+    fn statement(&self) -> Statement {
+        Statement {
+            name: "Lenstra's theorem for Turning Corners",
+            says: "a head at (x, y) has the nim product of x and y as its value",
+        }
+    }
+
+    fn form(&self, measure: Measure) -> Option<Form> {
+        written("min(x, y) == 0", measure, &["x", "y"]).filter(|_| measure == Measure::Outcome)
+    }
+
+    fn routine(&self) -> Option<Routine> {
+        Some(Routine { name: "nim_product", arguments: vec![Expr::slot(0), Expr::slot(1), 32.into()], bits: 64 })
     }
 
     fn value(&self, head: &[Int], meter: &mut Meter) -> Result<Int, Stop> {

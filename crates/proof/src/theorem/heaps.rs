@@ -1,17 +1,23 @@
 //! Relatives of Nim.
 
+use std::sync::Arc;
+
 use dashu_base::{BitTest, UnsignedAbs};
 use sprague_core::budget::{Meter, Stop};
-use sprague_core::game::{Int, IntExt, Moves, Position};
+use sprague_core::game::{Builtin, Comparison, Expr, Formula, Int, IntExt, Moves, Position};
 
-use super::{Theorem, add, offer, replaced, xor};
-use crate::law::{Histogram, Measure};
+use super::{Routine, Statement, Theorem, add, nim_sum, offer, on_list, periodic, replaced, xor};
+use crate::law::{Form, Histogram, Measure};
 
 pub struct ListNim;
 
 impl Theorem for ListNim {
-    fn statement(&self) -> &'static str {
-        "Bouton's theorem: the value of a list of Nim heaps is their xor."
+    fn statement(&self) -> Statement {
+        Statement { name: "Bouton's theorem", says: "the value of a list of Nim heaps is their xor" }
+    }
+
+    fn routine(&self) -> Option<Routine> {
+        Some(nim_sum(Expr::slot(0), 0.into(), 1))
     }
 
     fn value(&self, heaps: &[Int], _: &mut Meter) -> Result<Int, Stop> {
@@ -40,8 +46,15 @@ fn swapped(n: &Int) -> Int {
 }
 
 impl Theorem for Lasker {
-    fn statement(&self) -> &'static str {
-        "The theorem for Lasker's Nim: a heap's value is its size, except that 4k + 3 and 4k + 4 swap values."
+    fn statement(&self) -> Statement {
+        Statement {
+            name: "The theorem for Lasker's Nim",
+            says: "a heap's value is its size, except that 4k + 3 and 4k + 4 swap values",
+        }
+    }
+
+    fn form(&self, measure: Measure) -> Option<Form> {
+        (measure == Measure::Grundy).then(|| periodic(&[0, 1, 2, 4, 3], 1, 4))
     }
 
     fn value(&self, heap: &[Int], _: &mut Meter) -> Result<Int, Stop> {
@@ -116,20 +129,30 @@ impl Moore {
 }
 
 impl Theorem for Moore {
-    fn statement(&self) -> &'static str {
-        "Moore's theorem: when a move may lower up to k heaps, a position loses exactly when the number of 1s in \
-         each binary column is a multiple of k + 1."
+    fn statement(&self) -> Statement {
+        Statement {
+            name: "Moore's theorem",
+            says: "when a move may lower up to k heaps, a position loses exactly when the number of 1s in each \
+                   binary column is a multiple of k + 1",
+        }
+    }
+
+    fn form(&self, measure: Measure) -> Option<Form> {
+        let columns = "all(sum(x >> bit & 1 for x in xs) % k == 0 for bit in 0..bit_length(max(xs)) - 1)";
+        let is_short = Expr::call(Builtin::Len, [Expr::slot(0)]).compare(Comparison::Less, self.least_heaps.max(1));
+        let losses = Expr::any([is_short, on_list(columns, &(&self.most + 1))?]);
+        (measure == Measure::Outcome)
+            .then(|| Form::Formula(Arc::new(Formula::new(losses, &["xs".to_owned()], &[])), measure))
     }
 
     fn measure(&self) -> Measure {
         Measure::Outcome
     }
 
-    fn covers(&self, heaps: &[Int]) -> bool {
-        heaps.len() >= self.least_heaps
-    }
-
     fn value(&self, heaps: &[Int], meter: &mut Meter) -> Result<Int, Stop> {
+        if heaps.len() < self.least_heaps {
+            return Ok(Int::ZERO);
+        }
         for bit in 0..heaps.iter().map(Int::bits).max().unwrap_or(0) {
             meter.spend(heaps.len() as u64)?;
             if self.surplus(heaps.iter(), bit) > 0 {
@@ -144,7 +167,7 @@ impl Theorem for Moore {
         let pairs = || heaps.iter().zip(after.numbers());
         let lowered = pairs().filter(|(old, new)| new < old).count();
         let only_lowers = after.numbers().len() == heaps.len() && pairs().all(|(old, new)| new <= old);
-        Some(self.covers(heaps) && only_lowers && (1..self.modulus()).contains(&lowered))
+        Some(heaps.len() >= self.least_heaps && only_lowers && (1..self.modulus()).contains(&lowered))
     }
 
     /// Moore's own move: from the top bit down, a heap that was lowered already is free in all its lower bits.

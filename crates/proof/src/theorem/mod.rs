@@ -1,32 +1,67 @@
-//! The theorems of the catalogue: values and winning moves, exact at any size.
+//! The theorems from the literature: values and winning moves, exact at any size.
 
+mod classical;
 mod coins;
 mod corners;
 mod heaps;
-mod likeness;
 mod nimber;
 mod pairs;
+mod principles;
+mod registry;
 pub mod rules;
 mod strips;
 
-pub use likeness::says;
+pub use classical::misere_target;
+pub use principles::Principle;
+pub(crate) use registry::{Known, about};
+pub use registry::{catalogued, is_chomp};
 
-use sprague_core::budget::{Budget, Meter, Stop};
-use sprague_core::game::{Int, Moves, Position, Program};
+use std::fmt;
+use std::sync::Arc;
 
-use crate::law::{Histogram, Measure};
+use sprague_core::budget::{Meter, Stop};
+use sprague_core::game::{Definitions, Expr, Formula, Int, Moves, Position, Source};
+use sprague_core::syntax::parse_formula;
+use sprague_core::table::Values;
+
+use crate::law::{Form, Histogram, Measure, Periodic};
+
+#[derive(Clone, Copy)]
+pub struct Statement {
+    pub name: &'static str,
+    pub says: &'static str,
+}
+
+impl fmt::Display for Statement {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}.", self.name, self.says)
+    }
+}
+
+/// A function that the rule language lacks, and that gives a theorem's Grundy value or its condition for a loss.
+pub struct Routine {
+    pub name: &'static str,
+    /// Trees over the position.
+    pub arguments: Vec<Expr>,
+    /// How many bits it needs, where that is more than twice the largest number does.
+    pub bits: usize,
+}
 
 /// What is proved of one game in normal play. Positions are given by their numbers.
-pub trait Theorem: Send {
-    /// Its name, and what it says.
-    fn statement(&self) -> &'static str;
+pub trait Theorem: Send + Sync {
+    fn statement(&self) -> Statement;
 
     fn measure(&self) -> Measure {
         Measure::Grundy
     }
 
-    fn covers(&self, _position: &[Int]) -> bool {
-        true
+    /// What it says of this measure, in a form that can be shown, counted and exported.
+    fn form(&self, _measure: Measure) -> Option<Form> {
+        None
+    }
+
+    fn routine(&self) -> Option<Routine> {
+        None
     }
 
     fn value(&self, position: &[Int], meter: &mut Meter) -> Result<Int, Stop>;
@@ -45,29 +80,34 @@ pub trait Theorem: Send {
     }
 }
 
-/// Makes the theorem for the value of the rules' parameter.
-type Maker = fn(Int) -> Box<dyn Theorem>;
+impl fmt::Debug for dyn Theorem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.statement().name)
+    }
+}
 
-/// The catalogue's rules, and other usual ways to say the same.
-const THEOREMS: &[(&str, Maker)] = &[
-    (rules::LASKER, |_| Box::new(heaps::Lasker)),
-    (rules::TURNING_TURTLES, |_| Box::new(coins::TurningTurtles)),
-    (rules::MOCK_TURTLES, |_| Box::new(coins::MockTurtles)),
-    (rules::RULER, |_| Box::new(coins::Ruler)),
-    (rules::TURNING_CORNERS, |_| Box::new(corners::TurningCorners)),
-    (rules::FIBONACCI_NIM, |_| Box::new(pairs::FibonacciNim)),
-    (rules::EUCLID, |_| Box::new(pairs::Euclid)),
-    (rules::STAIRCASE_NIM, |_| Box::new(strips::Staircase)),
-    (rules::SILVER_DOLLAR, |first| Box::new(strips::SilverDollar { first })),
-    (rules::WELTER, |_| Box::new(strips::Welter)),
-    (rules::MOORE_NIM, |most| Box::new(heaps::Moore { most, least_heaps: 0 })),
-    (rules::MOORE_NIM_BY_PAIRS, |_| Box::new(heaps::Moore { most: 2.into(), least_heaps: 2 })),
-    (rules::LIST_NIM, |_| Box::new(heaps::ListNim)),
-];
+/// A formula in these coordinates.
+fn parsed(text: &str, coordinates: &[&str]) -> Option<Formula> {
+    let coordinates: Vec<String> = coordinates.iter().map(|&name| name.to_owned()).collect();
+    parse_formula(Source::new("the law", text), &coordinates, &Definitions::default()).ok()
+}
 
-/// The theorem about these rules, whatever they call their variables.
-pub fn theorem_for(program: &Program, budget: &Budget) -> Option<Box<dyn Theorem>> {
-    THEOREMS.iter().find_map(|(rules, make)| says(program, rules, budget).map(make))
+/// A tree over the list `xs`, with this number for `k`.
+fn on_list(text: &str, k: &Int) -> Option<Expr> {
+    Some(parsed(text, &["xs", "k"])?.body.at(&[Expr::slot(0), k.into()], 1))
+}
+
+fn written(text: &str, gives: Measure, coordinates: &[&str]) -> Option<Form> {
+    Some(Form::Formula(Arc::new(parsed(text, coordinates)?), gives))
+}
+
+fn periodic(values: &[u8], preperiod: usize, saltus: u32) -> Form {
+    Form::Periodic(Periodic::new(Arc::new(Values::U8(values.to_vec())), preperiod, values.len() - preperiod, saltus))
+}
+
+/// The xor of every `step`-th item of a list, from the `first`-th.
+fn nim_sum(list: Expr, first: Expr, step: u32) -> Routine {
+    Routine { name: "nim_sum", arguments: vec![list, first, step.into()], bits: 0 }
 }
 
 /// Counts a move, and builds it only if the list has room. Moves must come in ascending order.

@@ -1,11 +1,14 @@
 //! Games on a pair of numbers.
 
-use dashu_base::DivRem;
-use sprague_core::budget::{Meter, Stop};
-use sprague_core::game::{Int, IntExt, Moves, Position};
+use std::sync::Arc;
 
-use super::{Theorem, add};
-use crate::law::Measure;
+use dashu_base::DivRem;
+use sprague_core::budget::{Budget, Meter, Stop};
+use sprague_core::game::{Expr, Int, IntExt, Moves, Position};
+
+use super::{Routine, Statement, Theorem, add, written};
+use crate::law::{Form, Measure};
+use crate::structure::automata::{Dfa, Numeration};
 
 /// The position is the heap, and the most that the next move may take.
 pub struct FibonacciNim;
@@ -30,9 +33,28 @@ fn each_term(n: &Int, meter: &mut Meter, mut visit: impl FnMut(&Int, &Int)) -> R
 }
 
 impl Theorem for FibonacciNim {
-    fn statement(&self) -> &'static str {
-        "Whinihan's theorem: in Fibonacci Nim, the player to move wins exactly when the smallest term of the heap's \
-         Zeckendorf sum may be taken."
+    fn statement(&self) -> Statement {
+        Statement {
+            name: "Whinihan's theorem",
+            says: "in Fibonacci Nim, the player to move wins exactly when the smallest term of the heap's \
+                   Zeckendorf sum may be taken",
+        }
+    }
+
+    /// A loss has no 1 in the heap's Zeckendorf digits from the first digit of the limit on.
+    fn form(&self, measure: Measure) -> Option<Form> {
+        let budget = &Budget::unlimited();
+        let step = |has_begun: &Option<bool>, digits: &Vec<usize>| {
+            has_begun.map(|has_begun| has_begun || digits[1] > 0).filter(|&has_begun| !has_begun || digits[0] == 0)
+        };
+        let (tracks, loses) = ((Numeration::ZECKENDORF, vec![0, 1]), |state: &Option<bool>| state.is_some().into());
+        let losses = Dfa::explore(tracks, <[usize]>::to_vec, Some(false), step, loses, budget).ok()?;
+        let losses = losses.restricted_to_valid(budget).ok().filter(|_| measure == Measure::Outcome)?;
+        Some(Form::Automaton(Arc::new(losses), measure))
+    }
+
+    fn routine(&self) -> Option<Routine> {
+        Some(Routine { name: "all_terms_exceed", arguments: vec![Expr::slot(0), Expr::slot(1)], bits: 0 })
     }
 
     fn measure(&self) -> Measure {
@@ -65,9 +87,21 @@ impl Theorem for FibonacciNim {
 pub struct Euclid;
 
 impl Theorem for Euclid {
-    fn statement(&self) -> &'static str {
-        "The theorem of Cairns, Ho and Lengyel for Euclid's game: if the larger number holds the smaller q times, \
-         the value is q - 1 when the next pair of Euclid's algorithm has a value of at least q, and otherwise q."
+    fn statement(&self) -> Statement {
+        Statement {
+            name: "The theorem of Cairns, Ho and Lengyel for Euclid's game",
+            says: "if the larger number holds the smaller q times, the value is q - 1 when the next pair of \
+                   Euclid's algorithm has a value of at least q, and otherwise q",
+        }
+    }
+
+    /// The losses are Cole and Davie's: the ratio of the numbers is above 1 and below the golden ratio.
+    fn form(&self, measure: Measure) -> Option<Form> {
+        const LOSSES: &str = "min(a, b) == 0 or a != b and max(a, b)**2 < min(a, b) * (a + b)";
+        const VALUES: &str = "def f(small, large) = if small == 0 then 0 \
+            else if large / small <= f(large % small, small) then large / small - 1 else large / small; \
+            f(min(a, b), max(a, b))";
+        written(if measure == Measure::Grundy { VALUES } else { LOSSES }, measure, &["a", "b"])
     }
 
     fn value(&self, pair: &[Int], meter: &mut Meter) -> Result<Int, Stop> {

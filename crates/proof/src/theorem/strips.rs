@@ -2,17 +2,24 @@
 
 use dashu_base::BitTest;
 use sprague_core::budget::{Meter, Stop};
-use sprague_core::game::{Int, IntExt, Moves, Position};
+use sprague_core::game::{Expr, Int, IntExt, Moves, Position};
 
-use super::{Theorem, offer, replaced, xor};
+use super::{Routine, Statement, Theorem, nim_sum, offer, on_list, replaced, xor};
 
 /// The position is the number of coins on each step, from the ground up.
 pub struct Staircase;
 
 impl Theorem for Staircase {
-    fn statement(&self) -> &'static str {
-        "The staircase theorem: coins that come down from an even step can be moved on at once, so the value is the \
-         xor of the odd steps."
+    fn statement(&self) -> Statement {
+        Statement {
+            name: "The staircase theorem",
+            says: "coins that come down from an even step can be moved on at once, so the value is the xor of the \
+                   odd steps",
+        }
+    }
+
+    fn routine(&self) -> Option<Routine> {
+        Some(nim_sum(Expr::slot(0), 1.into(), 2))
     }
 
     fn value(&self, steps: &[Int], _: &mut Meter) -> Result<Int, Stop> {
@@ -50,9 +57,16 @@ impl SilverDollar {
 }
 
 impl Theorem for SilverDollar {
-    fn statement(&self) -> &'static str {
-        "The theorem for coins on a strip: the value is the xor of every other gap, starting with the gap \
-         before the last coin."
+    fn statement(&self) -> Statement {
+        Statement {
+            name: "The theorem for coins on a strip",
+            says: "the value is the xor of every other gap, starting with the gap before the last coin",
+        }
+    }
+
+    fn routine(&self) -> Option<Routine> {
+        let gaps = on_list("[xs[i] - (if i == 0 then k else xs[i - 1] + 1) for i in 0..len(xs) - 1]", &self.first)?;
+        Some(nim_sum(gaps, on_list("(len(xs) + 1) % 2", &self.first)?, 2))
     }
 
     fn value(&self, coins: &[Int], _: &mut Meter) -> Result<Int, Stop> {
@@ -80,9 +94,15 @@ impl Theorem for SilverDollar {
 pub struct Welter;
 
 impl Theorem for Welter {
-    fn statement(&self) -> &'static str {
-        "Welter's theorem: the value is the xor of the squares and, for each pair of them at distance d, of \
-         d xor (d - 1)."
+    fn statement(&self) -> Statement {
+        Statement {
+            name: "Welter's theorem",
+            says: "the value is the xor of the squares and, for each pair of them at distance d, of d xor (d - 1)",
+        }
+    }
+
+    fn routine(&self) -> Option<Routine> {
+        Some(Routine { name: "welter", arguments: vec![Expr::slot(0)], bits: 0 })
     }
 
     /// A pair adds to bit `b` exactly when its squares agree in all lower bits.

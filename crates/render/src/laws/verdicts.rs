@@ -1,37 +1,18 @@
 //! What `prove` and `check` found.
 
-use serde_json::{Value, json};
 use sprague_core::game::Game;
 use sprague_proof::certificate::Checked;
-use sprague_proof::law::Measure;
-use sprague_solver::laws::{Counterexample, Verdict};
+use sprague_proof::law::{Domain, Measure};
+use sprague_solver::{Counterexample, Verdict};
 
-use super::{law_headline, law_json, law_text, params_clause, params_json};
-use crate::json::position;
-
-pub fn verdict_json(verdict: &Verdict, game: &Game) -> Value {
-    let mut answer = match verdict {
-        Verdict::Proved(law, _) => json!({ "verdict": "proved", "reasoning": law.reasoning }),
-        Verdict::Conjectured(law) => {
-            json!({ "verdict": "conjectured", "checked_to": law.checked_to, "reasoning": law.reasoning })
-        }
-        Verdict::Refuted(found) => {
-            json!({ "verdict": "refuted", "counterexample": position(&found.position), "smallest": found.is_smallest })
-        }
-        Verdict::RefutedNear(near) => {
-            json!({ "verdict": "refuted", "counterexample": null, "induction_fails_at": position(near) })
-        }
-    };
-    answer["params"] = params_json(game, &[]);
-    answer
-}
+use super::{law_headline, law_text, params_clause};
 
 pub fn verdict_text(verdict: &Verdict, measure: Measure, game: &Game) -> String {
-    let with = params_clause(game, &[]);
+    let with = params_clause(&Domain::of(game));
     match verdict {
-        Verdict::Proved(law, _) => format!("Proved, for all positions{with}.\n{}", law_text(law, game)),
+        Verdict::Proved(law, _) => format!("Proved, for all positions{with}.\n{}", law_text(law)),
         Verdict::Conjectured(law) => {
-            format!("Conjectured: no counterexample was found, and no proof.\n{}", law_text(law, game))
+            format!("Conjectured: no counterexample was found, and no proof.\n{}", law_text(law))
         }
         Verdict::Refuted(Counterexample { position, claimed, actual, is_smallest }) => {
             let claimed = match measure {
@@ -47,15 +28,6 @@ pub fn verdict_text(verdict: &Verdict, measure: Measure, game: &Game) -> String 
                 "Refuted{with}.\n  The induction fails at {position}, so the formula is wrong there or at one of its options.\n"
             )
         }
-    }
-}
-
-pub fn checked_json(checked: &Checked) -> Value {
-    match &checked.verdict {
-        Ok(laws) => {
-            json!({ "verdict": "valid", "laws": laws.iter().map(|law| law_json(law, &checked.game)).collect::<Value>() })
-        }
-        Err(reason) => json!({ "verdict": "invalid", "reason": reason }),
     }
 }
 
@@ -75,8 +47,8 @@ pub fn checked_text(checked: &Checked) -> String {
         );
     }
     for law in laws {
-        let subject = if law.measure == Measure::Grundy { "Grundy values" } else { "Outcomes" };
-        text += &format!("\n{subject}: {}\n{}", law_headline(law), law_text(law, game));
+        let subject = if law.measure() == Measure::Grundy { "Grundy values" } else { "Outcomes" };
+        text += &format!("\n{subject}: {}\n{}", law_headline(law), law_text(law));
     }
     text
 }

@@ -18,7 +18,7 @@ use std::path::Path;
 use sprague_core::budget::{Budget, Progress, Stop};
 use sprague_core::game::{Diagnostic, Game, Int, IntExt, abridged, joined};
 use sprague_proof::law::{Evidence, Measure, Period};
-use sprague_solver::{Cell, Failure, Planner, Table};
+use sprague_solver::{Cell, Failure, Solver, Table};
 
 use self::scene::Scene;
 use super::table::{axes, range_text, subject, table_withheld};
@@ -43,31 +43,32 @@ impl ImageFormat {
     }
 }
 
-/// A picture of the positions whose coordinates lie between `from` and `to`, both included.
-/// Misere play has outcomes only, whatever the measure.
-pub fn plot<const N: usize>(
-    planner: &mut Planner,
-    (from, to): (&Int, &Int),
-    measure: Measure,
-    formats: [ImageFormat; N],
-    budget: &Budget,
-) -> Result<[Vec<u8>; N], Failure> {
-    let scene = scene(planner, (from, to), measure, budget)?;
-    Ok(formats.map(|format| match format {
-        ImageFormat::Svg => svg::encode(&scene),
-        ImageFormat::Png => png::encode(&scene),
-    }))
+pub struct Picture(Scene);
+
+impl Picture {
+    /// Of the positions whose coordinates lie between `from` and `to`, both included.
+    /// Misere play has outcomes only, whatever the measure.
+    pub fn of(solver: &mut Solver, range: (&Int, &Int), measure: Measure, budget: &Budget) -> Result<Self, Failure> {
+        scene(solver, range, measure, budget).map(Picture)
+    }
+
+    pub fn encoded(&self, format: ImageFormat) -> Vec<u8> {
+        match format {
+            ImageFormat::Svg => svg::encode(&self.0),
+            ImageFormat::Png => png::encode(&self.0),
+        }
+    }
 }
 
-fn scene(planner: &mut Planner, (from, to): (&Int, &Int), measure: Measure, budget: &Budget) -> Result<Scene, Failure> {
-    let (game, splitting) = (planner.game.clone(), planner.splitting());
+fn scene(solver: &mut Solver, (from, to): (&Int, &Int), measure: Measure, budget: &Budget) -> Result<Scene, Failure> {
+    let (game, splitting) = (solver.game().clone(), solver.splitting());
     let measure = Measure::asked(measure == Measure::Outcome, &game);
     check_size(&game, from, to)?;
-    let period = if from <= to { planner.period_if_quick(to, measure, budget)? } else { None };
-    let options = planner.options;
-    let table = &planner.table(from, to, measure, budget)?;
+    let period = if from <= to { solver.period_if_quick(to, measure, budget)? } else { None };
+    let options = solver.options();
+    let table = &solver.table(from, to, measure, budget)?;
     if !options.accepts(table.evidence) {
-        let mut undecided = table_withheld(table, &game).undecided;
+        let mut undecided = table_withheld(table).undecided;
         undecided.notes.push("--guess draws them".to_owned());
         return Err(undecided.into());
     }

@@ -1,6 +1,7 @@
 //! Colours that stay apart for colour-blind readers: those of Okabe and Ito, and ramps that only ever darken.
 
-use sprague_solver::{Cell, Outcome};
+use sprague_core::game::Outcome;
+use sprague_solver::Cell;
 
 use super::scene::Colour;
 

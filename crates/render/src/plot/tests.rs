@@ -13,8 +13,8 @@ fn game(spec: &str) -> Game {
 /// Brute force seeks no law, which saves the wait where there is none.
 fn drawn(spec: &str, to: u64, measure: Measure, method: Method) -> Scene {
     let budget = &Budget::unlimited();
-    let mut planner = Planner::new(game(spec), Options { method, strict: false, guess: true }, budget);
-    scene(&mut planner, (&Int::ZERO, &to.into()), measure, budget).unwrap()
+    let mut solver = Solver::new(game(spec), Options { method, strict: false, guess: true }, budget);
+    scene(&mut solver, (&Int::ZERO, &to.into()), measure, budget).unwrap()
 }
 
 fn words(scene: &Scene) -> Vec<&str> {

@@ -2,23 +2,20 @@
 
 use std::sync::Arc;
 
-use sprague_core::budget::{Budget, Stop, Work};
+use sprague_core::budget::{Budget, Stop};
 use sprague_core::game::{Diagnostic, Effect, Int, IntExt, Position, Status};
 use sprague_games::graph::Tokens;
 use sprague_proof::law::{Evidence, Histogram, Law, Measure};
 
 use super::Region;
-use crate::engine::Engine;
-use crate::planner::PATIENCE;
+use crate::policy::{self, PATIENCE};
 use crate::tabulate::Frame;
-use crate::{Cell, Failure, Method};
+use crate::{Cell, Failure, Method, Solver};
 
 /// Up to this many positions, a table is tried before any law.
 const FEW_POSITIONS: u64 = 1 << 16;
 const LONGEST_LIST: usize = 1 << 20;
 const MOST_TABLED: u64 = 1 << 33;
-/// What a table may take before a law is searched for.
-const QUICK_TABLE: Work = Work::seconds(2);
 
 pub struct Census {
     /// Of the positions where play always ends.
@@ -31,15 +28,15 @@ pub struct Census {
 }
 
 /// The positions of the region that are legal and not won at once, and the number of those that are won at once.
-pub fn playable(engine: &Engine, region: &Region, budget: &Budget) -> Result<(Vec<Position>, u64), Failure> {
+pub fn playable(solver: &Solver, region: &Region, budget: &Budget) -> Result<(Vec<Position>, u64), Failure> {
     let (mut positions, mut won, mut meter) = (Vec::new(), 0, budget.meter());
     let frame = match region {
-        Region::Between { from, to } => Frame::new(engine, from, to)?,
+        Region::Between { from, to } => Frame::new(&solver.known, from, to)?,
         Region::Lists { length, .. } if *length > LONGEST_LIST => return Err(Stop::Memory.into()),
         Region::Lists { length, from, to } => Frame::with_arity(*length, from, to)?,
         Region::Vertices => {
             let no_range = || Diagnostic::new("a count needs a range").help("give it with --from and --to");
-            let tokens = engine.game().rules_as::<Tokens>().ok_or_else(no_range)?;
+            let tokens = solver.game().rules_as::<Tokens>().ok_or_else(no_range)?;
             budget.admit(80 * tokens.graph.len() as u64)?;
             return Ok((tokens.graph.vertices().map(|vertex| tokens.position(vertex)).collect(), 0));
         }
@@ -49,9 +46,9 @@ pub fn playable(engine: &Engine, region: &Region, budget: &Budget) -> Result<(Ve
         meter.spend(8 + frame.arity as u64)?;
         let position = match region {
             Region::Lists { .. } => Position::List(frame.numbers(cell).collect()),
-            _ => frame.position(engine, cell)?,
+            _ => frame.position(&solver.known, cell)?,
         };
-        match engine.game().rules.status(&position, &mut meter)? {
+        match solver.game().rules.status(&position, &mut meter)? {
             Status::Open | Status::End => {
                 budget.reserve(&mut positions, 1)?;
                 positions.push(position);
@@ -84,31 +81,32 @@ impl Census {
     }
 
     /// For outcomes, only the count of 0 and the total mean something.
-    pub fn take(engine: &mut Engine, region: &Region, measure: Measure, budget: &Budget) -> Result<Self, Failure> {
-        let Region::Between { from, to } = region else { return Self::of_each(engine, region, measure, budget) };
-        let arity = Frame::arity(engine, from, to)?;
+    pub fn take(solver: &mut Solver, region: &Region, measure: Measure, budget: &Budget) -> Result<Self, Failure> {
+        let Region::Between { from, to } = region else { return Self::of_each(solver, region, measure, budget) };
+        let arity = Frame::arity(&solver.known, from, to)?;
         let size = (to - from + Int::ONE).bounded_pow(&arity.into()).and_then(|size| size.to_u64()).unwrap_or(u64::MAX);
-        let method = engine.planner.options.method;
-        let table = |engine: &mut Engine, budget: &Budget| Self::of_table(engine, from, to, measure, budget);
-        if method == Method::Brute || engine.game().shape().arity().is_none() {
-            return table(engine, budget);
+        let method = solver.options().method;
+        let table = |solver: &mut Solver, budget: &Budget| Self::of_table(solver, from, to, measure, budget);
+        if method == Method::Brute || solver.game().shape().arity().is_none() {
+            return table(solver, budget);
         }
         let is_small = method == Method::Auto && size <= FEW_POSITIONS && to.bits() <= 17;
-        if !is_small && let Some(census) = Self::at_hand(engine, from, to, measure, budget)? {
+        if !is_small && let Some(census) = Self::at_hand(solver, from, to, measure, budget)? {
             return Ok(census);
         }
         let can_table = size <= MOST_TABLED;
         if can_table
             && method == Method::Auto
-            && let Some(found) = unless_undecided(table(engine, &budget.allowing(QUICK_TABLE)))
+            && let Some(found) = unless_undecided(table(solver, &policy::QUICK_TABLE.of(budget)))
         {
             return found;
         }
         let patience = budget.or_allowing(PATIENCE);
-        let analysis = engine.planner.analyze_up_to(measure, &budget.share(if can_table { 0.5 } else { 1.0 }))?;
+        let analysis =
+            solver.analyze(measure, &if can_table { policy::LAW_BEFORE_TABLE.of(budget) } else { budget.clone() })?;
         let law = if measure == Measure::Grundy { analysis.grundy_law } else { analysis.outcome_law };
         let mut missing = analysis.missing.unwrap_or_default();
-        let by_law = law.as_ref().map(|law| Self::of_law(engine, law, from, to, budget)).transpose()?;
+        let by_law = law.as_ref().map(|law| Self::of_law(solver, law, from, to, budget)).transpose()?;
         if let Some(None) = by_law {
             missing.notes.push("the law that was found is not of a kind that can be counted".to_owned());
         }
@@ -117,32 +115,33 @@ impl Census {
             Some(guessed) if guessed.evidence == Evidence::Conjectured && can_table && method == Method::Auto => {
                 budget.notify(|| "a conjecture gives these counts with --guess; the table goes on".to_owned());
                 // A table has no end but its last cell, and whoever takes a guess will not wait for that.
-                let budget = if engine.planner.options.guess { &patience } else { budget };
-                unless_undecided(table(engine, &budget.share(0.9))).unwrap_or(Ok(guessed))
+                let budget = if solver.options().guess { &patience } else { budget };
+                unless_undecided(table(solver, &policy::LONG_COMPUTATION.of(budget))).unwrap_or(Ok(guessed))
             }
             Some(census) => Ok(census),
-            None if can_table => table(engine, budget),
+            None if can_table => table(solver, budget),
             None => Err(missing.into()),
         }
     }
 
     /// From a theorem, or from a law that is proved already.
     fn at_hand(
-        engine: &Engine,
+        solver: &Solver,
         from: &Int,
         to: &Int,
         measure: Measure,
         budget: &Budget,
     ) -> Result<Option<Self>, Failure> {
-        if let Some((all, before)) = engine.values_below(&(to + 1)).zip(engine.values_below(from)) {
-            return Ok(Some(Census::new(all.without(before), Evidence::Proved)));
+        let Some(law) = solver.known.laws.proved(measure) else { return Ok(None) };
+        match law.theorem().and_then(|theorem| theorem.values_below(&(to + 1)).zip(theorem.values_below(from))) {
+            Some((all, before)) => Ok(Some(Census::new(all.without(before), law.evidence()))),
+            None => Self::of_law(solver, law, from, to, budget),
         }
-        engine.planner.laws.proved(measure).map_or(Ok(None), |law| Self::of_law(engine, law, from, to, budget))
     }
 
-    fn of_law(engine: &Engine, law: &Arc<Law>, from: &Int, to: &Int, budget: &Budget) -> Result<Option<Self>, Failure> {
-        let Some(arity) = engine.game().shape().arity() else { return Ok(None) };
-        let rules = engine.game().program().map_or(&[][..], |program| &program.rules);
+    fn of_law(solver: &Solver, law: &Arc<Law>, from: &Int, to: &Int, budget: &Budget) -> Result<Option<Self>, Failure> {
+        let Some(arity) = solver.game().shape().arity() else { return Ok(None) };
+        let rules = solver.game().program().map_or(&[][..], |program| &program.rules);
         let has_illegal = rules.iter().any(|rule| matches!(rule.effect, Effect::Illegal));
         let has_win = rules.iter().any(|rule| matches!(rule.effect, Effect::Win));
         let mut values = if has_illegal || has_win { None } else { Histogram::of_law(law, from, to, budget)? };
@@ -152,13 +151,13 @@ impl Census {
         let won_at_once = if has_win { law.won_at_once(from, to, arity, budget)? } else { Some(Int::ZERO) };
         Ok(values.zip(won_at_once).map(|(values, won_at_once)| Census {
             won_at_once,
-            conjecture: (law.evidence == Evidence::Conjectured).then(|| law.clone()),
-            ..Census::new(values, law.evidence)
+            conjecture: (law.evidence() == Evidence::Conjectured).then(|| law.clone()),
+            ..Census::new(values, law.evidence())
         }))
     }
 
-    fn of_table(engine: &mut Engine, from: &Int, to: &Int, measure: Measure, budget: &Budget) -> Result<Self, Failure> {
-        let table = engine.planner.table(from, to, measure, budget)?;
+    fn of_table(solver: &mut Solver, from: &Int, to: &Int, measure: Measure, budget: &Budget) -> Result<Self, Failure> {
+        let table = solver.table(from, to, measure, budget)?;
         let summary = table.summary(budget)?;
         let (mut values, mut meter) = (Histogram::default(), budget.meter());
         match summary.histogram {
@@ -181,11 +180,11 @@ impl Census {
     }
 
     /// From the graph of all that play can reach.
-    fn of_each(engine: &mut Engine, region: &Region, measure: Measure, budget: &Budget) -> Result<Self, Failure> {
-        let (positions, won) = playable(engine, region, budget)?;
+    fn of_each(solver: &mut Solver, region: &Region, measure: Measure, budget: &Budget) -> Result<Self, Failure> {
+        let (positions, won) = playable(solver, region, budget)?;
         let mut census = Census { won_at_once: won.into(), ..Census::new(Histogram::default(), Evidence::Computed) };
-        for vertex in engine.arena.include(&positions, budget)? {
-            match engine.arena.cell(vertex, measure, budget)? {
+        for vertex in solver.known.arena.include(&positions, budget)? {
+            match solver.known.arena.cell(vertex, measure, budget)? {
                 Cell::Value(value) => census.values.add(value, Int::ONE),
                 Cell::Endless(outcome) => census.endless[outcome as usize] += 1,
                 Cell::Won | Cell::Illegal => {}

@@ -11,17 +11,17 @@ pub use tuples::Selection;
 use std::sync::Arc;
 
 use sprague_core::budget::Budget;
-use sprague_core::game::{Diagnostic, Game, Int, IntExt, Shape};
+use sprague_core::game::{Diagnostic, Game, Int, IntExt, Outcome, Shape};
 use sprague_core::search::filled;
 use sprague_proof::law::{Evidence, Histogram, Law, Measure};
+use sprague_proof::theorem::Principle;
 
 use self::census::Census;
 use self::spectrum::{Spectrum, walsh_hadamard};
 use self::tuples::Tuples;
-use super::engine::Engine;
-use super::evaluators::as_tuple_game;
-use super::planner::PATIENCE;
-use super::{Component, Failure, Method, Options, Outcome, Solver, Undecided};
+use super::{Component, Failure, Method, Solver, SumSolver, Undecided};
+use crate::policy::PATIENCE;
+use crate::strategies::with_length;
 
 /// Which positions are counted.
 #[derive(Clone, Debug)]
@@ -47,39 +47,36 @@ pub struct Count {
 
 impl Count {
     pub fn checked_to(&self) -> Option<u64> {
-        self.conjecture.as_ref()?.checked_to
+        self.conjecture.as_ref()?.checked_to()
     }
 }
 
-/// A list game as a game on tuples of this length, which has tables and laws. Its moves must plainly keep the length.
-pub fn with_length(game: &Game, length: usize, budget: &Budget) -> Option<Game> {
-    let program = game.program().filter(|program| program.shape == Shape::List)?;
-    Some(Game { rules: Arc::new(as_tuple_game(program, length, budget)?), ..game.clone() })
+impl Solver {
+    pub fn count(&mut self, region: &Region, selection: &Selection, budget: &Budget) -> Result<Count, Failure> {
+        if let Region::Lists { length, from, to } = region {
+            let (game, options) = (self.game(), self.options());
+            if game.program().is_none_or(|program| program.shape != Shape::List) {
+                return Err(Diagnostic::new("only a game on lists has a length").into());
+            }
+            if let Some(tuples) =
+                (options.method != Method::Brute).then(|| with_length(game, *length, budget)).flatten()
+            {
+                let region = Region::Between { from: from.clone(), to: to.clone() };
+                return count(&mut Solver::new(tuples, options, budget), &region, selection, budget);
+            }
+        }
+        count(self, region, selection, budget)
+    }
 }
 
-pub fn count(
-    game: &Game,
-    region: &Region,
-    selection: &Selection,
-    options: Options,
-    budget: &Budget,
-) -> Result<Count, Failure> {
-    if let Region::Lists { length, from, to } = region {
-        if game.program().is_none_or(|program| program.shape != Shape::List) {
-            return Err(Diagnostic::new("only a game on lists has a length").into());
-        }
-        if let Some(tuples) = (options.method != Method::Brute).then(|| with_length(game, *length, budget)).flatten() {
-            return count(&tuples, &Region::Between { from: from.clone(), to: to.clone() }, selection, options, budget);
-        }
-    }
-    let mut engine = Engine::new(game.clone(), options, budget);
+fn count(solver: &mut Solver, region: &Region, selection: &Selection, budget: &Budget) -> Result<Count, Failure> {
+    let (game, options) = (solver.game().clone(), solver.options());
     let (tuples, is_single) = (Tuples::new(selection, budget), selection.size.is_one());
-    let is_like_nim = game.misere && !is_single && engine.planner.subtracts();
-    if is_like_nim {
-        engine = Engine::new(Game { misere: false, ..game.clone() }, options, budget);
-    }
-    let measure = Measure::asked(is_single, engine.game());
-    let census = Census::take(&mut engine, region, measure, budget)?;
+    let is_like_nim = game.misere && !is_single && solver.subtracts();
+    let mut normal = is_like_nim.then(|| Solver::new(Game { misere: false, ..game.clone() }, options, budget));
+    let solver = normal.as_mut().unwrap_or(solver);
+    let measure = Measure::asked(is_single, solver.game());
+    let census = Census::take(solver, region, measure, budget)?;
     let all = tuples.of(&census.positions())?;
     let mut evidence = census.evidence;
     let (losing, drawn) = if is_single {
@@ -88,12 +85,12 @@ pub fn count(
             census.endless[Outcome::Draw as usize].into(),
         )
     } else if is_like_nim {
-        evidence = evidence.max(Evidence::Proved);
+        evidence = evidence.max(Principle::MisereNim.evidence());
         (like_misere_nim(&census.values, &tuples)?, Int::ZERO)
     } else if game.misere || census.has_cycles() && game.rules.cancels() {
-        one_by_one(&engine, region, selection, options, &budget.or_allowing(PATIENCE))?
+        one_by_one(solver, region, selection, &budget.or_allowing(PATIENCE))?
     } else if census.has_cycles() {
-        by_smith(&mut engine, region, &tuples, budget)?
+        by_smith(solver, region, &tuples, budget)?
     } else {
         (tuples.with_xor_zero(&census.values)?, Int::ZERO)
     };
@@ -115,10 +112,10 @@ fn like_misere_nim(values: &Histogram, tuples: &Tuples) -> Result<Int, Failure> 
 
 /// The losses and the draws. A sum with an infinite value is drawn unless it has only one, which can move to the
 /// xor of the others.
-fn by_smith(engine: &mut Engine, region: &Region, tuples: &Tuples, budget: &Budget) -> Result<(Int, Int), Failure> {
-    let positions = census::playable(engine, region, budget)?.0;
-    let vertices = engine.arena.include(&positions, budget)?;
-    let (graph, analysis) = engine.arena.analysed(budget)?;
+fn by_smith(solver: &mut Solver, region: &Region, tuples: &Tuples, budget: &Budget) -> Result<(Int, Int), Failure> {
+    let positions = census::playable(solver, region, budget)?.0;
+    let vertices = solver.known.arena.include(&positions, budget)?;
+    let (graph, analysis) = solver.known.arena.analysed(budget)?;
     let smith = analysis.smith(graph, budget)?;
     let largest = graph.vertices().filter_map(|vertex| smith.value(vertex)).max().unwrap_or(0);
     let size = (largest as usize + 1).next_power_of_two();
@@ -140,20 +137,14 @@ fn by_smith(engine: &mut Engine, region: &Region, tuples: &Tuples, budget: &Budg
 }
 
 /// The losses and the draws, by solving every choice of positions, for sums that have no values to combine.
-fn one_by_one(
-    engine: &Engine,
-    region: &Region,
-    selection: &Selection,
-    options: Options,
-    budget: &Budget,
-) -> Result<(Int, Int), Failure> {
+fn one_by_one(solver: &Solver, region: &Region, selection: &Selection, budget: &Budget) -> Result<(Int, Int), Failure> {
     const MOST_COMPONENTS: usize = 1 << 10;
-    let positions = census::playable(engine, region, budget)?.0;
+    let positions = census::playable(solver, region, budget)?.0;
     let Some(size @ ..=MOST_COMPONENTS) = selection.size.to_usize() else {
         let notes = vec!["sums of this game are solved one by one, and these are too long".to_owned()];
         return Err(Undecided { stop: None, notes }.into());
     };
-    let mut solver = Solver::new(vec![engine.game().clone()], options, budget)?;
+    let mut sums = SumSolver::new(vec![solver.game().clone()], solver.options(), budget)?;
     let (mut counts, mut chosen) = ([Int::ZERO, Int::ZERO, Int::ZERO], vec![0; size]);
     let factorial = |n: usize| (1..=n).map(Int::from).product::<Int>();
     while chosen[0] < positions.len() {
@@ -162,7 +153,7 @@ fn one_by_one(
             chosen.iter().map(|&at| Component { game: 0, position: positions[at].clone() }).collect();
         let repeats = chosen.chunk_by(|a, b| a == b).map(|run| factorial(run.len()));
         let orders = if selection.is_ordered { factorial(size) / repeats.product::<Int>() } else { Int::ONE };
-        counts[solver.solve(&sum, 0, budget)?.outcome as usize] += orders;
+        counts[sums.decide(&sum, 0, budget)?.outcome as usize] += orders;
         let raised = chosen.iter().rposition(|&at| at + 1 < positions.len()).unwrap_or(0);
         let next = chosen[raised] + 1;
         chosen[raised..].fill(next);

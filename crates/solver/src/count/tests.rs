@@ -3,12 +3,12 @@
 use fastrand::Rng;
 
 use super::*;
-use crate::Method;
 use crate::tests::twins::game;
+use crate::{Method, Options};
 
 fn counted(game: &Game, region: &Region, selection: &Selection, method: Method) -> [Int; 3] {
-    let count =
-        count(game, region, selection, Options { method, strict: true, guess: false }, &Budget::unlimited()).unwrap();
+    let (options, budget) = (Options { method, strict: true, guess: false }, Budget::unlimited());
+    let count = Solver::new(game.clone(), options, &budget).count(region, selection, &budget).unwrap();
     [count.winning, count.losing, count.drawn.unwrap_or_default()]
 }
 
@@ -30,8 +30,9 @@ fn convolution_agrees_with_solving_every_sum() {
         let (game, options) = (game(spec), Options::default());
         for _ in 0..25 {
             let region = Region::Between { from: random.u8(..3).into(), to: random.u8(4..9).into() };
-            let (selection, engine) = (selection(&mut random, 4), Engine::new(game.clone(), options, &budget));
-            let (losing, drawn) = one_by_one(&engine, &region, &selection, options, &budget).unwrap();
+            let selection = selection(&mut random, 4);
+            let solver = Solver::new(game.clone(), options, &budget);
+            let (losing, drawn) = one_by_one(&solver, &region, &selection, &budget).unwrap();
             let reduced = [losing, drawn].map(|count| Tuples::new(&selection, &budget).reduced(count));
             assert_eq!(
                 counted(&game, &region, &selection, Method::Auto)[1..],

@@ -6,7 +6,7 @@ use sprague_core::game::{Diagnostic, Int, IntExt, MAX_BITS};
 use sprague_proof::law::Histogram;
 
 use super::spectrum::Spectrum;
-use crate::planner::PATIENCE;
+use crate::policy::PATIENCE;
 use crate::{Failure, Undecided};
 
 /// What one counted sum is made of.

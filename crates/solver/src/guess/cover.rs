@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashSet;
 use sprague_core::budget::{Budget, Stop, Work};
-use sprague_core::game::joined;
+use sprague_core::game::Comparison::{self, Equal, Less, NotEqual};
+use sprague_core::game::Expr;
 
 use super::terms::Term;
 
@@ -42,7 +43,7 @@ impl Set {
 }
 
 struct Condition {
-    text: String,
+    tree: Expr,
     cost: usize,
     holds: Set,
 }
@@ -65,29 +66,29 @@ struct Clause {
 }
 
 impl Pool {
-    pub fn offer(&mut self, text: impl FnOnce() -> String, cost: usize, holds: impl Iterator<Item = bool>) {
+    pub fn offer(&mut self, tree: impl FnOnce() -> Expr, cost: usize, holds: impl Iterator<Item = bool>) {
         let holds = Set::of(holds);
         if !holds.is_empty() && self.seen.insert(holds.clone()) {
-            self.conditions.push(Condition { text: text(), cost, holds });
+            self.conditions.push(Condition { tree: tree(), cost, holds });
         }
     }
 
     /// Offers the comparisons of two terms.
-    pub fn compare(&mut self, left: &Term, right: &Term, signs: &[&str]) {
+    pub fn compare(&mut self, left: &Term, right: &Term, signs: &[Comparison]) {
         self.compared += (64 + left.column.len()) * signs.len();
         for sign in signs {
             let holds = left.column.iter().zip(&right.column).map(|(a, b)| match *sign {
-                "==" => a == b,
-                "!=" => a != b,
-                "<" => a < b,
+                Equal => a == b,
+                NotEqual => a != b,
+                Less => a < b,
                 _ => a >= b,
             });
-            self.offer(|| format!("{} {sign} {}", left.side(), right.side()), left.cost + right.cost, holds);
+            self.offer(|| left.tree.clone().compare(*sign, &right.tree), left.cost + right.cost, holds);
         }
     }
 
-    fn text(&self, conditions: &[usize]) -> String {
-        joined(conditions.iter().map(|&at| &self.conditions[at].text), " and ")
+    fn conjunction(&self, conditions: &[usize]) -> Expr {
+        Expr::all(conditions.iter().map(|&at| self.conditions[at].tree.clone()))
     }
 
     fn holding(&self, conditions: &[usize], within: &Set) -> Set {
@@ -153,27 +154,27 @@ impl Pool {
 
     /// A condition that holds exactly where the value is 0, in one clause on each side of one of the first `tests`
     /// conditions. This finds laws with two unrelated cases, which a greedy cover mixes up.
-    pub fn zeros_in_two_cases(&self, values: &[u32], tests: usize, budget: &Budget) -> Result<Option<String>, Stop> {
+    pub fn zeros_in_two_cases(&self, values: &[u32], tests: usize, budget: &Budget) -> Result<Option<Expr>, Stop> {
         let [zeros, others] = [true, false].map(|zero| Set::of(values.iter().map(|&value| (value == 0) == zero)));
-        let exact = |zeros: Set, others: Set| -> Result<Option<String>, Stop> {
+        let exact = |zeros: Set, others: Set| -> Result<Option<Expr>, Stop> {
             let clause = self.best_clause(&zeros, &others, budget)?.filter(|clause| clause.wanted == zeros);
-            Ok(clause.map(|clause| self.text(&clause.conditions)))
+            Ok(clause.map(|clause| self.conjunction(&clause.conditions)))
         };
         if let Some(one_case) = exact(zeros.clone(), others.clone())? {
             return Ok(Some(one_case));
         }
-        for Condition { text, holds, .. } in &self.conditions[..tests] {
+        for Condition { tree, holds, .. } in &self.conditions[..tests] {
             if let Some(then) = exact(zeros.and(holds), others.and(holds))?
                 && let Some(otherwise) = exact(zeros.without(holds), others.without(holds))?
             {
-                return Ok(Some(format!("if {text} then {then} else {otherwise}")));
+                return Ok(Some(Expr::cases([(tree.clone(), then)], otherwise)));
             }
         }
         Ok(None)
     }
 
     /// A condition that holds exactly where the value is 0.
-    pub fn zeros(&self, values: &[u32], budget: &Budget) -> Result<Option<String>, Stop> {
+    pub fn zeros(&self, values: &[u32], budget: &Budget) -> Result<Option<Expr>, Stop> {
         let [zeros, others] = [true, false].map(|zero| Set::of(values.iter().map(|&value| (value == 0) == zero)));
         let (mut left, mut clauses) = (zeros.clone(), Vec::new());
         while !left.is_empty() {
@@ -194,14 +195,11 @@ impl Pool {
                 clauses.remove(at);
             }
         }
-        let bracketed = |clause: &Vec<usize>| {
-            if clause.len() > 1 && clauses.len() > 1 { format!("({})", self.text(clause)) } else { self.text(clause) }
-        };
-        Ok((!clauses.is_empty()).then(|| joined(clauses.iter().map(bracketed), " or ")))
+        Ok((!clauses.is_empty()).then(|| Expr::any(clauses.iter().map(|clause| self.conjunction(clause)))))
     }
 
     /// A chain of `if ... then ... else` that gives the values, each case by one of the chosen terms.
-    pub fn cases(&self, values: &[u32], chosen: &[&Term], budget: &Budget) -> Result<Option<String>, Stop> {
+    pub fn cases(&self, values: &[u32], chosen: &[&Term], budget: &Budget) -> Result<Option<Expr>, Stop> {
         let all = Set::of(values.iter().map(|_| true));
         let fits: Vec<Set> = chosen.iter().map(|term| agreement(term, values)).collect();
         let (mut left, mut cases): (_, Vec<(usize, Vec<usize>)>) = (all.clone(), Vec::new());
@@ -233,10 +231,8 @@ impl Pool {
                 cases.remove(at);
             }
         }
-        let cases = cases
-            .iter()
-            .map(|(term, conditions)| format!("if {} then {} else ", self.text(conditions), chosen[*term].text));
-        Ok(Some(cases.collect::<String>() + &chosen[last].text))
+        let cases = cases.iter().map(|(term, conditions)| (self.conjunction(conditions), chosen[*term].tree.clone()));
+        Ok(Some(Expr::cases(cases, chosen[last].tree.clone())))
     }
 }
 

@@ -1,7 +1,6 @@
 //! Values that are constant on intervals whose ends grow geometrically.
 
-use sprague_proof::law::Measure;
-use sprague_proof::law::phrase::plus;
+use sprague_core::game::{Comparison, Expr};
 
 use super::ABSENT;
 
@@ -9,8 +8,8 @@ const MOST_INTERVALS: usize = 200;
 const LONGEST_CYCLE: usize = 6;
 const MOST_IRREGULAR: usize = 6;
 
-/// A formula that maps each heap to one in the matching interval of the cycle before.
-pub fn fit(values: &[u32], n: &str, measure: Measure) -> Option<String> {
+/// A function that maps each heap to one in the matching interval of the cycle before. It calls itself as helper 0.
+pub fn fit(values: &[u32]) -> Option<Expr> {
     let changes = (1..values.len()).filter(|&heap| values[heap] != values[heap - 1] && values[heap - 1] != ABSENT);
     let starts: Vec<i64> = changes.take(MOST_INTERVALS + 1).map(|heap| heap as i64).collect();
     if starts.len() > MOST_INTERVALS || starts.iter().any(|&start| values[start as usize] == ABSENT) {
@@ -32,15 +31,8 @@ pub fn fit(values: &[u32], n: &str, measure: Measure) -> Option<String> {
         if factor < 2 || rise < 0 || factor * starts[last + 1] + shift < values.len() as i64 {
             return None;
         }
-        let name = if measure == Measure::Grundy { "g" } else { "wins" };
-        let cases = starts[..=first + cycle]
-            .iter()
-            .map(|&start| format!("if {n} < {start} then {} else ", values[start as usize - 1]));
-        let smaller = if shift == 0 { n.to_owned() } else { format!("({})", plus(n.to_owned(), -shift)) };
-        Some(format!(
-            "def {name}({n}) = {}{}; {name}({n})",
-            cases.collect::<String>(),
-            plus(format!("{name}({smaller} / {factor})"), rise)
-        ))
+        let below = |start: i64| Expr::slot(0).compare(Comparison::Less, start);
+        let cases = starts[..=first + cycle].iter().map(|&start| (below(start), values[start as usize - 1].into()));
+        Some(Expr::cases(cases, Expr::helper(0, [Expr::slot(0).plus(-shift) / factor]).plus(rise)))
     })
 }

@@ -17,15 +17,12 @@ pub use sample::{ABSENT, Sample};
 pub use slices::sum_of_axes;
 pub use terms::Points;
 
+use std::sync::Arc;
+
 use sprague_core::budget::{Budget, Stop, Work};
+use sprague_core::game::{Collection, Comparison, Expr, Formula};
 use sprague_proof::law::{Form, Measure};
 use sprague_proof::structure::automata::Numeration;
-
-pub enum Guess {
-    /// In the rule language, with what it gives.
-    Text(String, Measure),
-    Form(Form),
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Guesser {
@@ -58,27 +55,39 @@ impl Guesser {
         guessers
     }
 
-    pub fn guess(self, sample: &Sample, budget: &Budget) -> Result<Option<Guess>, Stop> {
+    pub fn guess(self, sample: &Sample, budget: &Budget) -> Result<Option<Form>, Stop> {
         budget.charge(Work::nanos(20).times(sample.values.len()))?;
-        let heaps = (sample.arity() == 1).then_some(&sample.values[..]);
-        let text = |text: Option<String>| text.map(|text| Guess::Text(text, sample.measure));
-        let automaton =
-            |dfa: Option<_>| dfa.map(|dfa| Guess::Form(Form::Automaton(std::sync::Arc::new(dfa), sample.measure)));
+        let (heaps, measure) = ((sample.arity() == 1).then_some(&sample.values[..]), sample.measure);
+        let formula = |tree: Option<Expr>| {
+            tree.map(|tree| Form::Formula(Arc::new(Formula::new(tree, &sample.names, &[])), measure))
+        };
+        let automaton = |dfa: Option<_>| dfa.map(|dfa| Form::Automaton(Arc::new(dfa), measure));
         Ok(match (self, heaps) {
-            (Guesser::Period, Some(heaps)) => periods::fit(heaps, budget)?.map(|law| Guess::Form(Form::Periodic(law))),
-            (Guesser::OneTerm, _) => text(terms::function_of_one_term(sample, budget)?),
-            (Guesser::Slices, None) => text(slices::slice_by_slice(sample, budget)?),
-            (Guesser::Regions, _) => text(conditions::regions(sample, budget)?),
-            (Guesser::Recurrence, Some(heaps)) if sample.measure == Measure::Grundy => {
-                recurrences::fit(heaps).map(|law| Guess::Form(Form::Recurrence(law)))
+            (Guesser::Period, Some(heaps)) => periods::fit(heaps, budget)?.map(Form::Periodic),
+            (Guesser::OneTerm, _) => formula(terms::function_of_one_term(sample, budget)?),
+            (Guesser::Slices, None) => formula(slices::slice_by_slice(sample, budget)?),
+            (Guesser::Regions, _) => formula(conditions::regions(sample, budget)?),
+            (Guesser::Recurrence, Some(heaps)) if measure == Measure::Grundy => {
+                recurrences::fit(heaps).map(Form::Recurrence)
             }
-            (Guesser::Intervals, Some(heaps)) => {
-                intervals::fit(heaps, &sample.names[0], sample.measure).map(|text| Guess::Text(text, Measure::Grundy))
-            }
-            (Guesser::Rays, None) => text(rays::fit(sample, budget)?),
+            (Guesser::Intervals, Some(heaps)) => intervals::fit(heaps).map(|body| {
+                let name = if measure == Measure::Grundy { "g" } else { "wins" };
+                Form::Formula(Arc::new(Formula::recursive(name, body, &sample.names)), Measure::Grundy)
+            }),
+            (Guesser::Rays, None) => formula(rays::fit(sample, budget)?),
             (Guesser::ShiftedPairs, None) => automaton(digits::shifted_pairs(sample, budget)?),
             (Guesser::Automaton(numeration), _) => automaton(digits::learn(sample, numeration, budget)?),
             _ => None,
         })
+    }
+}
+
+/// That the coordinates on these axes are one of the points.
+fn is_among(axes: impl Iterator<Item = usize>, points: &[Vec<usize>]) -> Expr {
+    let subject = Expr::collection(Collection::Tuple, axes.map(Expr::slot));
+    let tuple = |point: &Vec<usize>| Expr::collection(Collection::Tuple, point.iter().copied());
+    match points {
+        [only] => subject.equals(tuple(only)),
+        _ => subject.compare(Comparison::In, Expr::collection(Collection::Set, points.iter().map(tuple))),
     }
 }

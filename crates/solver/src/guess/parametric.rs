@@ -3,10 +3,13 @@
 use std::collections::BTreeMap;
 
 use sprague_core::budget::{Budget, Stop};
+use sprague_core::game::Comparison::{Equal, NotEqual};
+use sprague_core::game::{Builtin, Expr};
 use sprague_proof::law::Measure;
 
 use super::conditions::ALL_SIGNS;
 use super::cover::{Pool, covering_terms};
+use super::terms::Operation::*;
 use super::terms::{Points, Term, pairs, subset_folds};
 
 const LARGEST_CONSTANT: i64 = 5;
@@ -19,29 +22,31 @@ pub fn across_parameters(
     arity: usize,
     measure: Measure,
     budget: &Budget,
-) -> Result<Option<String>, Stop> {
+) -> Result<Option<Expr>, Stop> {
     let variables = points.variables();
     let (coordinates, parameters) = variables.split_at(arity);
     let numbers: Vec<Term> = (0..=LARGEST_CONSTANT).map(|value| points.constant(value)).collect();
     let scales = scales(parameters, &numbers);
     let mut subjects = coordinates.to_vec();
-    subjects.extend(pairs(coordinates).flat_map(|(a, b)| [a.with("+", b), a.with("-", b).through("abs", i64::abs)]));
+    subjects.extend(
+        pairs(coordinates).flat_map(|(a, b)| [a.with(Add, b), a.with(Subtract, b).through(Builtin::Abs, i64::abs)]),
+    );
     let periods: Vec<&Term> =
         scales.iter().chain(&numbers[2..]).filter(|scale| is_often_a_period(points, arity, scale)).collect();
     let mut terms = subjects.clone();
-    terms.extend(subjects.iter().flat_map(|subject| periods.iter().map(|period| subject.with("%", period))));
+    terms.extend(subjects.iter().flat_map(|subject| periods.iter().map(|period| subject.with(Remainder, period))));
     for period in &periods {
-        let phases: Vec<Term> = coordinates.iter().map(|coordinate| coordinate.with("%", period)).collect();
-        terms.extend(subset_folds(&phases, "xor"));
+        let phases: Vec<Term> = coordinates.iter().map(|coordinate| coordinate.with(Remainder, period)).collect();
+        terms.extend(subset_folds(&phases, Xor));
     }
     let blocks: Vec<Term> = terms
         .iter()
-        .flat_map(|term| scales.iter().filter(|scale| scale.cost <= 3).map(|scale| term.with("/", scale)))
+        .flat_map(|term| scales.iter().filter(|scale| scale.cost <= 3).map(|scale| term.with(Divide, scale)))
         .collect();
     let compared = terms.len();
     terms.extend(blocks);
     let small_moduli: Vec<Term> =
-        terms.iter().flat_map(|term| numbers[2..=4].iter().map(|modulus| term.with("%", modulus))).collect();
+        terms.iter().flat_map(|term| numbers[2..=4].iter().map(|modulus| term.with(Remainder, modulus))).collect();
     let mut pool = Pool::default();
     for (a, b) in pairs(parameters) {
         pool.compare(a, b, &ALL_SIGNS);
@@ -50,9 +55,9 @@ pub fn across_parameters(
     for (parameter, modulus) in
         parameters.iter().flat_map(|parameter| (2..numbers.len()).map(move |modulus| (parameter, modulus)))
     {
-        numbers[..modulus]
-            .iter()
-            .for_each(|residue| pool.compare(&parameter.with("%", &numbers[modulus]), residue, &["==", "!="]));
+        numbers[..modulus].iter().for_each(|residue| {
+            pool.compare(&parameter.with(Remainder, &numbers[modulus]), residue, &[Equal, NotEqual])
+        });
     }
     let on_parameters = pool.len();
     for term in &terms[..compared] {
@@ -63,11 +68,11 @@ pub fn across_parameters(
     terms.sort_by_key(|term| term.cost);
     for term in &terms {
         pool.charge(budget)?;
-        numbers[..3].iter().for_each(|number| pool.compare(term, number, &["==", "!="]));
+        numbers[..3].iter().for_each(|number| pool.compare(term, number, &[Equal, NotEqual]));
     }
     if measure == Measure::Outcome {
         let in_two_cases = pool.zeros_in_two_cases(&points.values, on_parameters, budget)?;
-        return in_two_cases.map_or_else(|| pool.zeros(&points.values, budget), |text| Ok(Some(text)));
+        return in_two_cases.map_or_else(|| pool.zeros(&points.values, budget), |tree| Ok(Some(tree)));
     }
     let results = [numbers, terms].concat();
     covering_terms(&results, &points.values).map_or(Ok(None), |chosen| pool.cases(&points.values, &chosen, budget))
@@ -77,15 +82,16 @@ pub fn across_parameters(
 fn scales(parameters: &[Term], numbers: &[Term]) -> Vec<Term> {
     let mut bases = parameters.to_vec();
     bases.extend(
-        pairs(parameters)
-            .flat_map(|(a, b)| [a.with("+", b), a.with("min", b), a.with("max", b), b.with("-", a), a.with("*", b)]),
+        pairs(parameters).flat_map(|(a, b)| {
+            [a.with(Add, b), a.with(Min, b), a.with(Max, b), b.with(Subtract, a), a.with(Multiply, b)]
+        }),
     );
-    bases.extend(parameters.iter().map(|parameter| numbers[2].with("*", parameter)));
+    bases.extend(parameters.iter().map(|parameter| numbers[2].with(Multiply, parameter)));
     let mut scales = bases.clone();
     scales.extend(
-        bases
-            .iter()
-            .flat_map(|base| [base.with("+", &numbers[1]), base.with("-", &numbers[1]), base.with("+", &numbers[2])]),
+        bases.iter().flat_map(|base| {
+            [base.with(Add, &numbers[1]), base.with(Subtract, &numbers[1]), base.with(Add, &numbers[2])]
+        }),
     );
     scales.retain(|scale| scale.column.iter().all(|&value| value > 0));
     scales.sort_by_key(|scale| scale.cost);

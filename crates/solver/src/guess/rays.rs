@@ -1,11 +1,10 @@
 //! Losing positions that lie on a few straight lines, at even steps.
 
 use sprague_core::budget::{Budget, Stop, Work};
-use sprague_core::game::joined;
+use sprague_core::game::{Comparison, Expr};
 use sprague_proof::law::Measure;
-use sprague_proof::law::phrase::plus;
 
-use super::{ABSENT, Sample};
+use super::{ABSENT, Sample, is_among};
 
 const MOST_RAYS: usize = 64;
 const MOST_EXCEPTIONS: usize = 120;
@@ -27,31 +26,26 @@ impl Ray {
     }
 
     /// The coordinate with the smallest step runs, and the others follow it.
-    fn condition(&self, names: &[String]) -> String {
-        let lead =
-            (0..names.len()).filter(|&axis| self.step[axis] > 0).min_by_key(|&axis| self.step[axis]).unwrap_or(0);
-        let (name, start, step) = (&names[lead], self.start[lead], self.step[lead]);
-        let times = |factor: usize, name: &str| if factor == 1 { name.to_owned() } else { format!("{factor}*{name}") };
+    fn condition(&self) -> Expr {
+        let axes = 0..self.step.len();
+        let lead = axes.clone().filter(|&axis| self.step[axis] > 0).min_by_key(|&axis| self.step[axis]).unwrap_or(0);
+        let (runner, start, step) = (Expr::slot(lead), self.start[lead], self.step[lead]);
         let follower = |axis: usize| {
             let shared = (1..=step)
                 .rfind(|divisor| step.is_multiple_of(*divisor) && self.step[axis].is_multiple_of(*divisor))
                 .unwrap_or(1);
             let (own, leader) = (step / shared, self.step[axis] / shared);
             let offset = (own * self.start[axis]) as i64 - (leader * start) as i64;
-            format!(
-                "{} == {}",
-                times(own, &names[axis]),
-                if leader == 0 { offset.to_string() } else { plus(times(leader, name), offset) }
-            )
+            Expr::slot(axis).times(own).equals(runner.clone().times(leader).plus(offset))
         };
-        let mut parts: Vec<String> = (0..names.len()).filter(|&axis| axis != lead).map(follower).collect();
-        parts.extend((step > 1).then(|| format!("{name} % {step} == {}", start % step)));
-        parts.extend((start >= step).then(|| format!("{name} >= {start}")));
-        format!("({})", parts.join(" and "))
+        let mut parts: Vec<Expr> = axes.filter(|&axis| axis != lead).map(follower).collect();
+        parts.extend((step > 1).then(|| (&runner % step).equals(start % step)));
+        parts.extend((start >= step).then(|| runner.compare(Comparison::AtLeast, start)));
+        Expr::all(parts)
     }
 }
 
-pub fn fit(sample: &Sample, budget: &Budget) -> Result<Option<String>, Stop> {
+pub fn fit(sample: &Sample, budget: &Budget) -> Result<Option<Expr>, Stop> {
     let losses = sample.values.iter().enumerate().filter(|(_, value)| **value == 0).map(|(cell, _)| sample.point(cell));
     let side = sample.sides.iter().copied().max().unwrap_or(0);
     let mut losses: Vec<Vec<usize>> = losses.take(MOST_RAYS * side + 1).collect();
@@ -82,13 +76,10 @@ pub fn fit(sample: &Sample, budget: &Budget) -> Result<Option<String>, Stop> {
                 covered.extend(ray.points(sample));
                 rays.push(ray);
             }
-            None if is_early && exceptions.len() < MOST_EXCEPTIONS => {
-                exceptions.push(format!("({})", joined(start, ", ")))
-            }
+            None if is_early && exceptions.len() < MOST_EXCEPTIONS => exceptions.push(start.clone()),
             _ => return Ok(None),
         }
     }
-    let listed =
-        (!exceptions.is_empty()).then(|| format!("({}) in {{{}}}", sample.names.join(", "), exceptions.join(", ")));
-    Ok((!rays.is_empty()).then(|| joined(rays.iter().map(|ray| ray.condition(&sample.names)).chain(listed), " or ")))
+    let listed = (!exceptions.is_empty()).then(|| is_among(0..sample.arity(), &exceptions));
+    Ok((!rays.is_empty()).then(|| Expr::any(rays.iter().map(Ray::condition).chain(listed))))
 }

@@ -1,46 +1,45 @@
 //! Laws that are put together from laws with fewer coordinates.
 
 use sprague_core::budget::{Budget, Stop};
-use sprague_core::game::joined;
-use sprague_proof::law::Measure;
-use sprague_proof::law::phrase::{self, Length};
+use sprague_core::game::{Collection, Expr, Formula, Int, Operator};
+use sprague_proof::law::{Length, Measure};
 
 use super::sample::all_points;
-use super::{ABSENT, Sample, conditions, periods, rays, terms};
+use super::{ABSENT, Sample, conditions, is_among, periods, rays, terms};
 
 const MOST_SLICES: usize = 64;
 
 /// The xor of one periodic law for each coordinate, from the Grundy values along each axis.
-pub fn sum_of_axes(names: &[String], axes: &[Vec<u32>], budget: &Budget) -> Result<Option<String>, Stop> {
+pub fn sum_of_axes(axes: &[Vec<u32>], budget: &Budget) -> Result<Option<Expr>, Stop> {
     let mut parts = Vec::new();
-    for (name, axis) in names.iter().zip(axes) {
-        let Some(part) = line(name, axis, Measure::Grundy, budget)? else { return Ok(None) };
-        parts.extend((part != "0").then(|| if part.contains(' ') { format!("({part})") } else { part }));
+    for (axis, values) in axes.iter().enumerate() {
+        let Some(part) = line(Expr::slot(axis), values, Measure::Grundy, budget)? else { return Ok(None) };
+        parts.extend((part.as_int() != Some(Int::ZERO)).then_some(part));
     }
-    Ok((!parts.is_empty()).then(|| parts.join(" xor ")))
+    Ok(parts.into_iter().reduce(|sum, part| sum.binary(Operator::Xor, part)))
 }
 
 /// A short line, such as a bounded coordinate has, is simply listed if it shows no period.
-fn line(name: &str, values: &[u32], measure: Measure, budget: &Budget) -> Result<Option<String>, Stop> {
+fn line(n: Expr, values: &[u32], measure: Measure, budget: &Budget) -> Result<Option<Expr>, Stop> {
     const SHORT: usize = 16;
     let counts_up = values.iter().zip(0..).all(|(&value, at)| value == at);
     Ok(match periods::fit(values, budget)? {
-        _ if counts_up && measure == Measure::Grundy => Some(name.to_owned()),
+        _ if counts_up && measure == Measure::Grundy => Some(n),
         _ if values.len() < SHORT && measure == Measure::Grundy => {
-            Some(format!("[{}][{name} % {}]", joined(values, ", "), values.len()))
+            Some(Expr::collection(Collection::List, values.iter().copied()).item(n % values.len()))
         }
-        law => law.and_then(|law| phrase::periodic(&law, measure, name, Length::Workable)),
+        law => law.and_then(|law| law.formula(measure, &n, Length::Workable)),
     })
 }
 
-fn slice_law(slice: &Sample, budget: &Budget) -> Result<Option<String>, Stop> {
+fn slice_law(slice: &Sample, budget: &Budget) -> Result<Option<Expr>, Stop> {
     let present = || slice.values.iter().filter(|&&value| value != ABSENT);
-    match (&slice.names[..], present().min(), present().max()) {
-        (_, Some(&least), Some(&most)) if least == most && slice.measure == Measure::Grundy => {
-            Ok(Some(least.to_string()))
+    match (slice.arity(), present().min(), present().max()) {
+        (_, Some(&least), Some(&most)) if least == most && slice.measure == Measure::Grundy => Ok(Some(least.into())),
+        (_, Some(&least), Some(&most)) if least == most => {
+            Ok(Some(if least == 0 { Expr::all([]) } else { Expr::any([]) }))
         }
-        (_, Some(&least), Some(&most)) if least == most => Ok(Some((least == 0).to_string())),
-        ([name], ..) => line(name, &slice.values, slice.measure, budget),
+        (1, ..) => line(Expr::slot(0), &slice.values, slice.measure, budget),
         _ => {
             let guessers = [terms::function_of_one_term, conditions::regions, rays::fit];
             guessers.iter().find_map(|guesser| guesser(slice, budget).transpose()).transpose()
@@ -48,7 +47,7 @@ fn slice_law(slice: &Sample, budget: &Budget) -> Result<Option<String>, Stop> {
     }
 }
 
-pub fn slice_by_slice(sample: &Sample, budget: &Budget) -> Result<Option<String>, Stop> {
+pub fn slice_by_slice(sample: &Sample, budget: &Budget) -> Result<Option<Expr>, Stop> {
     let bounded: Vec<usize> = (0..sample.arity()).filter(|&axis| sample.bounded[axis]).collect();
     let sides: Vec<usize> = bounded.iter().map(|&axis| sample.sides[axis]).collect();
     if bounded.is_empty() || sides.iter().product::<usize>() > MOST_SLICES {
@@ -57,49 +56,38 @@ pub fn slice_by_slice(sample: &Sample, budget: &Budget) -> Result<Option<String>
     if let Some(listed) = few_losses(sample) {
         return Ok(Some(listed));
     }
-    let tuple = |items: Vec<String>| if items.len() == 1 { items.concat() } else { format!("({})", items.join(", ")) };
     let mut fixings = Vec::new();
     all_points(&sides, |fixed| {
         fixings.push(fixed.to_vec());
         true
     });
-    // Each law with the slices that follow it.
-    let mut groups: Vec<(String, Vec<String>)> = Vec::new();
+    // Each law, as a tree and as it reads, with the slices that follow it.
+    let mut groups: Vec<(Expr, String, Vec<Vec<usize>>)> = Vec::new();
+    let free: Vec<Expr> = sample.free_axes().map(Expr::slot).collect();
     for fixed in fixings {
         let slice = sample.slice(&fixed);
         if slice.values.iter().all(|&value| value == ABSENT) {
             continue;
         }
-        let Some(law) = slice_law(&slice, budget)? else { return Ok(None) };
-        let label = tuple(fixed.iter().map(usize::to_string).collect());
-        match groups.iter_mut().find(|group| group.0 == law) {
-            Some(group) => group.1.push(label),
-            None => groups.push((law, vec![label])),
+        let Some(law) = slice_law(&slice, budget)?.map(|law| law.at(&free, sample.arity())) else { return Ok(None) };
+        let text = Formula::new(law.clone(), &sample.names, &[]).to_string();
+        match groups.iter_mut().find(|group| group.1 == text) {
+            Some(group) => group.2.push(fixed),
+            None => groups.push((law, text, vec![fixed])),
         }
     }
-    let subject = tuple(bounded.iter().map(|&axis| sample.names[axis].clone()).collect());
-    let test = |labels: &[String]| {
-        if let [only] = labels {
-            format!("{subject} == {only}")
-        } else {
-            format!("{subject} in {{{}}}", labels.join(", "))
-        }
-    };
-    let bracketed = |law: &str| if law.starts_with("if ") { format!("({law})") } else { law.to_owned() };
-    let Some(((last, _), earlier)) = groups.split_last() else { return Ok(None) };
-    let cases = earlier.iter().map(|(law, labels)| format!("if {} then {} else ", test(labels), bracketed(law)));
-    Ok(Some(cases.collect::<String>() + last))
+    let Some((last, ..)) = groups.pop() else { return Ok(None) };
+    let cases = groups.into_iter().map(|(law, _, slices)| (is_among(bounded.iter().copied(), &slices), law));
+    Ok(Some(Expr::cases(cases, last)))
 }
 
 /// The losing positions one by one, if they all lie in the first half of the sample.
-fn few_losses(sample: &Sample) -> Option<String> {
+fn few_losses(sample: &Sample) -> Option<Expr> {
     const MOST_LISTED: usize = 40;
     let cells =
         sample.values.iter().enumerate().filter(|(_, value)| **value == 0 && sample.measure == Measure::Outcome);
     let losses: Vec<Vec<usize>> = cells.take(MOST_LISTED + 1).map(|(cell, _)| sample.point(cell)).collect();
     let is_early = |point: &Vec<usize>| sample.free_axes().all(|axis| 2 * point[axis] < sample.sides[axis]);
-    ((1..=MOST_LISTED).contains(&losses.len()) && losses.iter().all(is_early)).then(|| {
-        let listed = joined(losses.iter().map(|point| format!("({})", joined(point, ", "))), ", ");
-        format!("({}) in {{{listed}}}", sample.names.join(", "))
-    })
+    ((1..=MOST_LISTED).contains(&losses.len()) && losses.iter().all(is_early))
+        .then(|| is_among(0..sample.arity(), &losses))
 }

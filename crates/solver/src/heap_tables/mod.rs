@@ -8,8 +8,9 @@ use sprague_core::budget::{Budget, Progress, Stop};
 use sprague_core::game::{Halt, Int, IntExt, PeriodTheorem, Position};
 use sprague_core::table::Values;
 use sprague_kernels::heap::{HeapTable, OutcomeTable, recurrence_of_last};
-use sprague_proof::law::{Form, Law, Measure, Periodic, least_preperiod};
+use sprague_proof::law::{Law, Measure, Periodic, least_preperiod};
 use sprague_proof::structure::HeapRules;
+use sprague_proof::{ByPeriod, Prover};
 
 use super::direct::Searcher;
 use super::heap_moves::HeapValues;
@@ -72,10 +73,10 @@ impl Column {
         Ok(period.map(|period| (least_preperiod(self.len() - period, |heap| repeats(heap, period)), period)))
     }
 
-    pub fn periodic(&self, preperiod: usize, period: usize, budget: &Budget) -> Result<Form, Halt> {
+    pub fn periodic(&self, preperiod: usize, period: usize, budget: &Budget) -> Result<Periodic, Halt> {
         let mut values = Values::default();
         (0..preperiod + period).try_for_each(|heap| values.push(self.get(heap), budget))?;
-        Ok(Form::Periodic(Periodic::new(Arc::new(values), preperiod, period, 0)))
+        Ok(Periodic::new(Arc::new(values), preperiod, period, 0))
     }
 }
 
@@ -130,12 +131,12 @@ impl HeapTables {
         *slot = Some(column);
     }
 
-    /// Grows the table to `len` heaps. With `watch`, it stops early at a proved law.
+    /// Grows the table to `len` heaps. With a prover, it stops early at a proved law.
     pub fn grow(
         &mut self,
         measure: Measure,
         len: usize,
-        watch: bool,
+        mut prover: Option<&mut Prover>,
         searcher: &mut Searcher,
         budget: &Budget,
     ) -> Result<Option<Law>, Halt> {
@@ -145,6 +146,7 @@ impl HeapTables {
             Some(column) => column,
             None => slot.insert(start_column(&self.rules, kind, searched, searcher, budget)?),
         };
+        let watch = prover.is_some();
         let theorem = self.theorem.filter(|_| watch);
         let total = (len < usize::MAX).then_some(len as u64);
         let outer = budget.clone();
@@ -155,11 +157,15 @@ impl HeapTables {
             budget.check()?;
             let growth = if theorem.is_some() { column.len() / GROWTH } else { column.len() };
             *next_look = column.len().saturating_add(growth).max(FIRST_LENGTH);
-            if let Some(theorem) = theorem
+            if let Some((theorem, prover)) = theorem.zip(prover.as_mut())
                 && let Some((preperiod, period)) = column.repetition(theorem.telling_tail(column.len()), budget)?
-                && let Some(proof) = theorem.prove(|heap| column.get(heap), column.len(), preperiod, period)
+                && theorem.window_end(preperiod, period) + period <= column.len()
             {
-                return Ok(Some(Law::proved(kind, column.periodic(preperiod, period, budget)?, proof)));
+                let law = &column.periodic(preperiod, period, budget)?;
+                let method = ByPeriod { law, measure: kind, table: &|heap| column.get(heap), len: column.len() };
+                if let Some(law) = prover.prove(&method, budget)?.proved() {
+                    return Ok(Some(law));
+                }
             }
         }
         Ok(None)

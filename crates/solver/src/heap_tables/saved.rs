@@ -6,14 +6,15 @@ use sprague_core::table::Values;
 use sprague_proof::law::Measure;
 
 use super::{Column, start_column};
-use crate::{Method, Planner};
+use crate::knowledge::Knowledge;
+use crate::{Method, Solver};
 
 /// Outcomes are saved eight to a value.
 const HEAPS_PER_BYTE: usize = 8;
 
-/// One table of a planner, grown in parts that can be saved.
+/// One table of a solver, grown in parts that can be saved.
 pub struct SavedTable<'a> {
-    planner: &'a mut Planner,
+    known: &'a mut Knowledge,
     measure: Measure,
     /// The same for all rules that have the same structure, and different for tables that may differ.
     pub identity: String,
@@ -36,9 +37,9 @@ fn amounts_text(amounts: &Amounts) -> String {
     joined(progressions.chain(sequences), " ")
 }
 
-fn unsupported(planner: &Planner) -> Halt {
-    let (message, help) = match &planner.tables {
-        _ if planner.options.method != Method::Auto => {
+fn unsupported(known: &Knowledge) -> Halt {
+    let (message, help) = match &known.tables {
+        _ if known.options.method != Method::Auto => {
             ("a checkpoint needs the default method", "leave out --method or --checkpoint")
         }
         Some(_) => (
@@ -53,37 +54,37 @@ fn unsupported(planner: &Planner) -> Halt {
     Diagnostic::new(message).help(help).into()
 }
 
-impl Planner {
+impl Solver {
     /// Starts the table anew.
     pub fn saved_table(&mut self, measure: Measure, budget: &Budget) -> Result<SavedTable<'_>, Halt> {
-        SavedTable::new(self, measure, budget)
+        SavedTable::new(&mut self.known, measure, budget)
     }
 }
 
 impl<'a> SavedTable<'a> {
-    fn new(planner: &'a mut Planner, measure: Measure, budget: &Budget) -> Result<Self, Halt> {
-        let plan = planner.tables.as_ref().and_then(|tables| tables.plan(measure));
-        let (Some(tables), Some((kind, searched)), Method::Auto) = (&mut planner.tables, plan, planner.options.method)
+    fn new(known: &'a mut Knowledge, measure: Measure, budget: &Budget) -> Result<Self, Halt> {
+        let plan = known.tables.as_ref().and_then(|tables| tables.plan(measure));
+        let (Some(tables), Some((kind, searched)), Method::Auto) = (&mut known.tables, plan, known.options.method)
         else {
-            return Err(unsupported(planner));
+            return Err(unsupported(known));
         };
         let game = &tables.rules.game;
         let moves = joined(game.leaving.iter().map(amounts_text), " | ");
         let name = if kind == Measure::Grundy { "grundy" } else { "outcomes" };
         let mut identity = format!("{name}: {moves}{}", if game.unequal { ", unequal" } else { "" });
         // The first heaps may have moves of their own. They belong to the identity only where that shows.
-        let column = start_column(&tables.rules, kind, searched, &mut planner.searcher, budget)?;
-        let mut regular = start_column(&tables.rules, kind, 0, &mut planner.searcher, budget)?;
+        let column = start_column(&tables.rules, kind, searched, &mut known.searcher, budget)?;
+        let mut regular = start_column(&tables.rules, kind, 0, &mut known.searcher, budget)?;
         regular.extend_to(searched, budget)?;
         if (0..searched).any(|heap| column.get(heap) != regular.get(heap)) {
             identity += &format!("; first {}", joined((0..searched).map(|heap| column.get(heap)), " "));
         }
         tables.replace(column);
-        Ok(SavedTable { planner, measure, identity, packed_outcomes: Values::default() })
+        Ok(SavedTable { known, measure, identity, packed_outcomes: Values::default() })
     }
 
     fn column(&self) -> Option<&Column> {
-        self.planner.tables.as_ref()?.column(self.measure)
+        self.known.tables.as_ref()?.column(self.measure)
     }
 
     /// How many heaps this many saved values stand for.
@@ -95,7 +96,7 @@ impl<'a> SavedTable<'a> {
     pub fn resume(&mut self, values: Values, budget: &Budget) -> Result<(), Stop> {
         let heaps = self.heaps_in(values.len());
         let kind = self.column().filter(|column| column.len() < heaps).map(Column::measure);
-        let (Some(tables), Some(kind)) = (&mut self.planner.tables, kind) else { return Ok(()) };
+        let (Some(tables), Some(kind)) = (&mut self.known.tables, kind) else { return Ok(()) };
         let column = match kind {
             Measure::Grundy => Column::grundy(&tables.rules, values),
             Measure::Outcome => {
@@ -116,19 +117,15 @@ impl<'a> SavedTable<'a> {
 
     /// Returns once the table has `len` heaps or a proved law makes the rest needless.
     pub fn grow(&mut self, len: usize, budget: &Budget) -> Result<(), Halt> {
-        let Planner { tables, laws, searcher, .. } = self.planner;
-        if let Some(tables) = tables
-            && laws.proved(self.measure).is_none()
-            && let Some(law) = tables.grow(self.measure, len, true, searcher, budget)?
-        {
-            laws.learn(law);
+        if self.known.laws.proved(self.measure).is_none() {
+            self.known.grow_table(self.measure, len, true, budget)?;
         }
         Ok(())
     }
 
     /// What is to be saved. Each call's values start with those of the call before.
     pub fn values(&mut self) -> Result<&Values, Stop> {
-        match self.planner.tables.as_ref().and_then(|tables| tables.column(self.measure)) {
+        match self.known.tables.as_ref().and_then(|tables| tables.column(self.measure)) {
             Some(Column::Grundy(table)) => return Ok(table.values()),
             Some(Column::Outcomes(table)) => {
                 // Saving must work when a limit has just been reached.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use sprague_core::budget::{Budget, Stop, Work};
+use sprague_core::budget::{Budget, Stop};
 use sprague_core::eval::Thinned;
 use sprague_core::game::{Halt, Int, Moves, Position, Ruleset, Status};
 use sprague_proof::Machine;
@@ -10,12 +10,10 @@ use sprague_proof::law::{Form, Law, Measure, Symbolic};
 use sprague_proof::structure::automata::{Compiler, Dfa, Words};
 use sprague_proof::structure::{Linear, Predicate, Var};
 
+use crate::knowledge::Knowledge;
 use crate::moves::moves_by_rules;
-use crate::planner::{EXTRA_WORK, PATIENCE};
-use crate::{Planner, attempt};
+use crate::{attempt, policy};
 
-/// Moves are tried one by one with this much work before automata are built.
-const FIRST_TRY: Work = Work::millis(20);
 const THINNED_MOVES: usize = 1 << 16;
 const MOST_PARTS: usize = 3;
 const MOST_CACHED: usize = 64;
@@ -24,164 +22,165 @@ const MOST_CACHED: usize = 64;
 #[derive(Default)]
 pub struct Cache(Vec<(Arc<Law>, Int, Arc<Vec<Dfa>>)>);
 
-impl Planner {
-    pub(crate) fn moves_by_law(
-        &mut self,
-        law: &Arc<Law>,
-        position: &Position,
-        target: &Int,
-        moves: &mut Moves,
-        budget: &Budget,
-    ) -> Result<(), Halt> {
-        let budget = &budget.or_allowing(PATIENCE);
-        let is_open = self.game.rules.status(position, &mut budget.meter())? == Status::Open;
-        let has_automata =
-            self.laws.winning_moves.0.iter().any(|(known, wanted, _)| Arc::ptr_eq(known, law) && wanted == target);
-        if !is_open
-            || !has_automata
-                && self.try_each_move(&*self.game.rules, law, position, target, moves, &budget.allowing(FIRST_TRY))?
-        {
-            return Ok(());
-        }
-        let mut found = Moves::up_to(moves.limit);
-        let share = budget.share(0.5);
-        let listed = self.moves_without_listing(law, position, target, &mut found, &share);
-        if attempt(listed.map_err(Halt::from))? == Ok(true) {
-            *moves = found;
-            return Ok(());
-        }
-        let is_finished = self.try_each_move(
-            &*self.game.rules,
-            law,
-            position,
-            target,
-            moves,
-            &budget.share(0.5).allowing(EXTRA_WORK),
-        )?;
-        if let Some(program) = self.game.rules_as().filter(|_| !is_finished) {
-            self.try_each_move(
-                &Thinned::new(program, THINNED_MOVES),
+pub fn moves_by_law(
+    known: &mut Knowledge,
+    law: &Arc<Law>,
+    position: &Position,
+    target: &Int,
+    moves: &mut Moves,
+    budget: &Budget,
+) -> Result<(), Halt> {
+    let budget = &budget.or_allowing(policy::PATIENCE);
+    let is_open = known.game.rules.status(position, &mut budget.meter())? == Status::Open;
+    let has_automata =
+        known.laws.winning_moves.0.iter().any(|(cached, wanted, _)| Arc::ptr_eq(cached, law) && wanted == target);
+    if !is_open
+        || !has_automata
+            && try_each_move(
+                known,
+                &*known.game.rules,
                 law,
                 position,
                 target,
                 moves,
-                &budget.allowing(EXTRA_WORK),
-            )?;
-            moves.count = None;
-        }
-        Ok(())
+                &policy::FIRST_LISTING.of(budget),
+            )?
+    {
+        return Ok(());
     }
+    let mut found = Moves::up_to(moves.limit);
+    let share = policy::MOVES_BY_AUTOMATA.of(budget);
+    let listed = moves_without_listing(known, law, position, target, &mut found, &share);
+    if attempt(listed.map_err(Halt::from))? == Ok(true) {
+        *moves = found;
+        return Ok(());
+    }
+    let is_finished =
+        try_each_move(known, &*known.game.rules, law, position, target, moves, &policy::SECOND_LISTING.of(budget))?;
+    if let Some(program) = known.game.rules_as().filter(|_| !is_finished) {
+        try_each_move(
+            known,
+            &Thinned::new(program, THINNED_MOVES),
+            law,
+            position,
+            target,
+            moves,
+            &policy::LAST_LISTING.of(budget),
+        )?;
+        moves.count = None;
+    }
+    Ok(())
+}
 
-    /// Says whether the law and the rules allow that.
-    pub(super) fn moves_without_listing(
-        &mut self,
-        law: &Arc<Law>,
-        position: &Position,
-        target: &Int,
-        moves: &mut Moves,
-        budget: &Budget,
-    ) -> Result<bool, Stop> {
-        match &law.form {
-            Form::Recurrence(_) => self.moves_by_recurrence(law, position, target, moves, budget),
-            _ => self.moves_by_automata(law, position, target, moves, budget),
+/// Says whether the law and the rules allow that.
+pub fn moves_without_listing(
+    known: &mut Knowledge,
+    law: &Arc<Law>,
+    position: &Position,
+    target: &Int,
+    moves: &mut Moves,
+    budget: &Budget,
+) -> Result<bool, Stop> {
+    match law.form() {
+        Form::Recurrence(_) => moves_by_recurrence(known, law, position, target, moves, budget),
+        _ => moves_by_automata(known, law, position, target, moves, budget),
+    }
+}
+
+/// Says whether it came to the end of the moves.
+fn try_each_move(
+    known: &Knowledge,
+    rules: &dyn Ruleset,
+    law: &Law,
+    position: &Position,
+    target: &Int,
+    moves: &mut Moves,
+    budget: &Budget,
+) -> Result<bool, Halt> {
+    let misere = known.game.misere;
+    let mut every_option_valued = true;
+    let listed = moves_by_rules(rules, position, moves, budget, &mut |parts, meter| {
+        let values = parts.iter().map(|part| law.value(part, meter)).collect::<Result<Vec<Int>, _>>()?;
+        let value = law.measure().of_sum(values, misere);
+        every_option_valued &= value.is_some();
+        Ok(value.as_ref() == Some(target))
+    });
+    moves.count = moves.count.take().filter(|_| every_option_valued);
+    Ok(attempt(listed)?.is_ok())
+}
+
+fn moves_by_automata(
+    known: &mut Knowledge,
+    law: &Arc<Law>,
+    position: &Position,
+    target: &Int,
+    moves: &mut Moves,
+    budget: &Budget,
+) -> Result<bool, Stop> {
+    let cache = &mut known.laws.winning_moves.0;
+    let cached = cache
+        .iter()
+        .find(|(cached, wanted, _)| Arc::ptr_eq(cached, law) && wanted == target)
+        .map(|entry| entry.2.clone());
+    let automata = match (cached, known.prover.as_mut().map(|prover| prover.induction.as_mut())) {
+        (Some(automata), _) => automata,
+        (None, Some(Ok(induction))) if !induction.splits() || law.measure() == Measure::Grundy => {
+            let (arity, splits) = (induction.relations.arity, induction.splits());
+            let Ok(wanted) = law.form().symbolic(law.measure(), (!splits).then_some(target), arity, budget) else {
+                return Ok(false);
+            };
+            let Some(numeration) = induction.numeration_for(&wanted) else { return Ok(false) };
+            let reached = Reached { wanted: &wanted, is_graph: splits, target, misere: known.game.misere };
+            let Some(automata) = reached.automata(induction.machine(numeration, budget)?, budget)? else {
+                return Ok(false);
+            };
+            cache.truncate(MOST_CACHED);
+            cache.insert(0, (law.clone(), target.clone(), Arc::new(automata)));
+            cache[0].2.clone()
+        }
+        _ => return Ok(false),
+    };
+    let arity = position.numbers().len();
+    for (parts, dfa) in automata.iter().enumerate().filter(|(_, dfa)| !dfa.is_empty()) {
+        let Some(words) = Words::given(dfa, position.numbers()) else { return Ok(false) };
+        moves.count(words.count(budget)?);
+        for tuple in words.first(&(arity..arity * (parts + 1)).collect::<Vec<Var>>(), moves.limit, budget)? {
+            moves.list(tuple.chunks(arity).map(|part| Position::at(part.iter().cloned())).collect());
         }
     }
+    Ok(true)
+}
 
-    /// Says whether it came to the end of the moves.
-    fn try_each_move(
-        &self,
-        rules: &dyn Ruleset,
-        law: &Law,
-        position: &Position,
-        target: &Int,
-        moves: &mut Moves,
-        budget: &Budget,
-    ) -> Result<bool, Halt> {
-        let misere = self.game.misere;
-        let mut every_option_valued = true;
-        let listed = moves_by_rules(rules, position, moves, budget, &mut |parts, meter| {
-            let values = parts.iter().map(|part| law.value(part, meter)).collect::<Result<Vec<Int>, _>>()?;
-            let value = law.measure.of_sum(values, misere);
-            every_option_valued &= value.is_some();
-            Ok(value.as_ref() == Some(target))
-        });
-        moves.count = moves.count.take().filter(|_| every_option_valued);
-        Ok(attempt(listed)?.is_ok())
-    }
-
-    fn moves_by_automata(
-        &mut self,
-        law: &Arc<Law>,
-        position: &Position,
-        target: &Int,
-        moves: &mut Moves,
-        budget: &Budget,
-    ) -> Result<bool, Stop> {
-        let cache = &mut self.laws.winning_moves.0;
-        let cached = cache
-            .iter()
-            .find(|(known, wanted, _)| Arc::ptr_eq(known, law) && wanted == target)
-            .map(|entry| entry.2.clone());
-        let automata = match (cached, &mut self.prover) {
-            (Some(automata), _) => automata,
-            (None, Some(Ok(prover))) if !prover.splits() || law.measure == Measure::Grundy => {
-                let (arity, splits) = (prover.relations.arity, prover.splits());
-                let Ok(wanted) = law.form.symbolic(law.measure, (!splits).then_some(target), arity, budget) else {
-                    return Ok(false);
-                };
-                let Some(numeration) = prover.numeration_for(&wanted) else { return Ok(false) };
-                let reached = Reached { wanted: &wanted, is_graph: splits, target, misere: self.game.misere };
-                let Some(automata) = reached.automata(prover.machine(numeration, budget)?, budget)? else {
-                    return Ok(false);
-                };
-                cache.truncate(MOST_CACHED);
-                cache.insert(0, (law.clone(), target.clone(), Arc::new(automata)));
-                cache[0].2.clone()
-            }
-            _ => return Ok(false),
-        };
-        let arity = position.numbers().len();
-        for (parts, dfa) in automata.iter().enumerate().filter(|(_, dfa)| !dfa.is_empty()) {
-            let Some(words) = Words::given(dfa, position.numbers()) else { return Ok(false) };
-            moves.count(words.count(budget)?);
-            for tuple in words.first(&(arity..arity * (parts + 1)).collect::<Vec<Var>>(), moves.limit, budget)? {
-                moves.list(tuple.chunks(arity).map(|part| Position::at(part.iter().cloned())).collect());
-            }
+/// Lists the heaps that have the target value, and keeps those that a move leads to.
+fn moves_by_recurrence(
+    known: &mut Knowledge,
+    law: &Law,
+    position: &Position,
+    target: &Int,
+    moves: &mut Moves,
+    budget: &Budget,
+) -> Result<bool, Stop> {
+    let (Form::Recurrence(recurrence), Some(induction)) = (law.form(), known.induction()) else { return Ok(false) };
+    let heap = &position.numbers()[0];
+    let one_smaller_heap =
+        induction.relations.moves.iter().all(|rule| rule.0 == 1) && induction.every_move_lowers_the_sum(budget)?;
+    let numeration =
+        induction.numeration_for(&Symbolic::Predicate(Predicate::truth(true))).filter(|_| one_smaller_heap);
+    let Some((numeration, heaps)) = numeration.zip(recurrence.heaps_with(target, heap, budget)?) else {
+        return Ok(false);
+    };
+    let machine = induction.machine(numeration, budget)?;
+    for smaller in heaps.into_iter().filter(|smaller| smaller < heap) {
+        budget.check()?;
+        let pair = [heap.clone(), smaller.clone()];
+        if machine.playable.run(&pair[1..]) == 1
+            && machine.moves.iter().any(|rule| rule.parts[0] == [1] && rule.dfa.run(&pair) == 1)
+        {
+            moves.list(vec![Position::Heap(smaller)]);
+            moves.count(1);
         }
-        Ok(true)
     }
-
-    /// Lists the heaps that have the target value, and keeps those that a move leads to.
-    fn moves_by_recurrence(
-        &mut self,
-        law: &Law,
-        position: &Position,
-        target: &Int,
-        moves: &mut Moves,
-        budget: &Budget,
-    ) -> Result<bool, Stop> {
-        let (Form::Recurrence(recurrence), Some(Ok(prover))) = (&law.form, &mut self.prover) else { return Ok(false) };
-        let heap = &position.numbers()[0];
-        let one_smaller_heap =
-            prover.relations.moves.iter().all(|rule| rule.0 == 1) && prover.every_move_lowers_the_sum(budget)?;
-        let numeration =
-            prover.numeration_for(&Symbolic::Predicate(Predicate::truth(true))).filter(|_| one_smaller_heap);
-        let Some((numeration, heaps)) = numeration.zip(recurrence.heaps_with(target, heap, budget)?) else {
-            return Ok(false);
-        };
-        let machine = prover.machine(numeration, budget)?;
-        for smaller in heaps.into_iter().filter(|smaller| smaller < heap) {
-            budget.check()?;
-            let pair = [heap.clone(), smaller.clone()];
-            if machine.playable.run(&pair[1..]) == 1
-                && machine.moves.iter().any(|rule| rule.parts[0] == [1] && rule.dfa.run(&pair) == 1)
-            {
-                moves.list(vec![Position::Heap(smaller)]);
-                moves.count(1);
-            }
-        }
-        Ok(true)
-    }
+    Ok(true)
 }
 
 /// What an option must be: in a set, or with `is_graph`, of parts whose values xor to the target.

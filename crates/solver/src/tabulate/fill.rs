@@ -8,9 +8,8 @@ use sprague_proof::law::{Evidence, Law, Measure};
 
 use super::frame::position_at;
 use super::{Cell, Cells, Frame, Table};
-use crate::engine::Engine;
-use crate::planner::{Basis, Planner, Valued};
-use crate::{Failure, Method, attempt, is_endless};
+use crate::finding::Ground;
+use crate::{Failure, Method, Solver, attempt, is_endless};
 
 /// Up to here a table is simply computed, even if a law is known.
 const ALWAYS_COMPUTED: usize = 1 << 16;
@@ -43,30 +42,29 @@ fn listed(
     Ok((cells, evidence))
 }
 
-impl Planner {
+impl Solver {
     /// Both ends are included.
     pub fn table(&mut self, from: &Int, to: &Int, measure: Measure, budget: &Budget) -> Result<Table<'_>, Failure> {
-        let mut engine = Engine::new(self.game.clone(), self.options, budget);
-        let frame = Frame::new(&engine, from, to)?;
+        let frame = Frame::new(&self.known, from, to)?;
         let reach = (to + Int::ONE).bounded_pow(&frame.arity.into());
-        let is_costly = self.options.method == Method::Law || reach.is_none_or(|reach| reach > FEW_CELLS.into());
-        let has_theorem = is_costly && engine.has_theorem(measure);
-        let planned = match has_theorem || self.game.shape().arity().is_none() {
-            true => engine.cell_by_cell(&frame, measure, budget).map(Some),
+        let is_costly = self.known.options.method == Method::Law || reach.is_none_or(|reach| reach > FEW_CELLS.into());
+        let has_theorem = is_costly && self.known.laws.proved(measure).is_some_and(|law| law.theorem().is_some());
+        let planned = match has_theorem || self.known.game.shape().arity().is_none() {
+            true => self.largest_first(&frame, measure, budget).map(Some),
             false => self.planned_cells(&frame, to, measure, budget),
         };
         let (cells, evidence) = match planned {
-            Err(failure) if is_endless(&failure) => engine.with_cycles(&frame, measure, budget)?,
+            Err(failure) if is_endless(&failure) => self.with_cycles(&frame, measure, budget)?,
             planned => planned?.unwrap_or_else(|| {
-                let column = self.tables.as_ref().and_then(|tables| tables.column(measure));
+                let column = self.known.tables.as_ref().and_then(|tables| tables.column(measure));
                 (column.map_or(Cells::Listed(Vec::new()), Cells::Column), Evidence::Computed)
             }),
         };
-        let conjecture = self.laws.get(measure).filter(|_| evidence == Evidence::Conjectured).cloned();
+        let conjecture = self.known.laws.get(measure).filter(|_| evidence == Evidence::Conjectured).cloned();
         Ok(Table { from: frame.from, side: frame.side, arity: frame.arity, measure, evidence, conjecture, cells })
     }
 
-    /// `None` if the planner's own table of heaps now holds the cells.
+    /// `None` if the kernel's table of heaps now holds the cells.
     fn planned_cells(
         &mut self,
         frame: &Frame,
@@ -75,32 +73,31 @@ impl Planner {
         budget: &Budget,
     ) -> Result<Option<Filled>, Failure> {
         Ok(match self.fill_heap_table(to, measure, budget)? {
-            Basis::Law(law) if law.form.heap_value(to).is_some() => Some((Cells::Law(law.clone()), law.evidence)),
-            Basis::Table => None,
-            basis => {
-                let by_law = matches!(basis, Basis::Law(_)) || self.options.method == Method::Law;
+            Ground::Law(law) if law.form().heap_value(to).is_some() => Some((Cells::Law(law.clone()), law.evidence())),
+            Ground::Table => None,
+            ground => {
+                let by_law = matches!(ground, Ground::Law(_)) || self.known.options.method == Method::Law;
                 Some(self.cell_by_cell(frame, measure, by_law, budget)?)
             }
         })
     }
 
     /// Runs a kernel up to heap `to`, unless a law gets there first or no kernel applies.
-    pub(crate) fn fill_heap_table(&mut self, to: &Int, measure: Measure, budget: &Budget) -> Result<Basis, Failure> {
+    pub(crate) fn fill_heap_table(&mut self, to: &Int, measure: Measure, budget: &Budget) -> Result<Ground, Failure> {
         let len = to.to_usize().map_or(usize::MAX, |to| to.saturating_add(1));
-        let plan = self.tables.as_ref().and_then(|tables| tables.plan(measure));
-        let Some((kind, _)) = plan.filter(|(_, searched)| *searched < len) else { return Ok(Basis::Search) };
+        let plan = self.known.tables.as_ref().and_then(|tables| tables.plan(measure));
+        let Some((kind, _)) = plan.filter(|(_, searched)| *searched < len) else { return Ok(Ground::Search) };
         let bytes = if kind == Measure::Outcome { len / 8 } else { len };
         let is_long = len > ALWAYS_COMPUTED;
-        if self.options.method == Method::Law
+        if self.known.options.method == Method::Law
             || budget.admit(bytes as u64).is_err()
-            || is_long && self.laws.proved(measure).is_some()
+            || is_long && self.known.laws.proved(measure).is_some()
         {
-            return Ok(self.value(&Position::Heap(to.clone()), measure, budget)?.basis);
+            return Ok(self.value(&Position::Heap(to.clone()), measure, budget)?.ground);
         }
-        let Some(tables) = &mut self.tables else { return Ok(Basis::Search) };
-        match attempt(tables.grow(measure, len, is_long, &mut self.searcher, budget))? {
-            Ok(law) => Ok(law.map_or(Basis::Table, |law| Basis::Law(self.laws.learn(law)))),
-            Err(stop) => Err(self.undecided(Some(stop), measure).into()),
+        match attempt(self.known.grow_table(measure, len, is_long, budget))? {
+            Ok(law) => Ok(law.map_or(Ground::Table, Ground::Law)),
+            Err(stop) => Err(self.known.undecided(Some(stop), measure).into()),
         }
     }
 
@@ -113,35 +110,36 @@ impl Planner {
     ) -> Result<Filled, Failure> {
         let (&Frame { ref from, side, arity }, total) = (frame, frame.len());
         if let Some(from) = from.to_usize().filter(|&from| !by_law && from <= ALWAYS_COMPUTED) {
-            return match self.searcher.grid_from(from as u32, &vec![side as usize; arity], budget) {
-                Err(Halt::Stop(stop)) => Err(self.undecided(Some(stop), measure).into()),
+            return match self.known.searcher.grid_from(from as u32, &vec![side as usize; arity], budget) {
+                Err(Halt::Stop(stop)) => Err(self.known.undecided(Some(stop), measure).into()),
                 grid => Ok((Cells::Grid(grid?), Evidence::Computed)),
             };
         }
         let (mut conjecture, mut vetted): (Option<Arc<Law>>, _) = (None, 0);
         let (cells, evidence) = listed(0..total, total, budget, |at| {
             let position = position_at(from, side, arity, at);
-            if let Some(cell) = Cell::of_status(self.game.rules.status(&position, &mut budget.meter())?) {
+            if let Some(cell) = Cell::of_status(self.known.game.rules.status(&position, &mut budget.meter())?) {
                 return Ok((cell, Evidence::Computed));
             }
             if let Some(law) = conjecture.as_ref().filter(|_| vetted >= VETTED_CELLS && !at.is_power_of_two()) {
-                return Ok((Cell::Value(measure.of(law.value(&position, &mut budget.meter())?)), law.evidence));
+                return Ok((Cell::Value(measure.of(law.value(&position, &mut budget.meter())?)), law.evidence()));
             }
-            let Valued { value, basis, .. } = self.value(&position, measure, budget)?;
+            let finding = self.value(&position, measure, budget)?;
             // The cells so far would rest on a guess that has since been dropped.
-            if conjecture.as_ref().is_some_and(|law| self.laws.get(measure).is_none_or(|now| !Arc::ptr_eq(law, now))) {
-                return Err(self.undecided(None, measure).into());
+            if conjecture
+                .as_ref()
+                .is_some_and(|law| self.known.laws.get(measure).is_none_or(|now| !Arc::ptr_eq(law, now)))
+            {
+                return Err(self.known.undecided(None, measure).into());
             }
-            if let (Basis::Law(law), Evidence::Conjectured) = (&basis, basis.evidence()) {
+            if let Some(law) = finding.law().filter(|law| law.evidence() == Evidence::Conjectured) {
                 (conjecture, vetted) = (Some(law.clone()), vetted + 1);
             }
-            Ok((Cell::Value(value), basis.evidence()))
+            Ok((Cell::Value(measure.of(finding.value.clone())), finding.evidence()))
         })?;
         Ok((Cells::Listed(cells), evidence))
     }
-}
 
-impl Engine {
     /// Cells that take play to find are left to `play`.
     fn cell(
         &mut self,
@@ -149,16 +147,16 @@ impl Engine {
         budget: &Budget,
         play: impl FnOnce(&mut Self, Position) -> Result<(Cell, Evidence), Failure>,
     ) -> Result<(Cell, Evidence), Failure> {
-        let position = frame.position(self, at)?;
+        let position = frame.position(&self.known, at)?;
         let settled = Cell::of_status(self.game().rules.status(&position, &mut budget.meter())?);
         settled.map_or_else(|| play(self, position), |cell| Ok((cell, Evidence::Computed)))
     }
 
-    fn cell_by_cell(&mut self, frame: &Frame, measure: Measure, budget: &Budget) -> Result<Filled, Failure> {
+    fn largest_first(&mut self, frame: &Frame, measure: Measure, budget: &Budget) -> Result<Filled, Failure> {
         // The largest board comes first, since its table may hold all the others.
         let (mut cells, evidence) = listed((0..frame.len()).rev(), frame.len(), budget, |at| {
-            self.cell((frame, at), budget, |engine, position| {
-                let finding = engine.value(&position, measure, budget)?;
+            self.cell((frame, at), budget, |solver, position| {
+                let finding = solver.value(&position, measure, budget)?;
                 Ok((Cell::Value(measure.of(finding.value.clone())), finding.evidence()))
             })
         })?;
@@ -175,9 +173,9 @@ impl Engine {
                 Ok((Cell::Value(Int::ZERO), Evidence::Computed))
             })
         })?;
-        let vertices = self.arena.include(&playable, budget)?;
+        let vertices = self.known.arena.include(&playable, budget)?;
         for (cell, vertex) in cells.iter_mut().filter(|cell| matches!(cell, Cell::Value(_))).zip(vertices) {
-            *cell = self.arena.cell(vertex, measure, budget)?;
+            *cell = self.known.arena.cell(vertex, measure, budget)?;
         }
         Ok((Cells::Listed(cells), Evidence::Computed))
     }

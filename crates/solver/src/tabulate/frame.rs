@@ -4,7 +4,7 @@ use sprague_core::budget::Stop;
 use sprague_core::game::{Diagnostic, Int, IntExt, Position, Shape};
 
 use crate::Failure;
-use crate::engine::Engine;
+use crate::knowledge::Knowledge;
 
 fn numbers_at(from: &Int, side: u64, arity: usize, cell: u64) -> impl Iterator<Item = Int> {
     (0..arity as u32).rev().map(move |axis| from + cell / side.pow(axis) % side)
@@ -22,9 +22,9 @@ pub struct Frame {
 
 impl Frame {
     /// A game on boards has one cell for each rectangle.
-    pub fn arity(engine: &Engine, from: &Int, to: &Int) -> Result<usize, Failure> {
-        let game = engine.game();
-        let arity = game.shape().arity().or(engine.rectangle(&Int::ONE, &Int::ONE)?.map(|_| 2)).ok_or_else(|| {
+    pub fn arity(known: &Knowledge, from: &Int, to: &Int) -> Result<usize, Failure> {
+        let game = &known.game;
+        let arity = game.shape().arity().or(known.board.map(|_| 2)).ok_or_else(|| {
             let kind =
                 game.rules.notation().map_or(game.shape().to_string(), |notation| notation.description().to_owned());
             let fault = Diagnostic::new(format!("a range bounds numbers or tuples, but a position here is {kind}"));
@@ -37,8 +37,8 @@ impl Frame {
         Ok(arity)
     }
 
-    pub fn new(engine: &Engine, from: &Int, to: &Int) -> Result<Self, Failure> {
-        Self::with_arity(Self::arity(engine, from, to)?, from, to)
+    pub fn new(known: &Knowledge, from: &Int, to: &Int) -> Result<Self, Failure> {
+        Self::with_arity(Self::arity(known, from, to)?, from, to)
     }
 
     pub fn with_arity(arity: usize, from: &Int, to: &Int) -> Result<Self, Failure> {
@@ -55,10 +55,10 @@ impl Frame {
         numbers_at(&self.from, self.side, self.arity, cell)
     }
 
-    pub fn position(&self, engine: &Engine, cell: u64) -> Result<Position, Failure> {
+    pub fn position(&self, known: &Knowledge, cell: u64) -> Result<Position, Failure> {
         let plain = position_at(&self.from, self.side, self.arity, cell);
         let [rows, columns] = plain.numbers() else { return Ok(plain) };
-        Ok(engine.rectangle(rows, columns)?.unwrap_or(plain))
+        Ok(known.board.map(|board| board.rectangle(rows, columns)).transpose()?.unwrap_or(plain))
     }
 }
 

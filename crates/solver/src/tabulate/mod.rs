@@ -85,7 +85,7 @@ impl Table<'_> {
                 value => value.into(),
             },
             Cells::Column(column) => column.get(self.first_heap() + cell as usize).into(),
-            Cells::Law(law) => law.form.heap_value(&(&self.from + cell)).unwrap_or_default(),
+            Cells::Law(law) => law.form().heap_value(&(&self.from + cell)).unwrap_or_default(),
         };
         Cell::Value(self.measure.of(value))
     }

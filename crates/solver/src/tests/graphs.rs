@@ -6,7 +6,7 @@ use sprague_core::game::{Game, Position};
 use sprague_games::graph::{Hackenbush, Header, graph_game};
 
 use crate::tests::twins::Twins;
-use crate::{Component, Options, Solver};
+use crate::{Component, Options, SumSolver};
 
 fn on_graph(kind: &str, text: String) -> Game {
     let rules = graph_game(kind, "g", text, Header::Absent, &Budget::unlimited()).unwrap();
@@ -97,7 +97,7 @@ fn node_kayles_on_paths_and_cycles_agrees_with_brute_force() {
 fn node_kayles_on_a_long_path_has_the_moves_of_dawsons_chess() {
     let solve = |game: Game, position| {
         let budget = Budget::unlimited();
-        let mut solver = Solver::new(vec![game], Options::default(), &budget).unwrap();
+        let mut solver = SumSolver::new(vec![game], Options::default(), &budget).unwrap();
         solver.solve(&[Component { game: 0, position }], 3, &budget).unwrap()
     };
     for length in [201, 20_001] {

@@ -5,7 +5,7 @@ use sprague_core::budget::Budget;
 use sprague_core::game::{Game, Int, Moves, Position, Status};
 use sprague_core::search::{Grundy, Memo, each_move};
 use sprague_proof::law::{Evidence, Measure};
-use sprague_proof::theorem::{rules, theorem_for};
+use sprague_proof::theorem::{catalogued, rules};
 
 use crate::tests::twins::{Twins, game};
 
@@ -74,11 +74,11 @@ fn list_theorems_agree_with_brute_force() {
 /// Outcomes, and that every move given is legal and wins.
 fn check_outcomes(spec: &str, mut position: impl FnMut(&mut Rng) -> Position) {
     let (game, budget, mut random, mut memo) = (game(spec), Budget::unlimited(), Rng::with_seed(2), Memo::default());
-    let theorem = theorem_for(game.program().unwrap(), &budget).unwrap();
+    let theorem = catalogued(game.program().unwrap()).unwrap();
     let mut loses =
         |position: &Position| memo.value(&*game.rules, position, &mut Grundy::default(), &budget).unwrap() == 0;
     assert_eq!(theorem.measure(), Measure::Outcome);
-    for position in (0..300).map(|_| position(&mut random)).filter(|position| theorem.covers(position.numbers())) {
+    for position in (0..300).map(|_| position(&mut random)) {
         assert_eq!(
             theorem.value(position.numbers(), &mut budget.meter()).unwrap().is_zero(),
             loses(&position),
@@ -110,7 +110,7 @@ fn outcome_theorems_agree_with_brute_force() {
 
 #[test]
 fn rules_are_recognised_by_what_they_say() {
-    let is_known = |spec: &str| theorem_for(game(spec).program().unwrap(), &Budget::unlimited()).is_some();
+    let is_known = |spec: &str| catalogued(game(spec).program().unwrap()).is_some();
     assert!(is_known("param r = 2; (left,most)->(left-t, t*r) for t in 1..min(most, left)"));
     assert!(is_known("h -> split(h - a, a) for a in 1..h-1; h -> h - t for t in 1..h"));
     for other in [

@@ -4,7 +4,7 @@ use sprague_core::budget::Budget;
 use sprague_core::game::{Game, Position};
 use sprague_games::catalog::{LoadOptions, load_game};
 
-use crate::{Component, Method, Options, Solution, Solver};
+use crate::{Component, Method, Options, Solution, SumSolver};
 
 pub fn game(spec: &str) -> Game {
     load_game(spec, &LoadOptions::default(), &Budget::unlimited()).unwrap()
@@ -12,15 +12,15 @@ pub fn game(spec: &str) -> Game {
 
 /// A game with Nim beside it, whose heaps ask for moves to every value.
 pub struct Twins {
-    fast: Solver,
-    plain: Solver,
+    fast: SumSolver,
+    plain: SumSolver,
 }
 
 impl Twins {
     pub fn new(tested: &Game) -> Self {
         let games = vec![tested.clone(), Game { misere: tested.misere, ..game("nim") }];
         let solver = |method| {
-            Solver::new(games.clone(), Options { method, strict: true, guess: false }, &Budget::unlimited()).unwrap()
+            SumSolver::new(games.clone(), Options { method, strict: true, guess: false }, &Budget::unlimited()).unwrap()
         };
         Twins { fast: solver(Method::Auto), plain: solver(Method::Brute) }
     }

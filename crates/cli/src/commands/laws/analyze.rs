@@ -6,9 +6,9 @@ use clap::Args;
 use sprague_core::budget::Budget;
 use sprague_core::game::{Diagnostic, Int, IntExt};
 use sprague_proof::law::Measure;
-use sprague_render::laws::{analysis_json, analysis_text};
-use sprague_solver::Failure;
-use sprague_solver::laws::Varied;
+use sprague_render::json::analysis_json;
+use sprague_render::laws::analysis_text;
+use sprague_solver::{Failure, Varied};
 
 use super::proof_files::ProofFiles;
 use crate::commands::Exit;
@@ -44,19 +44,19 @@ fn varied(text: &str) -> Result<Varied, Diagnostic> {
 
 pub fn run(arguments: &Arguments, shared: &Shared, budget: &Budget, out: &mut dyn Write) -> Result<(), Exit> {
     let (json, files) = (shared.json()?, arguments.files.claim()?);
-    let mut planner = shared.planner(&arguments.game, budget)?;
-    let finest = Measure::asked(arguments.outcomes, &planner.game);
+    let mut solver = shared.solver(&arguments.game, budget)?;
+    let finest = Measure::asked(arguments.outcomes, solver.game());
     let analysis = match &arguments.vary[..] {
-        [] => planner.analyze_up_to(finest, budget)?,
-        varied => planner.analyze_across(varied, finest, budget)?,
+        [] => solver.analyze(finest, budget)?,
+        varied => solver.analyze_across(varied, finest, budget)?,
     };
     match json {
-        Some(style) => writeln!(out, "{}", style.line(analysis_json(&analysis, &planner.game)))?,
+        Some(style) => writeln!(out, "{}", style.line(analysis_json(&analysis)))?,
         None if analysis.outcome_law.is_none() => {}
-        None => write!(out, "{}", analysis_text(&analysis, &planner.game, finest))?,
+        None => write!(out, "{}", analysis_text(&analysis, solver.game(), finest))?,
     }
     match analysis.missing {
         Some(undecided) if analysis.outcome_law.is_none() => Err(Failure::from(undecided).into()),
-        _ => Ok(files.save(planner.certificate(), analysis.outcome_law.as_deref(), &planner, budget)?),
+        _ => Ok(files.save(solver.certificate(), analysis.outcome_law.as_deref(), &mut solver, budget)?),
     }
 }

@@ -6,7 +6,8 @@ use clap::Args;
 use sprague_core::budget::Budget;
 use sprague_games::read_text;
 use sprague_proof::certificate::{Certificate, check};
-use sprague_render::laws::{checked_json, checked_text};
+use sprague_render::json::checked_json;
+use sprague_render::laws::checked_text;
 use sprague_system::System;
 
 use crate::commands::options::Shared;

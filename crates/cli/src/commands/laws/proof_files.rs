@@ -9,7 +9,7 @@ use sprague_core::game::Diagnostic;
 use sprague_proof::SMT_OPENING;
 use sprague_proof::certificate::{Certificate, is_certificate};
 use sprague_proof::law::Law;
-use sprague_solver::{Failure, Planner, Undecided};
+use sprague_solver::{Failure, Solver, Undecided};
 
 use crate::files::{Kind, Output, refuse_same_file};
 
@@ -51,7 +51,7 @@ impl ProofOutputs {
         &self,
         certificate: Option<Certificate>,
         law: Option<&Law>,
-        planner: &Planner,
+        solver: &mut Solver,
         budget: &Budget,
     ) -> Result<(), Failure> {
         let unwritten = |file: &Output, reason: &str| Undecided {
@@ -62,7 +62,7 @@ impl ProofOutputs {
             file.save(certificate.ok_or_else(|| unwritten(file, "no law is proved"))?.to_text())?;
         }
         if let Some(file) = &self.smt {
-            let script = law.ok_or("no law was found").and_then(|law| planner.smt(law, budget));
+            let script = law.ok_or("no law was found").and_then(|law| solver.smt(law, budget));
             file.save(script.map_err(|reason| unwritten(file, reason))?)?;
         }
         Ok(())

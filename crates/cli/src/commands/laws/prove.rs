@@ -6,8 +6,9 @@ use clap::{ArgGroup, Args};
 use sprague_core::budget::Budget;
 use sprague_proof::law::Measure;
 use sprague_render::Withheld;
-use sprague_render::laws::{verdict_json, verdict_text};
-use sprague_solver::laws::Verdict;
+use sprague_render::json::verdict_json;
+use sprague_render::laws::verdict_text;
+use sprague_solver::Verdict;
 
 use super::proof_files::ProofFiles;
 use crate::commands::Exit;
@@ -37,20 +38,20 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, shared: &Shared, budget: &Budget, out: &mut dyn Write) -> Result<(), Exit> {
     let (json, files) = (shared.json()?, arguments.files.claim()?);
-    let mut planner = shared.planner(&arguments.game, budget)?;
+    let mut solver = shared.solver(&arguments.game, budget)?;
     let measure = if arguments.losing.is_some() { Measure::Outcome } else { Measure::Grundy };
     let text = arguments.losing.as_deref().or(arguments.grundy.as_deref()).unwrap_or_default();
-    let verdict = planner.judge_claim(text, measure, budget)?;
+    let verdict = solver.judge_claim(text, measure, budget)?;
     match json {
-        Some(style) => writeln!(out, "{}", style.line(verdict_json(&verdict, &planner.game)))?,
-        None => write!(out, "{}", verdict_text(&verdict, measure, &planner.game))?,
+        Some(style) => writeln!(out, "{}", style.line(verdict_json(&verdict, solver.game())))?,
+        None => write!(out, "{}", verdict_text(&verdict, measure, solver.game()))?,
     }
     match verdict {
-        Verdict::Proved(law, certificate) => Ok(files.save(certificate, Some(&law), &planner, budget)?),
+        Verdict::Proved(law, certificate) => Ok(files.save(certificate, Some(&law), &mut solver, budget)?),
         Verdict::Conjectured(law) => {
-            files.save(None, Some(&law), &planner, budget)?;
-            let withheld = Withheld::new("that the formula is right", law.checked_to, String::new());
-            if shared.options().accepts(law.evidence) { Ok(()) } else { Err(Exit::Withheld(withheld)) }
+            files.save(None, Some(&law), &mut solver, budget)?;
+            let withheld = Withheld::new("that the formula is right", law.checked_to(), String::new());
+            if shared.options().accepts(law.evidence()) { Ok(()) } else { Err(Exit::Withheld(withheld)) }
         }
         Verdict::Refuted(_) | Verdict::RefutedNear(_) => Err(Exit::Refuted),
     }

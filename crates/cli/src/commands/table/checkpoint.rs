@@ -9,7 +9,7 @@ use sprague_core::budget::{Budget, Stop};
 use sprague_core::game::{Diagnostic, Halt};
 use sprague_kernels::heap::{Checkpoint, CheckpointError};
 use sprague_proof::law::Measure;
-use sprague_solver::Planner;
+use sprague_solver::Solver;
 
 use crate::commands::limits::{clear_progress, deferring_interrupt};
 use crate::files::open_to_extend;
@@ -40,14 +40,14 @@ fn open_locked(path: &Path) -> Result<File, Diagnostic> {
     Ok(file)
 }
 
-/// Leaves the planner with a table of `len` heaps, or with a proved law, and the file with all that was computed.
+/// Leaves the solver with a table of `len` heaps, or with a proved law, and the file with all that was computed.
 pub fn grow(
-    planner: &mut Planner,
+    solver: &mut Solver,
     (measure, len): (Measure, usize),
     (path, mut interval): (&Path, Duration),
     budget: &Budget,
 ) -> Result<(), Halt> {
-    let mut table = planner.saved_table(measure, budget)?;
+    let mut table = solver.saved_table(measure, budget)?;
     let (mut checkpoint, values) = match Checkpoint::open(open_locked(path)?, &table.identity, budget) {
         Ok(opened) => opened,
         Err(CheckpointError::Stopped(stop)) => return Err(stop.into()),

@@ -10,10 +10,8 @@ use clap::Args;
 use sprague_core::budget::Budget;
 use sprague_core::game::{Diagnostic, Game, Int, IntExt, Shape};
 use sprague_proof::law::{Evidence, Measure};
-use sprague_render::{
-    TableFormat, TextStyle, refuse_bfile_gaps, summary_json, table_withheld, write_summary, write_table,
-    write_table_json,
-};
+use sprague_render::json::{summary_json, write_table_json};
+use sprague_render::{TableFormat, TextStyle, refuse_bfile_gaps, table_withheld, write_summary, write_table};
 use sprague_solver::Failure;
 
 use super::Exit;
@@ -74,8 +72,8 @@ fn row_length(text: &str) -> Result<u64, Diagnostic> {
 }
 
 pub fn run(arguments: &Arguments, shared: &Shared, budget: &Budget, out: &mut dyn Write) -> Result<(), Exit> {
-    let mut planner = shared.planner(&arguments.game, budget)?;
-    let game = planner.game.clone();
+    let mut solver = shared.solver(&arguments.game, budget)?;
+    let game = solver.game().clone();
     if arguments.wrap.is_some() && (shared.format != Format::Text || game.shape() != Shape::Heap) {
         let fault = Diagnostic::new("--wrap lays out heaps as text");
         return Err(fault.help("leave it out for tuples, and with --format").into());
@@ -89,23 +87,23 @@ pub fn run(arguments: &Arguments, shared: &Shared, budget: &Budget, out: &mut dy
                 .help("use --format csv for tuples and summaries")
                 .into());
         }
-        Format::Text | Format::Json => shared.json()?.map_or(TableFormat::Text(style), TableFormat::Json),
+        Format::Text | Format::Json => TableFormat::Text(style),
     };
     let (Range { from, to, .. }, measure) = (&arguments.range, arguments.range.measure(&game));
     if let Some(path) = arguments.checkpoint.as_ref().filter(|_| from <= to) {
         let len = to.to_usize().map_or(usize::MAX, |to| to.saturating_add(1));
-        checkpoint::grow(&mut planner, (measure, len), (path, arguments.save_every), budget)?;
+        checkpoint::grow(&mut solver, (measure, len), (path, arguments.save_every), budget)?;
     }
-    let json = if let TableFormat::Json(style) = format { Some(style) } else { None };
+    let json = if shared.format == Format::Json { shared.json()? } else { None };
     let fields = Fields(json, if arguments.summary { &["losing", "winning"] } else { &["values"] });
-    let table = fields.or_null(planner.table(from, to, measure, budget), out)?;
+    let table = fields.or_null(solver.table(from, to, measure, budget), out)?;
     if matches!(format, TableFormat::BFile) {
         refuse_bfile_gaps(&table)?;
     }
     let summary = arguments.summary.then(|| table.summary(budget).map_err(Failure::from));
     let summary = fields.or_null(summary.transpose(), out)?;
     if !shared.options().accepts(table.evidence) {
-        return fields.withhold(table_withheld(&table, &game), out, |out, style| match &summary {
+        return fields.withhold(table_withheld(&table), out, |out, style| match &summary {
             Some(summary) => write!(out, "{}", style.line(summary_json(&table, summary))),
             None => write_table_json(out, &table, style),
         });
@@ -113,9 +111,10 @@ pub fn run(arguments: &Arguments, shared: &Shared, budget: &Budget, out: &mut dy
     if matches!(format, TableFormat::Csv | TableFormat::BFile) && table.evidence != Evidence::Computed {
         super::note(&format!("note: these values are {}", table.evidence));
     }
-    let Some(summary) = summary else { return Ok(write_table(out, &table, &game, format)?) };
-    Ok(match format {
-        TableFormat::Json(style) => writeln!(out, "{}", style.line(summary_json(&table, &summary))),
-        _ => write_summary(out, &table, &game, &summary, matches!(format, TableFormat::Csv)),
+    Ok(match (summary, json) {
+        (None, None) => write_table(out, &table, &game, format),
+        (None, Some(style)) => write_table_json(out, &table, style).and_then(|()| writeln!(out)),
+        (Some(summary), None) => write_summary(out, &table, &game, &summary, matches!(format, TableFormat::Csv)),
+        (Some(summary), Some(style)) => writeln!(out, "{}", style.line(summary_json(&table, &summary))),
     }?)
 }

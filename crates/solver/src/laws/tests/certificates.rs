@@ -18,10 +18,10 @@ const GAMES: [(&str, bool); 9] = [
 ];
 
 fn certificate(spec: &str, misere: bool) -> String {
-    let mut planner = planner(spec, misere);
-    let finest = if planner.game.shape().arity() == Some(1) { Measure::Grundy } else { Measure::Outcome };
-    planner.analyze_up_to(finest, &within(20_000)).unwrap();
-    planner.certificate().unwrap().to_text()
+    let mut solver = solver(spec, misere);
+    let finest = if solver.known.game.shape().arity() == Some(1) { Measure::Grundy } else { Measure::Outcome };
+    solver.analyze(finest, &within(20_000)).unwrap();
+    solver.certificate().unwrap().to_text()
 }
 
 /// Whether the certificate is accepted; if it is, everything that it proves must be true.

@@ -2,11 +2,12 @@
 
 use fastrand::Rng;
 use sprague_core::game::joined;
+use sprague_proof::ByPeriod;
 use sprague_proof::law::{Evidence, Form};
-use sprague_proof::prove_saltus;
 
 use super::*;
-use crate::guess::{Guess, Guesser, Sample};
+use crate::finding::MoveQuery;
+use crate::guess::{Guesser, Sample};
 
 /// `digits[k]` is the digit for taking k. Three-way splits go through the values of two-way ones.
 fn plain_code(digits: &[usize], len: usize) -> Vec<u32> {
@@ -35,7 +36,7 @@ fn plain_code(digits: &[usize], len: usize) -> Vec<u32> {
 fn assert_is_least_period(law: &Law, values: &[u32], context: &str) {
     let (budget, period) = (Budget::unlimited(), law.period().unwrap());
     let values: Vec<u32> =
-        values.iter().map(|&value| if law.measure == Measure::Outcome { value.min(1) } else { value }).collect();
+        values.iter().map(|&value| if law.measure() == Measure::Outcome { value.min(1) } else { value }).collect();
     for (heap, &value) in values.iter().enumerate() {
         assert_eq!(law.value(&Position::heap(heap), &mut budget.meter()).unwrap(), value.into(), "{context} at {heap}");
     }
@@ -50,15 +51,13 @@ fn a_period_proved_at_any_table_length_is_true_and_least() {
     for code in 0..1024 {
         let digits = [code / 512 * 4, code / 64 % 8, code / 8 % 8, code % 8];
         let name = format!("{}.{}", digits[0], joined(&digits[1..], ""));
-        let mut planner = planner(&name, false);
-        let tables = planner.tables.as_mut().unwrap();
+        let mut solver = solver(&name, false);
         let mut lengths = (1..40).chain((40..260).step_by(7));
-        if let Some(law) =
-            lengths.find_map(|len| tables.grow(Measure::Grundy, len, true, &mut planner.searcher, &budget).unwrap())
+        if let Some(law) = lengths.find_map(|len| solver.known.grow_table(Measure::Grundy, len, true, &budget).unwrap())
         {
             let values = plain_code(&digits, 600);
             assert_is_least_period(&law, &values, &name);
-            assert_is_least_period(&law.outcomes(&planner.game), &values, &name);
+            assert_is_least_period(&law.outcomes(), &values, &name);
             proved += 1;
         }
     }
@@ -72,17 +71,19 @@ fn subtraction_sets_get_their_least_periods() {
     let random: Vec<String> =
         (0..60).map(|_| format!("sub:{}", joined((0..rng.usize(3..7)).map(|_| rng.u8(1..14)), ","))).collect();
     for (spec, misere) in pairs.chain(random).flat_map(|spec| [(spec.clone(), false), (spec, true)]) {
-        let (mut planner, budget) = (planner(&spec, misere), Budget::unlimited());
-        let analysis = planner.analyze_up_to(Measure::Grundy, &budget).unwrap();
-        let values =
-            Planner::new(game(&spec, misere), options(Method::Brute), &budget).searcher.grid(&[700], &budget).unwrap();
+        let (mut solver, budget) = (solver(&spec, misere), Budget::unlimited());
+        let analysis = solver.analyze(Measure::Grundy, &budget).unwrap();
+        let values = Solver::new(game(&spec, misere), options(Method::Brute), &budget)
+            .known
+            .searcher
+            .grid(&[700], &budget)
+            .unwrap();
         assert_eq!(analysis.grundy_law.is_none(), misere);
         for law in analysis.outcome_law.iter().chain(&analysis.grundy_law) {
-            assert_eq!(law.evidence, Evidence::Proved);
+            assert_eq!(law.evidence(), Evidence::Proved);
             assert_is_least_period(law, &values, &spec);
-            if let Some(text) = law.formula(&["n".to_owned()]) {
-                let form = planner.form_of(Guess::Text(text, law.measure)).unwrap();
-                assert_law_holds(&Law::guessed(law.measure, form), &planner.game, 80);
+            if let Some(text) = law.formula().map(|it| it.to_string()) {
+                assert_law_holds(&claimed(solver.game(), &text, law.measure()), solver.game(), 80);
             }
         }
     }
@@ -94,11 +95,10 @@ fn published_periods_are_found() {
     for (code, preperiod, period) in
         [("0.4", 54, 34), ("0.77", 71, 12), ("0.45", 498, 20), ("0.356", 7315, 142), ("0.127", 46578, 4)]
     {
-        let law =
-            planner(code, false).analyze_up_to(Measure::Grundy, &Budget::unlimited()).unwrap().grundy_law.unwrap();
+        let law = solver(code, false).analyze(Measure::Grundy, &Budget::unlimited()).unwrap().grundy_law.unwrap();
         let found = law.period().unwrap();
         assert_eq!(
-            (law.evidence, found.preperiod, found.period),
+            (law.evidence(), found.preperiod, found.period),
             (Evidence::Proved, preperiod.into(), period.into()),
             "{code}"
         );
@@ -107,8 +107,8 @@ fn published_periods_are_found() {
 
 /// Every arithmetic period that a short table suggests, whether true or not, is put to the theorem.
 fn count_proved_saltus(spec: &str, values: &[u32]) -> usize {
-    let (budget, planner) = (Budget::unlimited(), planner(spec, false));
-    let rules = &planner.tables.as_ref().unwrap().rules;
+    let (budget, mut solver) = (Budget::unlimited(), solver(spec, false));
+    let prover = solver.known.prover.as_mut().unwrap();
     let proved_at = |len: &usize| {
         let sample = Sample {
             names: vec![],
@@ -117,10 +117,12 @@ fn count_proved_saltus(spec: &str, values: &[u32]) -> usize {
             values: values[..*len].to_vec(),
             measure: Measure::Grundy,
         };
-        let Some(Guess::Form(Form::Periodic(law))) = Guesser::Period.guess(&sample, &budget).unwrap() else {
+        let Some(Form::Periodic(law)) = Guesser::Period.guess(&sample, &budget).unwrap() else {
             return false;
         };
-        let proved = prove_saltus(rules, &law, |heap| values[heap], *len, &budget).unwrap().is_some();
+        // The method alone, since the cross-check would hide its errors.
+        let method = ByPeriod { law: &law, measure: Measure::Grundy, table: &|heap| values[heap], len: *len };
+        let proved = sprague_proof::Method::attempt(&method, prover, &budget).unwrap().proved().is_some();
         assert!(!proved || law.fits(|heap| values[heap], values.len()), "{spec} from {len} heaps");
         proved
     };
@@ -152,15 +154,15 @@ fn all_but_saltus_is_proved_only_where_it_holds() {
 #[test]
 fn wythoff_is_exact_and_finds_every_winning_move() {
     let pairs: Vec<_> = (0..35 * 35).map(|cell| vec![Position::at([cell / 35, cell % 35])]).collect();
-    let mut planner = planner("wythoff", false);
-    let law = planner.laws.proved(Measure::Outcome).unwrap().clone();
-    assert_law_holds(&law, &planner.game, 35);
+    let mut solver = solver("wythoff", false);
+    let law = solver.known.laws.proved(Measure::Outcome).unwrap().clone();
+    assert_law_holds(&law, &solver.known.game, 35);
     let (budget, mut brute) =
-        (Budget::unlimited(), Planner::new(game("wythoff", false), options(Method::Brute), &Budget::unlimited()));
+        (Budget::unlimited(), Solver::new(game("wythoff", false), options(Method::Brute), &Budget::unlimited()));
     for position in pairs.iter().map(|sum| &sum[0]) {
-        let [found, expected] = [&mut planner, &mut brute].map(|planner| {
-            let valued = planner.value(position, Measure::Outcome, &budget).unwrap();
-            planner.moves(position, &valued, &Int::ZERO, 5, &budget).unwrap()
+        let [found, expected] = [&mut solver, &mut brute].map(|solver| {
+            let finding = &solver.value(position, Measure::Outcome, &budget).unwrap();
+            solver.moves(&MoveQuery { position, finding, target: &Int::ZERO, limit: 5 }, &budget).unwrap()
         });
         assert_eq!(found, expected, "{position}");
     }

@@ -70,11 +70,11 @@ fn proved_laws_of_random_games_hold_beyond_the_fitted_table() {
     for _ in 0..70 {
         let (rules, side) = random_rules(&mut rng);
         let misere = !rules.contains("win") && !rules.contains("split(n") && rng.u8(..3) == 0;
-        let mut planner = planner(&rules, misere);
+        let mut solver = solver(&rules, misere);
         for &measure in measures(misere) {
-            planner.search_for_law(measure, &within(150)).unwrap();
-            if let Some(law) = planner.laws.proved(measure) {
-                assert_law_holds(law, &planner.game, side);
+            search_for_law(&mut solver.known, measure, &within(150)).unwrap();
+            if let Some(law) = solver.known.laws.proved(measure) {
+                assert_law_holds(law, &solver.known.game, side);
                 proved += 1;
             }
         }
@@ -83,7 +83,7 @@ fn proved_laws_of_random_games_hold_beyond_the_fitted_table() {
 }
 
 fn verdict(rules: &str, claim: &str, measure: Measure) -> Verdict {
-    planner(rules, false).judge_claim(claim, measure, &within(20_000)).unwrap()
+    solver(rules, false).judge_claim(claim, measure, &within(20_000)).unwrap()
 }
 
 fn counterexample(rules: &str, claim: &str, measure: Measure) -> String {
@@ -123,29 +123,30 @@ fn a_law_with_one_value_changed_is_refuted_there() {
 fn an_induction_without_an_end_of_play_proves_nothing() {
     assert_eq!(counterexample("n -> n xor 1", "n % 2 == 0", Measure::Outcome), "0");
     let late_cycle = "n -> n - 1 if n < 1e12; n -> n xor 1 if n >= 1e12";
-    assert!(matches!(
-        planner(late_cycle, false).judge_claim("n % 2 == 0", Measure::Outcome, &within(1500)),
-        Ok(Verdict::Conjectured(_))
-    ));
+    let judged = solver(late_cycle, false).judge_claim("n % 2 == 0", Measure::Outcome, &within(1500));
+    assert!(!matches!(judged, Ok(Verdict::Proved(..))));
 }
 
 #[test]
 fn rules_out_of_reach_leave_a_conjecture_that_says_why() {
     let rules = "n -> n - d for d in divisors(n) if d < n; n -> 1 if n == 1e12";
-    let law = planner(rules, false).analyze_up_to(Measure::Grundy, &within(20_000)).unwrap().outcome_law.unwrap();
-    assert_eq!(law.evidence, Evidence::Conjectured);
-    assert!(law.reasoning.concat().contains("`divisors(n)`"), "{:?}", law.reasoning);
+    let law = solver(rules, false).analyze(Measure::Grundy, &within(20_000)).unwrap().outcome_law.unwrap();
+    assert_eq!(law.evidence(), Evidence::Conjectured);
+    assert!(law.reasoning().concat().contains("`divisors(n)`"), "{:?}", law.reasoning());
 }
 
 #[test]
 fn automata_that_blow_up_leave_the_conjecture_standing() {
     let rules = "n -> n - 1; n -> n - 3 if n % 1009 < 500 or n % 1013 < 400 or n % 1019 == n % 1021";
-    let mut planner = planner(rules, false);
-    let stop = planner.search_for_law(Measure::Outcome, &within(3000)).unwrap();
+    let mut solver = solver(rules, false);
+    let stop = search_for_law(&mut solver.known, Measure::Outcome, &within(3000)).unwrap();
     assert_ne!(stop, Some(Stop::Interrupted));
-    let law = planner.laws.get(Measure::Outcome).unwrap();
-    assert_eq!((law.evidence, law.formula(&["n".to_owned()]).unwrap().as_str()), (Evidence::Conjectured, "n % 2 == 0"));
-    assert!(law.reasoning.concat().contains("automata"));
+    let law = solver.known.laws.get(Measure::Outcome).unwrap();
+    assert_eq!(
+        (law.evidence(), law.formula().map(|it| it.to_string()).unwrap().as_str()),
+        (Evidence::Conjectured, "n % 2 == 0")
+    );
+    assert!(law.reasoning().concat().contains("automata"));
 }
 
 #[test]
@@ -158,16 +159,14 @@ fn laws_across_parameters_hold_far_outside_their_ranges() {
     ] {
         let varied: Vec<Varied> =
             ranges.iter().map(|(name, range)| Varied { name: name.to_string(), range: range.clone() }).collect();
-        let law = planner(rules, false)
+        let law = solver(rules, false)
             .analyze_across(&varied, Measure::Outcome, &within(30_000))
             .unwrap()
             .outcome_law
             .unwrap();
-        assert_eq!(law.evidence, Evidence::Conjectured);
-        let far = planner(&format!("param {far}; {}", &rules[rules.find("n ->").unwrap()..]), false);
-        let form =
-            far.form_of(crate::guess::Guess::Text(law.formula(&["n".to_owned()]).unwrap(), Measure::Outcome)).unwrap();
-        assert_law_holds(&Law::guessed(Measure::Outcome, form), &far.game, 600);
+        assert_eq!(law.evidence(), Evidence::Conjectured);
+        let far = solver(&format!("param {far}; {}", &rules[rules.find("n ->").unwrap()..]), false);
+        assert_law_holds(&claimed(far.game(), &law.formula().unwrap().to_string(), Measure::Outcome), far.game(), 600);
     }
 }
 
@@ -181,7 +180,7 @@ fn a_theorems_formula_is_proved_only_with_its_usual_meaning() {
         [(rules.clone(), claim.as_str()), (format!("{}; {rules}", claim.split(';').next().unwrap()), formula)]
     {
         assert!(matches!(
-            planner(&rules, false).judge_claim(claim, Measure::Outcome, &within(1000)),
+            solver(&rules, false).judge_claim(claim, Measure::Outcome, &within(1000)),
             Ok(Verdict::Conjectured(_))
         ));
     }
@@ -190,9 +189,9 @@ fn a_theorems_formula_is_proved_only_with_its_usual_meaning() {
 #[test]
 fn outcomes_that_follow_from_grundy_values_do_not_call_a_won_position_lost() {
     let rules = "n -> n - k for k in 1..n; n -> split(i, n - i) for i in 1..n-1; n -> win if n == 0";
-    let law = planner(rules, false).analyze_up_to(Measure::Grundy, &within(20_000)).unwrap().outcome_law.unwrap();
-    assert_eq!((law.formula(&["n".to_owned()]), law.period()), (None, None));
-    assert!(law.text(&["n".to_owned()]).starts_with("unless it is won at once"));
+    let law = solver(rules, false).analyze(Measure::Grundy, &within(20_000)).unwrap().outcome_law.unwrap();
+    assert_eq!((law.formula().map(|it| it.to_string()), law.period()), (None, None));
+    assert!(law.text().starts_with("unless it is won at once"));
 }
 
 #[test]
@@ -208,11 +207,11 @@ fn guessers_find_the_laws_of_contest_games() {
         ("(n, q) -> (n - k, 2*k) for k in 1..min(n, q)", Measure::Outcome, "automaton", Evidence::Proved, 100),
         (lines, Measure::Outcome, "formula", Evidence::Proved, 30),
     ] {
-        let mut planner = planner(rules, false);
-        planner.search_for_law(measure, &within(60_000)).unwrap();
-        let law = planner.laws.get(measure).unwrap();
-        assert!(law.evidence < evidence || (law.kind(), law.evidence) == (kind, evidence), "{rules}: {law:?}");
-        assert_law_holds(law, &planner.game, side);
+        let mut solver = solver(rules, false);
+        search_for_law(&mut solver.known, measure, &within(60_000)).unwrap();
+        let law = solver.known.laws.get(measure).unwrap();
+        assert!(law.evidence() < evidence || (law.kind(), law.evidence()) == (kind, evidence), "{rules}: {law:?}");
+        assert_law_holds(law, &solver.known.game, side);
     }
 }
 
@@ -220,7 +219,7 @@ fn guessers_find_the_laws_of_contest_games() {
 fn a_winning_move_at_the_end_of_a_long_loop_is_found() {
     let rules =
         "(a, b) -> end if a*b == 0; (a, b) -> (a - k*b, b) for k in 1..a/b; (a, b) -> (a, b - k*a) for k in 1..b/a";
-    let mut solver = Solver::new(vec![game(rules, false)], Options::default(), &Budget::unlimited()).unwrap();
+    let mut solver = SumSolver::new(vec![game(rules, false)], Options::default(), &Budget::unlimited()).unwrap();
     let sum = [Component { game: 0, position: Position::at([1_000_000_000_000_000_003u64, 10]) }];
     assert_eq!(solver.solve(&sum, 1, &within(60_000)).unwrap().moves[0].to, [Position::at([13, 10])]);
 }

@@ -7,19 +7,29 @@ mod recognition;
 mod smt;
 mod sums;
 
-use sprague_core::budget::{Budget, Work};
-use sprague_core::game::{Game, Int, Position, Status};
-use sprague_games::catalog::{LoadOptions, load_game};
-use sprague_proof::law::{Law, Measure};
+use std::sync::Arc;
 
-use crate::{Component, Method, Options, Planner, Solver};
+use sprague_core::budget::{Budget, Work};
+use sprague_core::game::{Game, Int, Position, Source, Status};
+use sprague_core::syntax::parse_formula;
+use sprague_games::catalog::{LoadOptions, load_game};
+use sprague_proof::law::{Domain, Form, Law, Measure};
+
+use super::search_for_law;
+use crate::{Component, Method, Options, Solver, SumSolver};
 
 fn game(spec: &str, misere: bool) -> Game {
     load_game(spec, &LoadOptions { misere, ..LoadOptions::default() }, &Budget::unlimited()).unwrap()
 }
 
-fn planner(spec: &str, misere: bool) -> Planner {
-    Planner::new(game(spec, misere), Options::default(), &Budget::unlimited())
+fn solver(spec: &str, misere: bool) -> Solver {
+    Solver::new(game(spec, misere), Options::default(), &Budget::unlimited())
+}
+
+fn claimed(game: &Game, text: &str, measure: Measure) -> Law {
+    let domain = Domain::of(game);
+    let formula = parse_formula(Source::new("test", text), &domain.coordinates, game.definitions()).unwrap();
+    Law::conjectured(measure, Form::Formula(Arc::new(formula), measure), Arc::new(domain), Vec::new(), None)
 }
 
 fn options(method: Method) -> Options {
@@ -33,18 +43,17 @@ fn within(milliseconds: u64) -> Budget {
 /// Checks the law at every position of the box against the interpreter and the plain search.
 fn assert_law_holds(law: &Law, game: &Game, side: usize) {
     let (budget, arity) = (Budget::unlimited(), game.shape().arity().unwrap() as u32);
-    let mut brute = Planner::new(game.clone(), options(Method::Brute), &budget);
-    let names = &game.program().unwrap().coordinates;
+    let mut brute = Solver::new(game.clone(), options(Method::Brute), &budget);
     for cell in 0..side.pow(arity) {
         let position = Position::at((0..arity).map(|axis| cell / side.pow(axis) % side));
         if matches!(game.rules.status(&position, &mut budget.meter()).unwrap(), Status::Open | Status::End) {
-            let expected = brute.value(&position, law.measure, &budget).unwrap().value;
+            let expected = brute.value(&position, law.measure(), &budget).unwrap().value;
             assert_eq!(
                 law.value(&position, &mut budget.meter()).unwrap(),
                 expected,
                 "{} at {position}: {}",
                 game.name,
-                law.text(names)
+                law.text()
             );
         }
     }
@@ -54,7 +63,7 @@ fn assert_law_holds(law: &Law, game: &Game, side: usize) {
 fn assert_solves_alike(game: &Game, method: Method, sums: &[Vec<Position>]) {
     let budget = Budget::unlimited();
     let [mut tested, mut brute] =
-        [method, Method::Brute].map(|method| Solver::new(vec![game.clone()], options(method), &budget).unwrap());
+        [method, Method::Brute].map(|method| SumSolver::new(vec![game.clone()], options(method), &budget).unwrap());
     for positions in sums {
         let sum: Vec<Component> =
             positions.iter().map(|position| Component { game: 0, position: position.clone() }).collect();

@@ -5,7 +5,7 @@ use sprague_core::game::TakeBreak;
 use super::*;
 
 fn recognised(spec: &str) -> Option<TakeBreak> {
-    planner(spec, false).tables.map(|tables| tables.rules.game)
+    solver(spec, false).known.tables.map(|tables| tables.rules.game)
 }
 
 #[test]
@@ -99,9 +99,9 @@ fn irregular_small_heaps_come_from_the_rules() {
         "n -> split(i, n - 2 - i) for i in 0..n-2 if n != 5; n -> n - 1",
     ] {
         assert!(recognised(rules).is_some(), "{rules}");
-        let mut planner = planner(rules, false);
-        let law = planner.analyze_up_to(Measure::Grundy, &Budget::unlimited()).unwrap().grundy_law.unwrap();
-        assert_law_holds(&law, &planner.game, 500);
+        let mut solver = solver(rules, false);
+        let law = solver.analyze(Measure::Grundy, &Budget::unlimited()).unwrap().grundy_law.unwrap();
+        assert_law_holds(&law, &solver.known.game, 500);
     }
 }
 
@@ -113,25 +113,25 @@ fn a_condition_still_counts_once_its_variable_is_known() {
         "n -> n - k for k in 1..n if k in {1, 3, 6} and trailing_zeros(k, 3) == 1",
         "n -> n - k for k in 1..n if k in {1, 2, 5} and k & 6 != 0",
     ] {
-        let mut planner = planner(rules, false);
+        let mut solver = solver(rules, false);
         assert_law_holds(
-            &planner.analyze_up_to(Measure::Grundy, &Budget::unlimited()).unwrap().grundy_law.unwrap(),
-            &planner.game,
+            &solver.analyze(Measure::Grundy, &Budget::unlimited()).unwrap().grundy_law.unwrap(),
+            &solver.known.game,
             60,
         );
     }
     let almost_wythoff = "(a, b) -> (a - k, b) for k in 1..a; (a, b) -> (a, b - k) for k in 1..b\n\
                           (a, b) -> (a - k, b - k) for k in 1..a if k > 1 or k == 1 and popcount(k) == 2";
-    assert!(planner(almost_wythoff, false).laws.get(Measure::Outcome).is_none());
+    assert!(solver(almost_wythoff, false).known.laws.get(Measure::Outcome).is_none());
 }
 
 #[test]
 fn large_heaps_without_a_move_win_in_misere_play() {
     for spec in ["0.1", "0.101", "n -> n - 1 if n < 5"] {
-        let mut planner = planner(spec, true);
+        let mut solver = solver(spec, true);
         assert_law_holds(
-            &planner.analyze_up_to(Measure::Grundy, &Budget::unlimited()).unwrap().outcome_law.unwrap(),
-            &planner.game,
+            &solver.analyze(Measure::Grundy, &Budget::unlimited()).unwrap().outcome_law.unwrap(),
+            &solver.known.game,
             100,
         );
     }

@@ -3,15 +3,14 @@
 use std::process::Command;
 
 use super::*;
-use crate::guess::Guess;
 
 const TWO_HEAPS: &str = "(x, y) -> (x - k, y) for k in 1..x; (x, y) -> (x, y - k) for k in 1..y";
 const TWO_SETS: &str = "(a, b) -> (a - k, b) for k in 1..3; (a, b) -> (a, b - k) for k in 1..5";
 
 fn script(rules: &str, misere: bool, measure: Measure, text: &str) -> String {
-    let planner = planner(rules, misere);
-    let law = Law::guessed(measure, planner.form_of(Guess::Text(text.to_owned(), measure)).unwrap());
-    planner.smt(&law, &Budget::unlimited()).unwrap()
+    let mut solver = solver(rules, misere);
+    let law = claimed(solver.game(), text, measure);
+    solver.smt(&law, &Budget::unlimited()).unwrap()
 }
 
 /// Only CI insists that the solvers are there.

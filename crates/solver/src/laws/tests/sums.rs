@@ -7,6 +7,8 @@ use sprague_core::game::Outcome;
 use sprague_core::search::each_move;
 
 use super::*;
+use crate::finding::MoveQuery;
+use crate::laws::moves::moves_without_listing;
 
 fn random_sums(rng: &mut Rng, game: &Game, side: usize, most_components: usize) -> Vec<Vec<Position>> {
     let (arity, budget) = (game.shape().arity().unwrap(), Budget::unlimited());
@@ -68,18 +70,21 @@ fn automata_give_the_moves_of_brute_force() {
             30,
         ),
     ] {
-        let (mut planner, mut brute) =
-            (planner(spec, false), Planner::new(game(spec, false), options(Method::Brute), &budget));
-        planner.search_for_law(measure, &within(20_000)).unwrap();
-        let law = planner.laws.get(measure).unwrap().clone();
-        for position in random_sums(&mut rng, &planner.game, side, 1).iter().map(|sum| &sum[0]) {
+        let (mut solver, mut brute) =
+            (solver(spec, false), Solver::new(game(spec, false), options(Method::Brute), &budget));
+        search_for_law(&mut solver.known, measure, &within(20_000)).unwrap();
+        let law = solver.known.laws.get(measure).unwrap().clone();
+        for position in random_sums(&mut rng, &solver.known.game, side, 1).iter().map(|sum| &sum[0]) {
             let target = Int::from(if measure == Measure::Grundy { rng.u8(..12) } else { 0 });
-            let valued = brute.value(position, measure, &budget).unwrap();
+            let finding = &brute.value(position, measure, &budget).unwrap();
             let mut found = sprague_core::game::Moves::up_to(4);
-            assert!(planner.moves_without_listing(&law, position, &target, &mut found, &budget).unwrap(), "{spec}");
+            assert!(
+                moves_without_listing(&mut solver.known, &law, position, &target, &mut found, &budget).unwrap(),
+                "{spec}"
+            );
             assert_eq!(
                 found,
-                brute.moves(position, &valued, &target, 4, &budget).unwrap(),
+                brute.moves(&MoveQuery { position, finding, target: &target, limit: 4 }, &budget).unwrap(),
                 "{spec} from {position} to {target}"
             );
         }
@@ -122,7 +127,7 @@ fn misere_sums_follow_the_definition() {
         let (game, mut known) = (game(spec, true), HashMap::new());
         let sums = random_sums(&mut rng, &game, 13, 3);
         assert_solves_alike(&game, Method::Auto, &sums);
-        let mut solver = Solver::new(vec![game.clone()], options(Method::Brute), &budget).unwrap();
+        let mut solver = SumSolver::new(vec![game.clone()], options(Method::Brute), &budget).unwrap();
         for positions in sums {
             let sum: Vec<Component> =
                 positions.iter().map(|position| Component { game: 0, position: position.clone() }).collect();
@@ -138,7 +143,7 @@ fn a_law_counts_the_positions_of_each_value() {
         "(a, b) -> illegal if a == 2*b; (a, b) -> (a - k, b) for k in {1, 2}; (a, b) -> (a, b - 1)",
         Budget::unlimited(),
     );
-    let law = planner(spec, false).analyze_up_to(Measure::Outcome, &within(20_000)).unwrap().outcome_law.unwrap();
+    let law = solver(spec, false).analyze(Measure::Outcome, &within(20_000)).unwrap().outcome_law.unwrap();
     let mut plain = std::collections::BTreeMap::new();
     for (a, b) in (3..=40).flat_map(|a| (3..=40).map(move |b| (a, b))).filter(|(a, b)| *a != 2 * b) {
         *plain.entry(law.value(&Position::at([a, b]), &mut budget.meter()).unwrap()).or_insert(Int::ZERO) += Int::ONE;

@@ -11,13 +11,9 @@ use sprague_proof::law::{Form, Measure};
 use self::coverage::Coverage;
 use self::one_move::{Check, OneMove};
 use self::positions::Positions;
-use crate::Planner;
+use crate::knowledge::Knowledge;
+use crate::policy;
 
-/// For each of the walks over many positions, and for one of those positions.
-const WALK: Work = Work::millis(80);
-const ONE_POSITION: Work = Work::millis(2);
-/// For the position that is asked about, whose moves are all tried if this is enough.
-const ASKED_POSITION: Work = Work::millis(50);
 const MOVES_PER_RULE: usize = 1 << 10;
 const MOST_INSIDE: usize = 1 << 14;
 /// The first positions may not meet every part of the rules.
@@ -54,79 +50,77 @@ fn walk<T>(
     budget: &Budget,
     mut visit: impl FnMut(Position, &Budget) -> Result<Option<T>, Halt>,
 ) -> Result<Option<T>, Stop> {
-    let walking = budget.allowing(WALK);
+    let walking = policy::WALK.of(budget);
     for position in positions.take_while(|_| walking.charge(Work::nanos(500)).is_ok()) {
-        if let Ok(Some(found)) = visit(position, &walking.allowing(ONE_POSITION)) {
+        if let Ok(Some(found)) = visit(position, &policy::WALKED_POSITION.of(&walking)) {
             return Ok(Some(found));
         }
     }
     budget.check().map(|()| None)
 }
 
-impl Planner {
-    /// For a guess that holds wherever no free coordinate reaches `side`.
-    pub(super) fn vet(&self, form: &Form, measure: Measure, side: usize, budget: &Budget) -> Result<Vetting, Stop> {
-        if let Some(position) = self.failure_beyond(form, measure, side, budget)? {
-            return Ok(Vetting::FailsAt(position));
-        }
-        Ok(self.untested_below(side, budget)?.map_or(Vetting::Passed, Vetting::Untested))
+/// For a guess that holds wherever no free coordinate reaches `side`.
+pub fn vet(known: &Knowledge, form: &Form, measure: Measure, side: usize, budget: &Budget) -> Result<Vetting, Stop> {
+    if let Some(position) = failure_beyond(known, form, measure, side, budget)? {
+        return Ok(Vetting::FailsAt(position));
     }
+    Ok(untested_below(known, side, budget)?.map_or(Vetting::Passed, Vetting::Untested))
+}
 
-    /// Tests the guess one move deep, around the rules' constants and at positions of every size from `side` on.
-    pub(super) fn failure_beyond(
-        &self,
-        form: &Form,
-        measure: Measure,
-        side: usize,
-        budget: &Budget,
-    ) -> Result<Option<Position>, Stop> {
-        let test = OneMove { game: &self.game, form, measure };
-        walk(Positions::of(self, side).beyond().take(MOST_BEYOND), budget, |position, budget| {
-            Ok(match test.check(&position, MOVES_PER_RULE, budget)? {
-                Check::Fails => Some(position),
-                // Losses can be too rare to be drawn at random.
-                Check::Holds(Some(loss)) if test.check(&loss, MOVES_PER_RULE, budget)? == Check::Fails => Some(loss),
-                Check::Holds(_) => None,
-            })
+/// Tests the guess one move deep, around the rules' constants and at positions of every size from `side` on.
+pub fn failure_beyond(
+    known: &Knowledge,
+    form: &Form,
+    measure: Measure,
+    side: usize,
+    budget: &Budget,
+) -> Result<Option<Position>, Stop> {
+    let test = OneMove { game: &known.game, form, measure };
+    walk(Positions::of(known, side).beyond().take(MOST_BEYOND), budget, |position, budget| {
+        Ok(match test.check(&position, MOVES_PER_RULE, budget)? {
+            Check::Fails => Some(position),
+            // Losses can be too rare to be drawn at random.
+            Check::Holds(Some(loss)) if test.check(&loss, MOVES_PER_RULE, budget)? == Check::Fails => Some(loss),
+            Check::Holds(_) => None,
         })
-    }
+    })
+}
 
-    /// Tests the guess one move deep at one position, as far as its moves can be tried.
-    pub(crate) fn fails_at(
-        &self,
-        form: &Form,
-        measure: Measure,
-        position: &Position,
-        budget: &Budget,
-    ) -> Result<bool, Halt> {
-        let test = OneMove { game: &self.game, form, measure };
-        for moves_per_rule in [MOVES_PER_RULE, MOVES_PER_RULE << 7] {
-            match test.check(position, moves_per_rule, &budget.allowing(ASKED_POSITION)) {
-                Ok(Check::Fails) => return Ok(true),
-                Ok(Check::Holds(None)) => {}
-                Ok(Check::Holds(Some(_))) if measure == Measure::Grundy => {}
-                Ok(Check::Holds(Some(_))) => break,
-                Err(Halt::Stop(stop)) if stop != Stop::Interrupted => break,
-                Err(halt) => return Err(halt),
-            }
+/// Tests the guess one move deep at one position, as far as its moves can be tried.
+pub fn fails_at(
+    known: &Knowledge,
+    form: &Form,
+    measure: Measure,
+    position: &Position,
+    budget: &Budget,
+) -> Result<bool, Halt> {
+    let test = OneMove { game: &known.game, form, measure };
+    for moves_per_rule in [MOVES_PER_RULE, MOVES_PER_RULE << 7] {
+        match test.check(position, moves_per_rule, &policy::ASKED_POSITION.of(budget)) {
+            Ok(Check::Fails) => return Ok(true),
+            Ok(Check::Holds(None)) => {}
+            Ok(Check::Holds(Some(_))) if measure == Measure::Grundy => {}
+            Ok(Check::Holds(Some(_))) => break,
+            Err(Halt::Stop(stop)) if stop != Stop::Interrupted => break,
+            Err(halt) => return Err(halt),
         }
-        Ok(false)
     }
+    Ok(false)
+}
 
-    fn untested_below(&self, side: usize, budget: &Budget) -> Result<Option<String>, Stop> {
-        let Some(program) = self.game.program() else { return Ok(None) };
-        let (mut inside, mut beyond, mut visited) = (Coverage::new(program), Coverage::new(program), 0);
-        let is_full = walk(Positions::of(self, side).inside().take(MOST_INSIDE), budget, |position, budget| {
-            visited += 1;
-            inside.visit(&position, budget)?;
-            Ok((visited >= LEAST_INSIDE && inside.is_full()).then_some(()))
-        })?;
-        if is_full.is_some() {
-            return Ok(None);
-        }
-        walk(Positions::of(self, side).beyond().take(MOST_BEYOND), budget, |position, budget| {
-            beyond.visit(&position, budget).map(|()| None::<()>)
-        })?;
-        Ok(inside.gap(&beyond, side))
+fn untested_below(known: &Knowledge, side: usize, budget: &Budget) -> Result<Option<String>, Stop> {
+    let Some(program) = known.game.program() else { return Ok(None) };
+    let (mut inside, mut beyond, mut visited) = (Coverage::new(program), Coverage::new(program), 0);
+    let is_full = walk(Positions::of(known, side).inside().take(MOST_INSIDE), budget, |position, budget| {
+        visited += 1;
+        inside.visit(&position, budget)?;
+        Ok((visited >= LEAST_INSIDE && inside.is_full()).then_some(()))
+    })?;
+    if is_full.is_some() {
+        return Ok(None);
     }
+    walk(Positions::of(known, side).beyond().take(MOST_BEYOND), budget, |position, budget| {
+        beyond.visit(&position, budget).map(|()| None::<()>)
+    })?;
+    Ok(inside.gap(&beyond, side))
 }

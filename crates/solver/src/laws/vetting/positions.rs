@@ -2,10 +2,10 @@
 
 use fastrand::Rng;
 use sprague_core::eval::random_below;
-use sprague_core::game::{Int, IntExt, Position};
+use sprague_core::game::{Int, IntExt, Position, Program};
 
-use crate::Planner;
-use crate::laws::sampling::constants;
+use crate::knowledge::Knowledge;
+use crate::laws::sampling::bounds;
 
 /// Where contest limits end. Numbers up to here can still be factored.
 const USUAL_BITS: usize = 62;
@@ -23,15 +23,15 @@ pub struct Positions {
 }
 
 impl Positions {
-    pub fn of(planner: &Planner, side: usize) -> Self {
-        let program = planner.game.program();
-        let mut constants = program.map(constants).unwrap_or_default();
+    pub fn of(known: &Knowledge, side: usize) -> Self {
+        let program = known.game.program();
+        let mut constants = Vec::from_iter(program.map(Program::constants).unwrap_or_default());
         constants.retain(|constant| constant.positive() && constant.bits() <= MOST_BITS);
         let near_table = Int::from(side).bits() + BITS_PAST_TABLE;
         let widest = constants.last().map_or(0, Int::bits) + BITS_PAST_TABLE;
         Positions {
             rng: Rng::with_seed(side as u64),
-            bounds: planner.bounds(planner.game.shape().arity().unwrap_or(1)),
+            bounds: bounds(known, known.game.shape().arity().unwrap_or(1)),
             side: side.max(1),
             constants,
             most_bits: if program.is_some() { USUAL_BITS.max(widest) } else { near_table },

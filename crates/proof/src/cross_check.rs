@@ -1,0 +1,56 @@
+//! Compares a law with the plain interpreter on the smallest positions. That shares no code with the lowering of rules,
+//! with the kernels or with the theorems, so a bug in one of them is likely to show here.
+
+use sprague_core::budget::{Budget, Stop, Work};
+use sprague_core::game::{Game, Halt, Int, Position, Status};
+use sprague_core::search::{Grundy, Memo, MisereOutcome};
+
+use crate::law::Law;
+
+/// Play from a small position may be long, so the box is checked for as far as this lasts.
+const EFFORT: Work = Work::millis(2);
+const HEAPS: usize = 24;
+const MOST_TUPLES: usize = 64;
+const LONGEST_LIST: usize = 3;
+const LIST_ITEMS: usize = 4;
+
+/// The first tuples whose coordinates are below `side`.
+fn tuples(length: usize, side: usize) -> impl Iterator<Item = Vec<Int>> {
+    let digits = move |number| std::iter::successors(Some(number), move |rest| Some(rest / side));
+    let count = (0..length).fold(1, |count, _| MOST_TUPLES.min(count * side));
+    (0..count).map(move |number| digits(number).take(length).map(|rest| Int::from(rest % side)).collect())
+}
+
+fn small_box(game: &Game) -> Vec<Position> {
+    match game.shape().arity() {
+        Some(arity) => tuples(arity, *[HEAPS, 6, 4].get(arity - 1).unwrap_or(&2)).map(Position::at).collect(),
+        None => (0..=LONGEST_LIST).flat_map(|length| tuples(length, LIST_ITEMS)).map(Position::List).collect(),
+    }
+}
+
+/// What speaks against the law, if anything does.
+pub fn disagreement(law: &Law, game: &Game) -> Option<String> {
+    let (budget, mut memo) = (Budget::unlimited().allowing(EFFORT), Memo::default());
+    let mut agrees = |position: &Position| -> Result<bool, Halt> {
+        let (rules, meter) = (&*game.rules, &mut budget.meter());
+        if matches!(rules.status(position, meter)?, Status::Illegal | Status::Win) {
+            return Ok(true);
+        }
+        let truth = match game.misere {
+            true => memo.value(rules, position, &mut MisereOutcome::default(), &budget)?,
+            false => memo.value(rules, position, &mut Grundy::default(), &budget)?,
+        };
+        // Where a theorem gives the values, the form that is shown is a second statement of them.
+        let stated = [law.value(position, meter)?, law.form().value(position, meter)?];
+        Ok(stated.into_iter().all(|value| law.measure().of(value) == law.measure().of(truth.into())))
+    };
+    for position in small_box(game) {
+        match agrees(&position) {
+            Ok(true) => {}
+            Ok(false) => return Some(format!("the plain interpreter gives another value at {position}")),
+            Err(Halt::Stop(Stop::Effort | Stop::Digits)) => break,
+            Err(halt) => return Some(format!("the plain interpreter gives no value at {position}: {halt}")),
+        }
+    }
+    None
+}

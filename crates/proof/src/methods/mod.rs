@@ -1,0 +1,14 @@
+//! The methods of proof, one in each file.
+
+mod comparison;
+mod induction;
+mod lifting;
+mod period;
+mod saltus;
+mod theorem;
+
+pub use comparison::ByComparison;
+pub use induction::ByInduction;
+pub use lifting::ByLifting;
+pub use period::ByPeriod;
+pub use theorem::ByTheorem;

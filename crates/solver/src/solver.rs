@@ -1,0 +1,119 @@
+//! The one way in to all that can be asked of a game.
+
+use sprague_core::budget::Budget;
+use sprague_core::game::{Game, Moves, Position};
+use sprague_proof::certificate::Certificate;
+use sprague_proof::law::{Law, Measure};
+use sprague_proof::smt_script;
+
+use crate::finding::{Finding, MoveQuery};
+use crate::knowledge::Knowledge;
+use crate::laws::{self, Analysis, Varied, Verdict};
+use crate::strategies::{Query, Strategy};
+use crate::{Answer, Failure, Options, policy};
+
+/// Keeps what it learns from one question to the next. Tables and counts are in files of their own.
+pub struct Solver {
+    pub(crate) known: Knowledge,
+    strategies: Vec<Box<dyn Strategy>>,
+    /// How many of the first strategies are quick.
+    quick: usize,
+}
+
+impl Solver {
+    pub fn new(game: Game, options: Options, budget: &Budget) -> Self {
+        let known = Knowledge::new(game, options, budget);
+        let [quick, slow] = policy::strategies(&known);
+        Solver { known, quick: quick.len(), strategies: quick.into_iter().chain(slow).collect() }
+    }
+
+    pub fn game(&self) -> &Game {
+        &self.known.game
+    }
+
+    pub fn options(&self) -> Options {
+        self.known.options
+    }
+
+    /// Whether every heap plays a subtraction game, whatever the other heaps are.
+    pub fn subtracts(&self) -> bool {
+        !self.game().rules.cancels()
+            && self.known.tables.as_ref().is_some_and(|tables| tables.rules.subtraction_set().is_some())
+    }
+
+    /// The position must be legal and not won at once. Asked for the outcome, it may give the Grundy value.
+    pub fn value(&mut self, position: &Position, measure: Measure, budget: &Budget) -> Result<Finding, Failure> {
+        let query = &mut Query::new(position, measure, budget);
+        for (author, strategy) in self.strategies.iter_mut().enumerate() {
+            if let Some(finding) = strategy.value(&mut self.known, query)? {
+                return Ok(Finding { author, ..finding });
+            }
+        }
+        Err(self.known.undecided(query.stop, measure).into())
+    }
+
+    /// The Grundy value, unless the outcome alone is much cheaper; then that, or nothing.
+    pub(crate) fn grundy_if_quick(&mut self, position: &Position, budget: &Budget) -> Answer<Finding> {
+        let query = &mut Query::new(position, Measure::Grundy, budget);
+        for (author, strategy) in self.strategies[..self.quick].iter_mut().enumerate() {
+            match strategy.grundy_if_quick(&mut self.known, query)? {
+                Some(finding) => return Ok(Some(Finding { author, ..finding })),
+                None if query.is_taken_over => break,
+                None => {}
+            }
+        }
+        Ok(None)
+    }
+
+    /// The finding that decides who wins the position alone, and the Grundy value if that is within reach.
+    pub(crate) fn decide(
+        &mut self,
+        position: &Position,
+        budget: &Budget,
+    ) -> Result<(Finding, Option<Finding>), Failure> {
+        if self.game().misere {
+            return Ok((self.value(position, Measure::Outcome, budget)?, None));
+        }
+        let decisive = match self.grundy_if_quick(position, budget)? {
+            Some(finding) => finding,
+            None => self.value(position, Measure::Outcome, budget)?,
+        };
+        let grundy = match decisive.measure {
+            Measure::Grundy => Some(decisive.clone()),
+            Measure::Outcome => {
+                self.strategies[decisive.author].grundy_as_extra(&mut self.known, position, &decisive, budget)?
+            }
+        };
+        Ok((decisive, grundy))
+    }
+
+    pub(crate) fn moves(&mut self, query: &MoveQuery, budget: &Budget) -> Result<Moves, Failure> {
+        self.strategies[query.finding.author].moves(&mut self.known, query, budget)
+    }
+
+    /// With [`Measure::Outcome`], it does not search for a law of the Grundy values.
+    pub fn analyze(&mut self, finest: Measure, budget: &Budget) -> Result<Analysis, Failure> {
+        laws::analyze(&mut self.known, finest, budget)
+    }
+
+    /// Searches for one formula that holds across these values of the parameters.
+    pub fn analyze_across(&mut self, varied: &[Varied], finest: Measure, budget: &Budget) -> Result<Analysis, Failure> {
+        laws::analyze_across(&mut self.known, varied, finest, budget)
+    }
+
+    /// Proves or refutes a user's formula.
+    pub fn judge_claim(&mut self, text: &str, measure: Measure, budget: &Budget) -> Result<Verdict, Failure> {
+        laws::judge_claim(&mut self.known, text, measure, budget)
+    }
+
+    /// Of the laws proved so far. Outcomes that follow from the Grundy values need no proof of their own.
+    pub fn certificate(&self) -> Option<Certificate> {
+        Certificate::new(self.game().program()?, self.game().misere, self.known.laws.all())
+    }
+
+    /// The induction of a law in SMT-LIB, or why it cannot be written.
+    pub fn smt(&mut self, law: &Law, budget: &Budget) -> Result<String, &'static str> {
+        let misere = self.game().misere;
+        smt_script(self.known.induction().ok_or("the rules are not linear")?, law, misere, budget)
+    }
+}

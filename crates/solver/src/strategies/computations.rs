@@ -1,0 +1,102 @@
+//! Values that are worked out from the rules, whatever the game.
+
+use sprague_core::budget::{Budget, Stop, Work};
+use sprague_core::game::{Int, IntExt, Moves};
+
+use super::descent::length_of_play;
+use super::{Query, Strategy};
+use crate::finding::{Finding, MoveQuery};
+use crate::knowledge::Knowledge;
+use crate::laws::BEYOND_TABLES;
+use crate::{Answer, Failure, attempt, policy};
+
+/// From the game's explicit graph, if the position is in it.
+pub struct FromArena;
+
+impl Strategy for FromArena {
+    fn value(&mut self, known: &mut Knowledge, query: &mut Query) -> Answer<Finding> {
+        Ok(known.arena.value(query.position, query.measure, query.budget)?)
+    }
+
+    fn moves(&mut self, known: &mut Knowledge, query: &MoveQuery, budget: &Budget) -> Result<Moves, Failure> {
+        Ok(known.arena.moves(query, budget)?)
+    }
+}
+
+/// By the definition, for as long as it takes.
+pub struct BruteForce;
+
+impl Strategy for BruteForce {
+    fn value(&mut self, known: &mut Knowledge, query: &mut Query) -> Answer<Finding> {
+        let found = attempt(known.computed(query.position, query.measure, query.budget))?;
+        Ok(Some(found.map_err(|stop| known.undecided(Some(stop), query.measure))?))
+    }
+}
+
+/// A kernel's table, watched for a period, or a search.
+#[derive(Default)]
+pub struct QuickComputation {
+    /// For each measure, the smallest size at which it came to nothing.
+    too_large: [Option<Int>; 2],
+}
+
+impl Strategy for QuickComputation {
+    fn value(&mut self, known: &mut Knowledge, query: &mut Query) -> Answer<Finding> {
+        let (size, too_large) = (query.position.size(), &mut self.too_large[query.measure as usize]);
+        if too_large.as_ref().is_some_and(|too_large| size >= *too_large) {
+            return Ok(None);
+        }
+        let allowed = policy::quick_computation(&size).of(&query.patience);
+        let found = attempt(known.computed(query.position, query.measure, &allowed))?.ok();
+        if found.is_none() {
+            *too_large = Some(size);
+        }
+        Ok(found)
+    }
+}
+
+/// The last try at an exact value. It gets the same budget with a conjecture as without one.
+#[derive(Default)]
+pub struct LongComputation {
+    given_up: [Option<GivenUp>; 2],
+}
+
+/// A computation that came to nothing, so that a batch need not repeat it for each line.
+struct GivenUp {
+    /// Of play from its position.
+    length: Int,
+    allowed: Work,
+    stop: Stop,
+}
+
+impl Strategy for LongComputation {
+    fn value(&mut self, known: &mut Knowledge, query: &mut Query) -> Answer<Finding> {
+        const CHEAPEST_POSITION: Work = Work::nanos(2);
+        let (budget, position) = (&policy::LONG_COMPUTATION.of(&query.patience), query.position);
+        let (left, given_up) = (budget.left().unwrap_or(Work::ENDLESS), &mut self.given_up[query.measure as usize]);
+        let is_judged = position.size().bits() > policy::JUDGED_BITS;
+        let length = is_judged.then(|| length_of_play(&*known.game.rules, position, budget)).flatten();
+        if let Some((given_up, length)) = given_up.as_ref().zip(length.as_ref())
+            && length * 4 >= given_up.length
+            && left / 2 <= given_up.allowed
+        {
+            query.stop = Some(given_up.stop);
+            return Ok(None);
+        }
+        // A table may prove a period long before it gets to the position.
+        let may_repeat = known.tables.as_ref().is_some_and(|tables| {
+            tables.theorem.is_some() && tables.rules.game.most_taken().is_some_and(|most| most <= BEYOND_TABLES.into())
+        });
+        let is_hopeless = !may_repeat && length.as_ref().is_some_and(|it| *it > left.affords(CHEAPEST_POSITION).into());
+        if let Some(law) = query.conjecture.as_ref().filter(|_| !is_hopeless) {
+            budget.notify(|| format!("a conjecture says that {}; the exact computation goes on", law.text()));
+        }
+        let allowed = if is_hopeless { policy::HOPELESS_COMPUTATION.of(budget) } else { budget.clone() };
+        let found = attempt(known.computed(position, query.measure, &allowed))?;
+        if let Err(stop) = found {
+            query.stop = Some(stop);
+            *given_up = length.map(|length| GivenUp { length, allowed: left, stop }).or(given_up.take());
+        }
+        Ok(found.ok())
+    }
+}

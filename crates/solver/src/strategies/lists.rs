@@ -1,0 +1,70 @@
+//! List games that keep their length: each length is a game on tuples, with a solver and laws of its own.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use sprague_core::budget::Budget;
+use sprague_core::formula::{Specialisation, specialised};
+use sprague_core::game::{Game, Moves, Position};
+
+use super::{Query, Strategy, laws};
+use crate::finding::{Finding, MoveQuery};
+use crate::knowledge::Knowledge;
+use crate::{Answer, Failure, Solver};
+
+/// A list game as a game on tuples of this length. Its moves must plainly keep the length.
+pub fn with_length(game: &Game, length: usize, budget: &Budget) -> Option<Game> {
+    let rules = specialised(game.program()?, Specialisation { length: Some(length), symbolic: &[] }, budget)?;
+    Some(Game { rules: Arc::new(rules), ..game.clone() })
+}
+
+#[derive(Default)]
+pub struct FixedLengths {
+    /// `None` where the rules cannot be rewritten.
+    solvers: BTreeMap<usize, Option<Solver>>,
+}
+
+impl FixedLengths {
+    /// The solver for the list's length, and the same numbers as a tuple.
+    fn solver(&mut self, known: &Knowledge, list: &Position, budget: &Budget) -> Option<(&mut Solver, Position)> {
+        let solver = self.solvers.entry(list.numbers().len()).or_insert_with_key(|&length| {
+            Some(Solver::new(with_length(&known.game, length, budget)?, known.options, budget))
+        });
+        Some((solver.as_mut()?, Position::at(list.numbers().iter().cloned())))
+    }
+}
+
+impl Strategy for FixedLengths {
+    fn value(&mut self, known: &mut Knowledge, query: &mut Query) -> Answer<Finding> {
+        let Some((solver, tuple)) = self.solver(known, query.position, query.budget) else { return Ok(None) };
+        solver.value(&tuple, query.measure, query.budget).map(Some)
+    }
+
+    fn grundy_if_quick(&mut self, known: &mut Knowledge, query: &mut Query) -> Answer<Finding> {
+        let Some((solver, tuple)) = self.solver(known, query.position, query.budget) else { return Ok(None) };
+        query.is_taken_over = true;
+        solver.grundy_if_quick(&tuple, query.budget)
+    }
+
+    fn grundy_as_extra(
+        &mut self,
+        known: &mut Knowledge,
+        position: &Position,
+        outcome: &Finding,
+        budget: &Budget,
+    ) -> Answer<Finding> {
+        let Some((solver, tuple)) = self.solver(known, position, budget) else { return Ok(None) };
+        Ok(laws::grundy_as_extra(&mut solver.known, &tuple, outcome, budget)?)
+    }
+
+    fn moves(&mut self, known: &mut Knowledge, query: &MoveQuery, budget: &Budget) -> Result<Moves, Failure> {
+        let Some((solver, position)) = self.solver(known, query.position, budget) else {
+            return Ok(Moves { count: None, ..Moves::up_to(query.limit) });
+        };
+        let mut moves = solver.known.moves(&MoveQuery { position: &position, ..*query }, budget)?;
+        let lists =
+            |tuples: Vec<Position>| tuples.iter().map(|tuple| Position::List(tuple.numbers().to_vec())).collect();
+        moves.listed = moves.listed.into_iter().map(lists).collect();
+        Ok(moves)
+    }
+}

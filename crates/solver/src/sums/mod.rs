@@ -1,0 +1,109 @@
+//! Solves a sum of positions, perhaps of different games.
+
+mod endless;
+mod misere;
+mod solution;
+mod xor;
+
+pub use endless::EndlessPlay;
+pub use misere::{MisereNim, MisereSearch};
+pub use solution::{Component, Move, Solution, remaining};
+pub use xor::{Alone, Xor};
+
+use sprague_core::budget::Budget;
+use sprague_core::game::{Diagnostic, Game, Int, Outcome, Status, abridged};
+
+use crate::{Answer, Failure, Options, Solver, Undecided, is_endless, policy};
+
+/// What is asked beside the outcome.
+#[derive(Clone, Copy)]
+pub struct Wanted {
+    /// How many winning moves to list. With 0, they need not be counted either.
+    pub moves: usize,
+    pub grundy: bool,
+}
+
+/// A way to tell who wins a sum from its components. These are legal, and none is won at once.
+pub trait SumTheory: Send {
+    /// `None` for a sum that it does not cover.
+    fn solve(&mut self, solvers: &mut [Solver], sum: &[Component], wanted: Wanted, budget: &Budget)
+    -> Answer<Solution>;
+
+    /// Once one theory has met a cycle, only these are asked.
+    fn allows_cycles(&self) -> bool {
+        false
+    }
+}
+
+/// Keeps what it learns about its games from one sum to the next.
+pub struct SumSolver {
+    solvers: Vec<Solver>,
+    theories: Vec<Box<dyn SumTheory>>,
+    misere: bool,
+}
+
+impl SumSolver {
+    pub fn new(games: Vec<Game>, options: Options, budget: &Budget) -> Result<Self, Diagnostic> {
+        if let Some((misere, normal)) =
+            games.iter().find(|game| game.misere).zip(games.iter().find(|game| !game.misere))
+        {
+            let [misere, normal] = [misere, normal].map(|game| abridged(&game.name));
+            let fault = Diagnostic::new(format!("`{misere}` is played misere, but `{normal}` is not"));
+            return Err(fault.help("a sum has one play convention; add --misere to play all of it misere"));
+        }
+        let misere = games.iter().any(|game| game.misere);
+        let solvers = games.into_iter().map(|game| Solver::new(game, options, budget)).collect();
+        Ok(SumSolver { solvers, theories: policy::sum_theories(misere), misere })
+    }
+
+    /// Lists at most `limit` winning moves.
+    pub fn solve(&mut self, sum: &[Component], limit: usize, budget: &Budget) -> Result<Solution, Failure> {
+        // One move is always looked for, as the evidence that a win is one.
+        let mut solution = self.answer(sum, Wanted { moves: limit.max(1), grundy: true }, budget)?;
+        solution.moves.truncate(limit);
+        Ok(solution)
+    }
+
+    /// Like [`SumSolver::solve`], but with no work for a Grundy value that is not needed, nor for moves if `limit` is 0.
+    pub fn decide(&mut self, sum: &[Component], limit: usize, budget: &Budget) -> Result<Solution, Failure> {
+        self.answer(sum, Wanted { moves: limit, grundy: false }, budget)
+    }
+
+    fn answer(&mut self, sum: &[Component], wanted: Wanted, budget: &Budget) -> Result<Solution, Failure> {
+        let mut won_at_once = false;
+        for Component { game, position } in sum {
+            won_at_once |= self.solvers[*game].game().legal_status(position, budget)? == Status::Win;
+        }
+        if won_at_once {
+            return Ok(Solution {
+                remark: Some("The rules say that the player to move wins at once."),
+                ..Solution::new(true, Vec::new())
+            });
+        }
+        let solution = self.by_first_theory(sum, wanted, budget)?;
+        let may_be_over = self.misere && solution.move_count == Some(Int::ZERO);
+        if solution.outcome == Outcome::Win && solution.moves.is_empty() && wanted.moves > 0 && !may_be_over {
+            let note = format!(
+                "a law that is {} says that this position wins, but no winning move was found",
+                solution.evidence
+            );
+            return Err(Undecided { stop: budget.check().err(), notes: vec![note] }.into());
+        }
+        Ok(solution)
+    }
+
+    fn by_first_theory(&mut self, sum: &[Component], wanted: Wanted, budget: &Budget) -> Result<Solution, Failure> {
+        let mut has_cycle = false;
+        for theory in &mut self.theories {
+            if has_cycle == theory.allows_cycles() {
+                match theory.solve(&mut self.solvers, sum, wanted, budget) {
+                    Ok(None) => {}
+                    Ok(Some(solution)) => return Ok(solution),
+                    Err(failure) if is_endless(&failure) && !has_cycle => has_cycle = true,
+                    Err(failure) => return Err(failure),
+                }
+            }
+        }
+        Err(Undecided { stop: None, notes: vec!["misere sums of these games have no law".to_owned()] }.into())
+    }
+}
