@@ -3,10 +3,10 @@ use std::io::Write;
 
 /// The system's allocator, except that memory which the system refuses leaves the question undecided. By default
 /// it aborts the program. A library may not choose the allocator, so this is here.
-struct Undeciding;
+struct ExitOnRefusal;
 
 #[global_allocator]
-static ALLOCATOR: Undeciding = Undeciding;
+static ALLOCATOR: ExitOnRefusal = ExitOnRefusal;
 
 #[inline]
 fn granted(memory: *mut u8) -> *mut u8 {
@@ -20,7 +20,7 @@ fn refused() -> ! {
 }
 
 // SAFETY: every call goes to `System` unchanged, and `refused` neither allocates nor unwinds.
-unsafe impl GlobalAlloc for Undeciding {
+unsafe impl GlobalAlloc for ExitOnRefusal {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         granted(unsafe { System.alloc(layout) })
     }

@@ -74,6 +74,7 @@ fn no_guess_is_made_from_tables_that_the_rules_outgrow() {
             "(n, 1) -> (n - k, 0) for k in 300..70000; (n, 0) -> split((i, 0), (n - k - i, 0)) for k in 300..70000 for i in 0..n-k",
             "70000,1",
         ),
+        ("n -> n - k for k in 1..100; n -> n - iroot(n, 3) if iroot(n, 3)**3 == n and n > 0", "101e12"),
         ("n -> n - d for d in divisors(n) if d < n; n -> 1 if n == 777777777777", "777777777777"),
         ("n -> n - d for d in divisors(n) if d < n; n -> 1 if popcount(n) > 50", "2^55-1"),
         ("n -> n - d for d in divisors(n) if d < n; n -> n - k for k in {1, 1000*1000*1000}", "1e9+1"),
@@ -83,11 +84,20 @@ fn no_guess_is_made_from_tables_that_the_rules_outgrow() {
     }
 }
 
-/// The position lies just short of the constant, where every guess fits and no move shows anything.
+/// Each loss is the square of one more than the last: 0, 1, 4, 25, 676, 458329, 210066388900.
+#[test]
+fn losses_that_thin_out_are_not_taken_for_the_last() {
+    let call = ["solve", "n -> k for k in isqrt(n)..n-1", "210066388900", "--moves", "0"];
+    let (status, found) = answer(&call, &["--guess", "--effort", "1"]);
+    assert!(status == 3 || found["outcome"] == "lose", "{found}");
+    let last = answer(&["solve", "n -> k for k in min(isqrt(n), 5)..n-1", "1e18"], &["--guess", "--effort", "2"]);
+    assert_eq!(last.1["outcome"], "win");
+}
+
 #[test]
 fn a_dropped_guess_says_what_the_table_never_showed() {
     for (extra, gap) in [
-        ("n -> 1 if n % 999983 == 777777", "n % 999983"),
+        ("n -> 1 if n % 999983 + n % 999979 == 1777777", "n % 9999"),
         ("n -> 1 if n % 97 == 5 and n % 89 == 7 and n % 83 == 9 and n % 79 == 1", "never holds"),
         ("def far(t) = t % 1009 == 0 and t >> 30 > 0; n -> 1 if far(n)", "t >> 30"),
     ] {

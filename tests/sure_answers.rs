@@ -50,7 +50,7 @@ fn coin_games_play_as_on_a_real_row() {
     let turtles = |place: u32| (1..place).map(|other| 1 << other).chain([0]).collect();
     let mock_turtles = |place: u32| (0..1u32 << place).filter(|others| others.count_ones() <= 2).collect();
     let ruler = |place: u32| (1..=place).map(|first| (1 << place) - (1 << first)).collect();
-    let games: [(&str, u32, fn(u32) -> Vec<u32>); 3] =
+    let games: [(_, _, fn(u32) -> Vec<u32>); 3] =
         [("turning-turtles", 1, turtles), ("mock-turtles", 0, mock_turtles), ("ruler", 1, ruler)];
     for ((name, first, turned), misere) in games.into_iter().flat_map(|game| [(game, false), (game, true)]) {
         let (game, mut known) = (Game::new(name).unwrap(), HashMap::new());

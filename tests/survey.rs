@@ -252,6 +252,15 @@ fn a_narrower_survey_keeps_the_other_rows_of_a_spreadsheet() {
 }
 
 #[test]
+fn the_misere_game_has_a_row_of_its_own() {
+    let folder = Folder::new();
+    let normal = folder.table(&["sub:1,2"]);
+    fs::remove_file(folder.0.path().join(FILE)).unwrap();
+    let both = folder.table(&["sub:1,2", "--misere"]);
+    assert_eq!((both.len(), &both[..2]), (3, &normal[..]));
+}
+
+#[test]
 fn a_spreadsheet_has_a_column_for_every_parameter_of_any_row() {
     let (folder, rules) = (Folder::new(), "param j = 0; param k = 1; n -> n - j - k");
     folder.table(&[rules, "--vary", "k=1..2"]);

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use crate::{PATIENT, Printed, command, python, sprague};
+use crate::{Printed, command, python, sprague};
 
 const CPP: [&str; 7] = ["g++", "-std=c++11", "-Wall", "-Wextra", "-Wshadow", "-Werror", "-ftrapv"];
 const RUST: [&str; 3] = ["rustc", "-Dwarnings", "-Cstrip=debuginfo"];
@@ -20,7 +20,7 @@ fn compile(folder: &Path, compiler: &[&str], file: &str, program: &str) {
 }
 
 pub fn exported(folder: &Path, (game, shared, own, _): Sample, language: &str) -> String {
-    let options = shared.split_whitespace().chain(own.split_whitespace()).chain(PATIENT);
+    let options = shared.split_whitespace().chain(own.split_whitespace());
     let printed = sprague(folder, &["export", game, "--lang", language].into_iter().chain(options).collect::<Vec<_>>());
     assert_eq!(printed.status, 0, "{game}: {}", printed.errors);
     assert!(printed.out.len() <= 64_000, "{game}");
@@ -62,12 +62,7 @@ fn check(samples: &[Sample]) {
         let options = ["--heaps", heaps, "--tests", "120", "--timeout", "300", "--write", &tests, "--", "./cpp", &name];
         let stressed = sprague(
             folder,
-            &["stress", game]
-                .into_iter()
-                .chain(shared.split_whitespace())
-                .chain(PATIENT)
-                .chain(options)
-                .collect::<Vec<_>>(),
+            &["stress", game].into_iter().chain(shared.split_whitespace()).chain(options).collect::<Vec<_>>(),
         );
         assert_eq!(stressed.status, 0, "{game}: {}{}", stressed.out, stressed.errors);
         let [input, answers] = ["in", "ans"].map(|extension| {
@@ -191,13 +186,13 @@ fn long_play_needs_no_large_stack() {
 fn a_conjecture_is_exported_as_one() {
     let (folder, game) = (tempfile::tempdir().unwrap(), "n -> n - k for k in 1..n/2");
     let folder = folder.path();
-    // A conjecture is tested for a fixed time, so the calls run side by side.
-    let [cpp, python_law, rust, strict] = [&["cpp"][..], &["python"], &["rust"], &["cpp", "--strict"]]
-        .map(|options| {
-            let mut export = command(folder, &[&["export", game], &PATIENT[..], &["--lang"], options].concat());
-            export.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
-        })
-        .map(|child| Printed::from(child.wait_with_output().unwrap()));
+    let [cpp, python_law, rust, strict] =
+        [["cpp", "--guess"], ["python", "--guess"], ["rust", "--guess"], ["cpp", "--strict"]]
+            .map(|options| {
+                let mut export = command(folder, &[&["export", game], &["--lang"][..], &options].concat());
+                export.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+            })
+            .map(|child| Printed::from(child.wait_with_output().unwrap()));
     for (printed, file) in [(cpp, "law.cpp"), (python_law, "law.py"), (rust, "law.rs")] {
         assert!(
             printed.out.contains("Law: g(2n) = n, g(2n+1) = g(n)") && printed.out.contains("Evidence: conjectured")
@@ -219,10 +214,9 @@ fn a_conjecture_is_exported_as_one() {
 
 #[test]
 fn a_table_stands_in_only_where_no_law_is_proved() {
-    // No time would do for a proof of the first.
-    for (game, patience, evidence) in [("subtract-a-square", &[][..], "computed"), ("kayles", &PATIENT, "proved")] {
+    for (game, evidence) in [("subtract-a-square", "computed"), ("kayles", "proved")] {
         let options = ["export", game, "--lang", "rust", "--to", "300", "--format", "json"];
-        let printed = sprague(Path::new("."), &[&options, patience].concat());
+        let printed = sprague(Path::new("."), &options);
         assert!(printed.out.starts_with(&format!(r#"{{"evidence":"{evidence}","sums":true,"#)), "{}", printed.errors);
     }
 }
@@ -246,7 +240,7 @@ fn what_cannot_be_exported_is_refused_with_the_reason() {
         (&["kayles", "--misere", "--to", "9", "--method", "brute"], 2, "splits"),
         (&["n -> n - len(subsets(digits(n)))", "--to", "9", "--method", "brute"], 2, "`subsets` cannot be exported"),
     ] {
-        let printed = sprague(Path::new("."), &[&["export", "--lang", "cpp"], arguments, &PATIENT].concat());
+        let printed = sprague(Path::new("."), &[&["export", "--lang", "cpp"], arguments].concat());
         assert_eq!((printed.status, printed.out.as_str()), (status, ""), "{arguments:?}: {}", printed.errors);
         assert!(printed.errors.contains(reason), "{arguments:?}: {}", printed.errors);
     }

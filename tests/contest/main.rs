@@ -9,9 +9,6 @@ mod stress;
 use std::path::Path;
 use std::process::{Command, Output};
 
-/// With this, a loaded machine finds the same laws and decides the same tests as an idle one.
-const PATIENT: [&str; 2] = ["--time-limit", "600"];
-
 struct Printed {
     status: i32,
     out: String,

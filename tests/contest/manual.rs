@@ -7,7 +7,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use crate::{PATIENT, Printed, python};
+use crate::{Printed, python};
 
 fn follow(page: &str) {
     let (folder, text) = (tempfile::tempdir().unwrap(), fs::read_to_string(page).unwrap());
@@ -25,11 +25,8 @@ fn follow(page: &str) {
         }
         for step in format!("\n{}", block.replace("\\\n", "")).split("\n$ ").skip(1) {
             let (line, expected) = step.split_once('\n').unwrap_or((step, ""));
-            // A loaded machine must not turn a right program into a slow one, or a proof into none.
-            let patient = format!("sprague stress --timeout 300 {}", PATIENT.join(" "));
-            let line = ["export", "analyze"].iter().fold(line.replace("sprague stress", &patient), |line, verb| {
-                line.replace(&format!("sprague {verb}"), &format!("sprague {verb} {}", PATIENT.join(" ")))
-            });
+            // A loaded machine must not turn a right program into a slow one.
+            let line = line.replace("sprague stress", "sprague stress --timeout 300");
             let line = format!("exec 2>&1; {line}");
             let ran = Command::new("sh").args(["-c", &line]).current_dir(folder.path()).env("PATH", &path).output();
             assert_eq!(Printed::from(ran.unwrap()).out.trim_end(), expected.trim_end(), "{page}: {line}");

@@ -7,7 +7,7 @@ use fastrand::Rng;
 use serde_json::Value;
 
 use crate::export::{Sample, build, exported, run};
-use crate::{PATIENT, Printed, command, python, sprague};
+use crate::{Printed, command, python, sprague};
 
 /// Rules, the options of their export, a piece of the C++ program, and sums as `solve` reads them.
 type Trial<'a> = (&'a str, &'a str, &'a str, Vec<String>);
@@ -15,7 +15,7 @@ type Trial<'a> = (&'a str, &'a str, &'a str, Vec<String>);
 fn by_brute_force(folder: &Path, rules: &str, sums: &[String]) -> String {
     fs::write(folder.join("sums"), sums.join("\n")).unwrap();
     let mut solve = command(folder, &["solve", rules, "--batch", "--method", "brute", "--format", "json"]);
-    solve.args(PATIENT).stdin(fs::File::open(folder.join("sums")).unwrap());
+    solve.stdin(fs::File::open(folder.join("sums")).unwrap());
     let printed = Printed::from(solve.output().unwrap());
     assert_eq!(printed.status, 0, "{rules}: {}", printed.errors);
     let outcome = |line: &str| serde_json::from_str::<Value>(line).unwrap()["outcome"].as_str().unwrap().to_owned();
@@ -48,6 +48,16 @@ fn sums(text: &str) -> Vec<String> {
 const DISTINCT_AMOUNTS: &str = "(n, used) -> (n - k, used | (1 << k)) for k in 1..n if used & (1 << k) == 0";
 const FROGS: &str =
     "(n, a, b) -> illegal if a == b or a < 1 or b < 1 or a > n or b > n; (n, a, b) -> (n, b, a + d) for d in {-1, 1}";
+
+#[test]
+fn play_that_bounds_do_not_show_to_end_is_followed_as_a_graph() {
+    let answers = agree(&[
+        ("n -> n / p for p in prime_factors(n)", "--to 1e9", "", sums("1000000000; 735134400 6; 999999937")),
+        ("n -> n * k for k in 2..9 if 0 < n < 1e9", "--to 1e9", "", sums("1; 17 5; 999999999")),
+        ("n -> n / 2 if n > 0; n -> n if n == 123456790", "--to 1e9", "", sums("123456790; 123456790 9; 7")),
+    ]);
+    assert!(answers.contains("win") && answers.contains("lose"));
+}
 
 #[test]
 fn numbers_may_grow_past_the_range_and_past_a_word() {
@@ -127,12 +137,12 @@ fn a_range_that_no_program_would_answer_is_refused() {
         ("def f(n) = if n == 0 then 1 else f(n - 1); n -> n - f(n * 1000)", "11", "cpp", 2, "nested calls"),
         ("(n, m) -> (n - 1, m * 1000 + n)", "20", "cpp", 2, "too large for the program"),
         ("n -> 2 * n + 1", "9", "python", 2, "too large for the program"),
-        ("n -> n / 2 if n > 0; n -> 2 * n if n == 123456789", "1e9", "cpp", 3, "may go on for ever"),
+        ("n -> split(n / 2, 0) if n > 0; n -> 2 * n if n == 123456789", "1e9", "cpp", 3, "may go on for ever"),
         ("n -> n / 2 if n > 0 and n ** 3 % 7 != 2", "1e18", "rust", 3, "may need more than 128 bits"),
         ("n -> n / 2 if n > 0; n -> n - 1 if 1e12 < n < 2e12", "1e18", "cpp", 3, "more positions than"),
     ] {
         let options = ["export", rules, "--to", to, "--lang", language, "--method", "brute"];
-        let printed = sprague(Path::new("."), &[&options[..], &PATIENT].concat());
+        let printed = sprague(Path::new("."), &options);
         assert_eq!((printed.status, printed.out.as_str()), (status, ""), "{rules}: {}", printed.errors);
         assert!(printed.errors.contains(reason), "{rules}: {}", printed.errors);
     }

@@ -7,13 +7,13 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use crate::{PATIENT, command, python, sprague};
+use crate::{command, python, sprague};
 
 /// The report on a Python program, which has `lines` as the numbers of each line of its input.
 fn report(game: &str, options: &[&str], program: &str) -> Value {
     let program = format!("import sys\nlines = [list(map(int, line.split())) for line in sys.stdin]\n{program}");
     let rest = ["--format", "json", "--timeout", "300", "--", python(), "-S", "-c", &program];
-    let printed = sprague(Path::new("."), &[&["stress", game], options, &PATIENT, &rest].concat());
+    let printed = sprague(Path::new("."), &[&["stress", game], options, &rest].concat());
     let report: Value = serde_json::from_str(&printed.out).unwrap_or_else(|_| panic!("{}", printed.errors));
     assert_eq!(printed.status, i32::from(report["verdict"] != "passed"));
     report
@@ -115,7 +115,7 @@ fn programs_that_read_only_part_of_a_long_test_are_caught() {
 #[test]
 fn the_report_tells_the_lengths_and_sizes_that_were_tested() {
     let folder = tempfile::tempdir().unwrap();
-    let options = "stress nim --heaps 2..100000 --to 1e9 --format json --write tests".split(' ').chain(PATIENT);
+    let options = "stress nim --heaps 2..100000 --to 1e9 --format json --write tests".split(' ');
     let report: Value = serde_json::from_str(&sprague(folder.path(), &options.collect::<Vec<_>>()).out).unwrap();
     let inputs = (1..).map_while(|number| fs::read_to_string(folder.path().join(format!("tests/{number:02}.in"))).ok());
     let length_and_largest = |line: &str| {
@@ -140,7 +140,7 @@ fn written_tests_depend_on_the_seed_alone() {
     let write = |name: &str, seed: &str| {
         let options =
             ["--test-count", "--heap-count", "--tests", "100", "--batch", "40", "--write", name, "--seed", seed];
-        let printed = sprague(folder.path(), &[&["stress", "nim"][..], &options, &PATIENT].concat());
+        let printed = sprague(folder.path(), &[&["stress", "nim"][..], &options].concat());
         let files =
             (1..).map_while(|number| fs::read_to_string(folder.path().join(format!("{name}/{number:02}.in"))).ok());
         (printed.status, files.collect::<Vec<_>>())
@@ -156,8 +156,7 @@ fn written_tests_depend_on_the_seed_alone() {
 fn lists_of_distinct_numbers_are_tested_at_full_length() {
     let folder = tempfile::tempdir().unwrap();
     let write = |name: &str, options: &str| {
-        let arguments =
-            ["stress", "--tests", "30", "--write", name].into_iter().chain(options.split(' ')).chain(PATIENT);
+        let arguments = ["stress", "--tests", "30", "--write", name].into_iter().chain(options.split(' '));
         let printed = sprague(folder.path(), &arguments.collect::<Vec<_>>());
         assert_eq!(printed.status, 0, "{options}: {}", printed.errors);
         let phases =
@@ -192,8 +191,7 @@ fn no_process_is_left_behind() {
         let (folder, script) = (tempfile::tempdir().unwrap(), format!("{PARENT}; {ending}"));
         let printed = sprague(
             folder.path(),
-            &[&["stress", "nim"], &PATIENT[..], &["--timeout", timeout, "--format", "json", "--", "sh", "-c", &script]]
-                .concat(),
+            &[&["stress", "nim"][..], &["--timeout", timeout, "--format", "json", "--", "sh", "-c", &script]].concat(),
         );
         assert!(printed.status == 1 && printed.out.contains(&format!(r#""verdict":"{verdict}""#)), "{ending}");
         assert_all_ended(folder.path());
@@ -206,7 +204,7 @@ fn a_signal_ends_the_program_too() {
     for (signal, status) in [("-INT", Some(130)), ("-TERM", None)] {
         let (folder, script) = (tempfile::tempdir().unwrap(), format!("{PARENT}; touch ready; sleep 600"));
         let mut command = command(folder.path(), &["stress", "nim", "--timeout", "300"]);
-        command.args(PATIENT).args(["--", "sh", "-c", &script]);
+        command.args(["--", "sh", "-c", &script]);
         let mut child = command.stderr(Stdio::null()).spawn().unwrap();
         while !folder.path().join("ready").exists() && child.try_wait().unwrap().is_none() {
             std::thread::sleep(Duration::from_millis(5));
@@ -229,7 +227,7 @@ fn bad_options_name_their_cause() {
         (&["--words", "Alice/Alice"], "different words"),
         (&["--heaps", "1"], "cannot run `./missing`"),
     ] {
-        let printed = sprague(Path::new("."), &[&["stress", rules], options, &PATIENT, &["--", "./missing"]].concat());
+        let printed = sprague(Path::new("."), &[&["stress", rules], options, &["--", "./missing"]].concat());
         assert!(printed.status == 2 && printed.errors.contains(cause), "{options:?}: {}", printed.errors);
     }
 }

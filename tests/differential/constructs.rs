@@ -24,7 +24,11 @@ fn by(method: Method) -> Options {
 
 #[test]
 fn the_expressions_use_every_built_in_and_operator() {
-    let all: String = seeds().map(|mut rng| Expressions::new(&mut rng, &["a"], Some("xs")).number(3)).collect();
+    let written = |mut rng| {
+        let mut writer = Expressions::new(&mut rng, &["a"], Some("xs"));
+        writer.number(3) + &writer.condition(2)
+    };
+    let all: String = seeds().map(written).collect();
     let manual = std::fs::read_to_string("docs/language.md").unwrap();
     let built_ins = manual.split("| Built-in |").nth(1).unwrap().split("\n\n").next().unwrap().lines().skip(2);
     let names = built_ins.flat_map(|row| row.split('|').nth(1).unwrap().split('`').skip(1).step_by(2));

@@ -39,12 +39,15 @@ pub struct Batch {
     /// The column of each coordinate that a move leaves.
     pub results: Vec<usize>,
     pub columns: usize,
+    /// For each lane, in nanoseconds.
+    work: usize,
 }
 
 impl Batch {
     /// The steps hold no loop.
     pub fn new(variable: Register, steps: &[Step], results: &[Node]) -> Self {
-        let mut batch = Batch { instructions: vec![], variables: vec![(variable, 0)], results: vec![], columns: 1 };
+        let mut batch =
+            Batch { instructions: vec![], variables: vec![(variable, 0)], results: vec![], columns: 1, work: 5 };
         for step in steps {
             match step {
                 Step::Let(register, value) => {
@@ -67,6 +70,7 @@ impl Batch {
     }
 
     fn emit(&mut self, instruction: Instruction) -> usize {
+        self.work += 1 + if let Instruction::Binary(op, ..) = instruction { op.extra_work() } else { 0 };
         self.instructions.push(instruction);
         self.columns += 1;
         self.columns - 1
@@ -127,7 +131,7 @@ impl Batch {
 
     /// Fills the columns for the first `lanes` members in column 0. Returns how many pass the guards, and now come first.
     fn evaluate(&self, columns: &mut [Column], mut lanes: usize, machine: &mut Machine) -> Option<usize> {
-        machine.spend(lanes * (4 + self.columns))?;
+        machine.spend(lanes * self.work)?;
         let mut next = 1;
         for instruction in &self.instructions {
             if let Instruction::Keep(condition, kept) = instruction {

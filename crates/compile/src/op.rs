@@ -55,6 +55,11 @@ impl Op {
         }
     }
 
+    /// The nanoseconds that it takes beyond a plain operation.
+    pub fn extra_work(self) -> usize {
+        if matches!(self, Op::Gcd | Op::Lcm | Op::Root) { 20 } else { 0 }
+    }
+
     /// Whether the interpreter, which widens on overflow, accepts all operands that are at least these.
     pub fn is_safe_from(self, a: i128, b: i128) -> bool {
         match self {

@@ -98,7 +98,7 @@ pub fn add_turns<const ARITY: usize, const NUMBERS: usize>(
 #[inline(never)]
 fn add_one_by_one(lines: &[(i64, i64)], turns: Turns, options: &mut Options, machine: &mut Machine) -> Option<()> {
     let mut numbers = SmallVec::<[i64; 8]>::from_elem(0, lines.len());
-    for turn in (turns.first..=turns.last).step_by(turns.step as usize) {
+    for turn in (turns.first..=turns.last).step_by(turns.step.try_into().ok()?) {
         for (number, &(start, slope)) in numbers.iter_mut().zip(lines) {
             *number = start.checked_add(slope.checked_mul(turn)?)?;
         }

@@ -1,7 +1,7 @@
 //! Primes and factors from a sieve that grows once it would pay for itself.
 
-use num_prime::nt_funcs::{factorize64, is_prime64};
 use sprague_core::budget::{Budget, Work};
+use sprague_core::primes::{is_prime, prime_powers};
 
 const LONGEST: usize = 1 << 27;
 /// Factoring one number costs about as much as sieving this many.
@@ -40,7 +40,7 @@ impl Sieve {
         if budget.reserve(&mut self.factors, extra).is_err() {
             return;
         }
-        let small: Vec<usize> = (2..=len.isqrt()).filter(|&number| is_prime64(number as u64)).collect();
+        let small: Vec<usize> = (2..=len.isqrt()).filter(|&number| is_prime(number as u64)).collect();
         while self.factors.len() < len && budget.charge(Work::nanos(4).times(SEGMENT)).is_ok() {
             let start = self.factors.len();
             self.factors.resize(len.min(start + SEGMENT), 0);
@@ -55,11 +55,7 @@ impl Sieve {
     #[inline]
     pub fn is_prime(&mut self, number: i64, budget: &Budget) -> bool {
         number >= 2
-            && if self.covers(number, 1, budget) {
-                self.factors[number as usize] == 0
-            } else {
-                is_prime64(number as u64)
-            }
+            && if self.covers(number, 1, budget) { self.factors[number as usize] == 0 } else { is_prime(number as u64) }
     }
 
     /// In ascending order, with repeats; 0 has none.
@@ -77,7 +73,7 @@ impl Sieve {
                 visit(rest.into());
             }
         } else if number > 1 {
-            for (prime, times) in factorize64(number as u64) {
+            for (prime, times) in prime_powers(number as u64) {
                 (0..times).for_each(|_| visit(prime as i64));
             }
         }

@@ -8,6 +8,7 @@ pub mod budget;
 pub mod eval;
 pub mod formula;
 pub mod game;
+pub mod primes;
 pub mod search;
 pub mod syntax;
 pub mod table;

@@ -105,7 +105,8 @@ impl Finder<'_> {
                 outline = self.outline(&most)?;
             }
         }
-        let is_shown = outline.ends && outline.reach == most && outline.guards.doubt().is_none();
+        let is_bounded = outline.reach == most && outline.guards.doubt().is_none();
+        let is_shown = is_bounded && outline.ends;
         // A search meets only the faults that a question reaches, and such a question has no answer anyway.
         let is_sure = match store {
             Store::Table => is_shown && !outline.may_fail || self.fills(arity, &outline.guards)?,
@@ -116,6 +117,10 @@ impl Finder<'_> {
         }
         if volume(&range).is_none_or(|cells| cells > MOST_WORDS) {
             self.rehearsed(self.program, self.smallest(arity))?;
+            // A graph is right whether or not play ends.
+            if is_bounded && !outline.ends && !self.program.splits() && self.affords(&most)? {
+                return self.course(Store::Graph, Findings { most, repeated: None });
+            }
             let doubt = match outline.guards.doubt() {
                 _ if !outline.ends => "play may go on for ever".to_owned(),
                 Some(doubt) => Diagnostic::to_string(&doubt),

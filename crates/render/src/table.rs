@@ -110,7 +110,7 @@ fn write_text(out: &mut dyn Write, table: &Table, game: &Game, style: TextStyle)
     let widths = (0..table.len()).map(|cell| letter(table, cell).len()).chain([header(columns - 1).len()]);
     let width = widths.max().unwrap_or(1) + 1;
     let grid = if table.arity == 1 { table.len() } else { table.side * table.side };
-    for first in (0..table.len()).step_by(columns as usize) {
+    for first in (0..table.len()).step_by(columns.try_into().unwrap_or(usize::MAX)) {
         let position = table.position(first);
         let (fixed, row) = position.numbers().split_at(table.arity.saturating_sub(2));
         if first.is_multiple_of(grid) {

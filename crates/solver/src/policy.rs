@@ -7,12 +7,12 @@ use sprague_games::graph::{Hackenbush, NodeKayles};
 use crate::Method;
 use crate::knowledge::{Board, Knowledge};
 use crate::strategies::*;
-use crate::sums::{Alone, EndlessPlay, MisereNim, MisereSearch, SumTheory, Xor};
+use crate::sums::{EndlessPlay, MisereNim, MisereSearch, SinglePosition, SumTheory, Xor};
 
 /// The strategies for one position, best first: the quick ones, and then those that may take all the patience.
 pub fn strategies(known: &Knowledge) -> [Vec<Box<dyn Strategy>>; 2] {
     let (game, method) = (&known.game, known.options.method);
-    let (mut quick, mut slow): (Vec<Box<dyn Strategy>>, Vec<Box<dyn Strategy>>) = (vec![Box::new(FromArena)], vec![]);
+    let [mut quick, mut slow]: [Vec<Box<dyn Strategy>>; 2] = [vec![Box::new(FromArena)], vec![]];
     if method == Method::Brute {
         quick.push(Box::new(BruteForce));
         return [quick, slow];
@@ -48,9 +48,9 @@ pub fn strategies(known: &Knowledge) -> [Vec<Box<dyn Strategy>>; 2] {
 /// The theories of sums, best first.
 pub fn sum_theories(misere: bool) -> Vec<Box<dyn SumTheory>> {
     match misere {
-        false => vec![Box::new(Alone), Box::new(Xor), Box::new(EndlessPlay)],
+        false => vec![Box::new(SinglePosition), Box::new(Xor), Box::new(EndlessPlay)],
         true => vec![
-            Box::new(Alone),
+            Box::new(SinglePosition),
             Box::new(MisereNim::default()),
             Box::new(MisereSearch::default()),
             Box::new(EndlessPlay),
@@ -97,6 +97,8 @@ pub const JUDGED_BITS: usize = 24;
 pub const JUDGING_LENGTH: Allowance = Allowance::millis(50);
 /// Where play seems to last far too long.
 pub const HOPELESS_COMPUTATION: Allowance = Allowance::millis(250);
+/// After a computation was given up, for a position that it may have passed.
+pub const LOOKING_UP: Allowance = Allowance(1.0, Work::nanos(100_000));
 pub const GRUNDY_AS_EXTRA: Allowance = Allowance(0.3, EXTRA_EFFORT);
 
 /// The larger a position, the less likely a computation is to end before a law is found.

@@ -1,6 +1,6 @@
 //! A match between a person and the solver: whose turn it is, which moves are legal, and which is best.
 
-mod aimed;
+mod move_search;
 mod referee;
 #[cfg(test)]
 mod tests;

@@ -9,7 +9,7 @@ use sprague_proof::law::Symbolic;
 use sprague_proof::structure::Predicate;
 use sprague_proof::theorem::{Theorem, catalogued, is_chomp};
 
-use super::aimed::finds_move;
+use super::move_search::finds_move;
 
 /// For listing the moves, before other ways are tried.
 const GLANCE: Work = Work::millis(200);

@@ -19,7 +19,7 @@ pub use coverage::Band;
 pub use layout::{Format, Layout, Words};
 pub use phases::{Phase, Phases};
 pub use text::Stressed;
-pub use trial::{Ending, Fault, Mishap, Run, Subject};
+pub use trial::{Ending, FailingInput, Fault, Run, Subject};
 pub use truth::{Explained, Test, Truth};
 
 use sprague_core::budget::Budget;
@@ -32,7 +32,7 @@ use self::trial::Trial;
 pub struct Report {
     /// The phases that it passed, each with its number of tests.
     pub passed: Vec<(Phase, usize)>,
-    pub failed: Option<(Phase, Mishap)>,
+    pub failed: Option<(Phase, FailingInput)>,
 }
 
 /// Runs the phases in order until a test fails, and then looks for the smallest input that does.
@@ -53,8 +53,8 @@ pub fn stress(
             fault => fault,
         };
         let tests = phases.tests(phase, budget).map_err(so_far)?;
-        if let Some(mishap) = trial.first_mishap(&tests, budget).map_err(so_far)? {
-            return Ok(Report { passed, failed: Some((phase, shrunk(mishap, phase, phases, &mut trial, budget)?)) });
+        if let Some(failing) = trial.first_mishap(&tests, budget).map_err(so_far)? {
+            return Ok(Report { passed, failed: Some((phase, shrunk(failing, phase, phases, &mut trial, budget)?)) });
         }
         passed.push((phase, tests.len()));
     }

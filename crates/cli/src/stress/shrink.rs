@@ -8,7 +8,7 @@ use sprague_solver::Failure;
 
 use super::case::{Case, Limits};
 use super::phases::{Phase, Phases};
-use super::trial::{Ending, Mishap, Trial};
+use super::trial::{Ending, FailingInput, Trial};
 use super::truth::Test;
 
 const MOST_ROUNDS: usize = 200;
@@ -23,32 +23,32 @@ const RANDOM_TRIES: usize = 200;
 struct Shrinking<'s, 'a, 'b> {
     phases: &'s mut Phases<'a>,
     trial: &'s mut Trial<'b>,
-    best: Mishap,
+    best: FailingInput,
     tried: HashSet<Case>,
     runs: usize,
 }
 
 pub fn shrunk(
-    mishap: Mishap,
+    failing: FailingInput,
     phase: Phase,
     phases: &mut Phases,
     trial: &mut Trial,
     budget: &Budget,
-) -> Result<Mishap, Failure> {
-    if mishap.tests.len() > 1 {
-        return Ok(mishap);
+) -> Result<FailingInput, Failure> {
+    if failing.tests.len() > 1 {
+        return Ok(failing);
     }
     let undecided = phases.truth.undecided.clone();
     (trial.is_hasty, trial.timeouts) = (true, 0);
-    let mut shrinking = Shrinking { phases, trial, best: mishap.clone(), tried: HashSet::new(), runs: 0 };
+    let mut shrinking = Shrinking { phases, trial, best: failing.clone(), tried: HashSet::new(), runs: 0 };
     let finished = shrinking.run(phase, budget);
     let Shrinking { best, .. } = shrinking;
     (phases.truth.undecided, trial.is_hasty) = (undecided, false);
     match finished {
         Err(Failure::Undecided(undecided)) if undecided.stop == Some(Stop::Interrupted) => Err(undecided.into()),
         // What failed in haste may only be slow.
-        _ if best.run.ending == Ending::TimedOut && best.tests != mishap.tests => {
-            Ok(trial.attempt(&best.tests, budget).ok().flatten().unwrap_or(mishap))
+        _ if best.run.ending == Ending::TimedOut && best.tests != failing.tests => {
+            Ok(trial.attempt(&best.tests, budget).ok().flatten().unwrap_or(failing))
         }
         _ => Ok(best),
     }
@@ -104,8 +104,8 @@ impl Shrinking<'_, '_, '_> {
                 break;
             }
             match self.trial.first_mishap(batch, budget)? {
-                Some(mishap) if mishap.tests.len() == 1 => {
-                    self.best = mishap;
+                Some(failing) if failing.tests.len() == 1 => {
+                    self.best = failing;
                     return Ok(true);
                 }
                 _ => self.tried.extend(batch.iter().map(|test| test.case.clone())),

@@ -8,7 +8,7 @@ use sprague_core::game::{Outcome, Shape, abridged, joined};
 use sprague_render::SolvedSum;
 use sprague_render::json::integer;
 
-use crate::stress::{Band, Case, Ending, Explained, Fault, Format, Limits, Mishap, Phase, Report};
+use crate::stress::{Band, Case, Ending, Explained, FailingInput, Fault, Format, Limits, Phase, Report};
 
 const MOST_SHOWN_LINES: usize = 12;
 const LONGEST_SHOWN_LINE: usize = 1000;
@@ -58,8 +58,8 @@ impl Stressed<'_> {
     }
 
     pub fn json(&self) -> Value {
-        let mishap = self.report.failed.as_ref().map(|(_, mishap)| mishap);
-        let verdict = match mishap.map(|mishap| &mishap.run.ending) {
+        let failing = self.report.failed.as_ref().map(|(_, failing)| failing);
+        let verdict = match failing.map(|failing| &failing.run.ending) {
             None if self.timeout.is_none() => "written",
             None => "passed",
             Some(Ending::Finished) => "wrong-answer",
@@ -72,10 +72,10 @@ impl Stressed<'_> {
         answer["illegal"] = self.illegal.into();
         let band = |Band { heaps, tests, largest }: &Band| json!({ "shortest": heaps.start(), "longest": heaps.end(), "tests": tests, "largest": integer(largest) });
         answer["tested"] = self.coverage.iter().map(band).collect();
-        if let Some(mishap) = mishap {
-            answer["input"] = self.format.input(&mishap.tests).into();
-            answer["expected"] = self.format.answers(&mishap.tests).into();
-            answer["output"] = mishap.run.output.chars().take(100 * LONGEST_SHOWN_LINE).collect::<String>().into();
+        if let Some(failing) = failing {
+            answer["input"] = self.format.input(&failing.tests).into();
+            answer["expected"] = self.format.answers(&failing.tests).into();
+            answer["output"] = failing.run.output.chars().take(100 * LONGEST_SHOWN_LINE).collect::<String>().into();
             answer["solution"] = self.solved().map(|solved| solved.json()).into();
         }
         answer
@@ -85,8 +85,8 @@ impl Stressed<'_> {
         let written = self
             .files
             .map(|(count, folder)| format!("Wrote {count} inputs with their answers to {}.\n", folder.display()));
-        let Some((phase, mishap)) = &self.report.failed else { return written.unwrap_or_default() + &self.summary() };
-        written.unwrap_or_default() + &self.failure(*phase, mishap)
+        let Some((phase, failing)) = &self.report.failed else { return written.unwrap_or_default() + &self.summary() };
+        written.unwrap_or_default() + &self.failure(*phase, failing)
     }
 
     fn summary(&self) -> String {
@@ -124,9 +124,9 @@ impl Stressed<'_> {
         format!("  {tests} with {lengths} {unit}{plural}, and numbers up to {}\n", abridged(&largest.to_string()))
     }
 
-    fn failure(&self, phase: Phase, mishap: &Mishap) -> String {
-        let Mishap { tests, run, .. } = mishap;
-        let what = match (&run.ending, &mishap.fault) {
+    fn failure(&self, phase: Phase, failing: &FailingInput) -> String {
+        let FailingInput { tests, run, .. } = failing;
+        let what = match (&run.ending, &failing.fault) {
             (Ending::Crashed(how), _) => format!("The program {how}"),
             (Ending::TimedOut, _) => {
                 format!("The program did not finish in {} s", self.timeout.unwrap_or_default().as_secs_f64())
@@ -152,18 +152,18 @@ impl Stressed<'_> {
             );
         }
         if let Some(solved) = self.solved() {
-            let which = if tests.len() > 1 { format!(" about test {}", mishap.culprit + 1) } else { String::new() };
+            let which = if tests.len() > 1 { format!(" about test {}", failing.culprit + 1) } else { String::new() };
             let reason = if solved.solution.outcome == Outcome::Lose { ", no winning move" } else { "" };
             text += &format!("The truth{which}: {}{reason}\n", solved.line());
         }
-        text + &self.hint(mishap).map_or(String::new(), |hint| format!("help: {hint}\n"))
+        text + &self.hint(failing).map_or(String::new(), |hint| format!("help: {hint}\n"))
     }
 
     /// Where the format may be to blame.
-    fn hint(&self, mishap: &Mishap) -> Option<&'static str> {
-        let heaps = mishap.tests[mishap.culprit].case.numbers.len() / self.limits.arity();
+    fn hint(&self, failing: &FailingInput) -> Option<&'static str> {
+        let heaps = failing.tests[failing.culprit].case.numbers.len() / self.limits.arity();
         let is_first_sum = heaps == 2 && self.limits.shape != Shape::List && !self.format.layout.has_count();
-        match (&mishap.fault, &mishap.run.ending, mishap.tests.len()) {
+        match (&failing.fault, &failing.run.ending, failing.tests.len()) {
             (Fault::Unreadable(_), ..) => Some("name the program's words as in --words Alice/Bob"),
             (_, Ending::TimedOut, 2..) => Some("fewer tests pass; allow more time with --timeout, or lower --batch"),
             (Fault::NoAnswer, _, 2..) => Some("if the program reads only one test, add --batch 1"),

@@ -54,7 +54,7 @@ pub enum Fault {
 
 /// An input on which the program fails. It has several tests only if fewer would not do.
 #[derive(Clone, Debug)]
-pub struct Mishap {
+pub struct FailingInput {
     pub tests: Vec<Test>,
     /// The first test without its right answer, or else the last.
     pub culprit: usize,
@@ -79,7 +79,7 @@ impl<'a> Trial<'a> {
     }
 
     /// One run.
-    pub fn attempt(&mut self, tests: &[Test], budget: &Budget) -> Result<Option<Mishap>, Failure> {
+    pub fn attempt(&mut self, tests: &[Test], budget: &Budget) -> Result<Option<FailingInput>, Failure> {
         let full = self.subject.timeout();
         let timeout = if self.is_hasty { (3 * self.longest).max(LEAST_TIME).max(full / 20).min(full) } else { full };
         let most_output = 2 * self.format.answers(tests).len() as u64 + SPARE_OUTPUT;
@@ -90,7 +90,7 @@ impl<'a> Trial<'a> {
         }
         let (culprit, fault) = self.compare(tests, &run.output);
         let fault = if run.ending == Ending::Finished { fault } else { Some(Fault::Ended) };
-        Ok(fault.map(|fault| Mishap { tests: tests.to_vec(), culprit, fault, run }))
+        Ok(fault.map(|fault| FailingInput { tests: tests.to_vec(), culprit, fault, run }))
     }
 
     fn compare(&self, tests: &[Test], output: &str) -> (usize, Option<Fault>) {
@@ -106,17 +106,17 @@ impl<'a> Trial<'a> {
         (tests.len() - 1, first_line(rest).map(Fault::Surplus))
     }
 
-    pub fn first_mishap(&mut self, tests: &[Test], budget: &Budget) -> Result<Option<Mishap>, Failure> {
+    pub fn first_mishap(&mut self, tests: &[Test], budget: &Budget) -> Result<Option<FailingInput>, Failure> {
         for batch in self.format.batches(tests) {
-            if let Some(mishap) = self.attempt(batch, budget)? {
-                return self.narrowed(mishap, budget).map(Some);
+            if let Some(failing) = self.attempt(batch, budget)? {
+                return self.narrowed(failing, budget).map(Some);
             }
         }
         Ok(None)
     }
 
     /// The same failure with fewer tests, and with one if possible.
-    fn narrowed(&mut self, whole: Mishap, budget: &Budget) -> Result<Mishap, Failure> {
+    fn narrowed(&mut self, whole: FailingInput, budget: &Budget) -> Result<FailingInput, Failure> {
         if self.is_hasty || whole.run.ending != Ending::TimedOut || whole.tests.len() == 1 {
             return self.bisected(whole, budget);
         }
@@ -130,14 +130,14 @@ impl<'a> Trial<'a> {
         }
     }
 
-    fn bisected(&mut self, mut mishap: Mishap, budget: &Budget) -> Result<Mishap, Failure> {
-        if mishap.tests.len() > 1
-            && let Some(alone) = self.attempt(&mishap.tests[mishap.culprit..=mishap.culprit], budget)?
+    fn bisected(&mut self, mut failing: FailingInput, budget: &Budget) -> Result<FailingInput, Failure> {
+        if failing.tests.len() > 1
+            && let Some(alone) = self.attempt(&failing.tests[failing.culprit..=failing.culprit], budget)?
         {
             return Ok(alone);
         }
-        'fewer: while mishap.tests.len() > 1 {
-            let (tests, culprit) = (&mishap.tests, mishap.culprit);
+        'fewer: while failing.tests.len() > 1 {
+            let (tests, culprit) = (&failing.tests, failing.culprit);
             let (half, quarter) = (tests.len() / 2, tests.len().div_ceil(4));
             let ranges = [0..half, half..tests.len(), culprit.saturating_sub(1)..culprit + 1, 0..culprit + 1];
             let ranges = ranges.into_iter().chain([quarter..tests.len(), 0..tests.len() - quarter]);
@@ -147,13 +147,13 @@ impl<'a> Trial<'a> {
                     && !tried.contains(&range)
                     && let Some(fewer) = self.attempt(&tests[range.clone()], budget)?
                 {
-                    mishap = fewer;
+                    failing = fewer;
                     continue 'fewer;
                 }
                 tried.push(range);
             }
             break;
         }
-        Ok(mishap)
+        Ok(failing)
     }
 }

@@ -74,10 +74,11 @@ impl Row {
     }
 
     /// The same for two rows of one game, whatever other parameters their tables have columns for.
-    pub fn identity(&self) -> Box<str> {
+    pub fn identity(&self) -> (Box<str>, bool) {
         let mut set = self.params.clone();
         set.retain(|_, cell| !cell.is_empty());
-        super::job::identity(&self.game, &set)
+        let is_misere = self.results.first().is_some_and(|cell| cell.eq_ignore_ascii_case("true"));
+        (super::job::identity(&self.game, &set), is_misere)
     }
 
     pub fn params(&self) -> impl Iterator<Item = String> {

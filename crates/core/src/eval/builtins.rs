@@ -66,7 +66,11 @@ pub fn apply_builtin(builtin: Builtin, arguments: &[Value], meter: &mut Meter) -
             let (limit, leading) = (number(&arguments[arguments.len() - 1])?, &arguments[..arguments.len() - 1]);
             let sequence = sequence_of(builtin, leading)?;
             let members = sequence.iter().flat_map(Sequence::members).take_while(|member| *member <= limit);
-            Value::list(gather(members.map(Value::from), meter)?)
+            // Each prime is found by testing the numbers since the last.
+            let (steps, search) = (if builtin == Builtin::Primes { 100 } else { 2 }, &mut meter.budget().meter());
+            let found = gather(members.take_while(|_| search.spend(steps).is_ok()).map(Value::from), meter)?;
+            meter.budget().check()?;
+            Value::list(found)
         }
     })
 }

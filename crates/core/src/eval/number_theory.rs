@@ -1,11 +1,11 @@
 //! Primes, factors and digits.
 
 use dashu_base::UnsignedAbs;
-use num_prime::nt_funcs::{factorize64, is_prime64};
 
 use super::fault;
 use crate::budget::{Meter, Stop};
 use crate::game::{Halt, Int, IntExt};
+use crate::primes;
 
 /// Above 2^64 only this much trial division is tried, because a probable prime is no proof.
 const TRIAL_DIVISORS: u64 = 1 << 16;
@@ -14,7 +14,7 @@ const FACTORING_STEPS: u64 = 200;
 
 pub fn is_prime(number: &Int, meter: &mut Meter) -> Result<bool, Halt> {
     if number.bits() <= 64 || number.negative() {
-        return Ok(number.to_u64().is_some_and(is_prime64));
+        return Ok(number.to_u64().is_some_and(primes::is_prime));
     }
     for divisor in 2..TRIAL_DIVISORS {
         meter.spend(number.bits() as u64 / 64)?;
@@ -34,9 +34,7 @@ pub fn factorization(number: &Int, meter: &mut Meter) -> Result<Vec<(u64, usize)
     for divisor in 2..TRIAL_DIVISORS {
         if let Some(word) = rest.to_u64() {
             meter.spend(FACTORING_STEPS)?;
-            if word > 1 {
-                factors.extend(factorize64(word));
-            }
+            factors.extend(primes::prime_powers(word));
             return Ok(factors);
         }
         let exponent = remove_factor(&mut rest, &divisor.into(), meter)?;

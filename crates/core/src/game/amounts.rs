@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::{Int, IntExt};
 use crate::budget::{Budget, Stop};
+use crate::primes::is_prime;
 
 /// `first, first + step, ...` up to and including `last`, which is a member; endless without one.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -81,7 +82,7 @@ impl Sequence {
     /// Above 2^64 no number counts as prime; laws of games that take primes are never more than conjectured.
     fn contains(&self, amount: &Int) -> bool {
         match self {
-            Sequence::Primes => amount.to_u64().is_some_and(num_prime::nt_funcs::is_prime64),
+            Sequence::Primes => amount.to_u64().is_some_and(is_prime),
             Sequence::Polynomial { coefficients, divisor } => {
                 let at = |k: &Int| coefficients.iter().rfold(Int::ZERO, |sum, c| sum * k + c) / divisor;
                 let bits = (0..=amount.bits()).rev().map(|bit| Int::ONE << bit);
@@ -100,7 +101,7 @@ impl Sequence {
             Sequence::Geometric { first, base } => {
                 Box::new(successors(Some(first.clone()), move |member| Some(member * base)))
             }
-            Sequence::Primes => Box::new((2u64..).filter(|&n| num_prime::nt_funcs::is_prime64(n)).map(Int::from)),
+            Sequence::Primes => Box::new((2u64..).filter(|&n| is_prime(n)).map(Int::from)),
             Sequence::Fibonacci => Box::new(
                 successors(Some((Int::ONE, Int::from(2))), |(a, b)| Some((b.clone(), a + b))).map(|pair| pair.0),
             ),

@@ -1,7 +1,7 @@
 //! Text to rules: the rule language, numbers and positions.
 
+mod ambiguous_input;
 mod cursor;
-mod doubts;
 mod encoding;
 mod expression;
 mod lexer;
@@ -15,8 +15,8 @@ mod statement;
 mod tests;
 mod text;
 
+pub use ambiguous_input::refuse_doubtful_set;
 pub use cursor::{Parsed, within_name_limit};
-pub use doubts::refuse_doubtful_set;
 pub use encoding::{decode, no_text, refuse_zero_bytes, tidied};
 pub use numbers::{parse_integer, parse_natural};
 pub use positions::{after_verb, parse_positions, parse_rectangle};

@@ -1,7 +1,7 @@
 //! Positions as typed: `17`, `3,5`, `(3, 5)`, `5x7`, `[0,2,1]`, `abba`.
 
+use super::ambiguous_input::{refuse_scientific_board, refuse_spaced_thousands, refuse_thousands};
 use super::cursor::Parsed;
-use super::doubts::{refuse_scientific_board, refuse_spaced_thousands, refuse_thousands};
 use super::numbers::parse_natural;
 use super::rows::{Delimiter, csv_fields, refuse_error_cell, split_words};
 use super::text::{UNREADABLE, plain_text, unquoted, unreadable_bytes, visible_text};

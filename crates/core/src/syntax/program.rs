@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use super::ambiguous_input::refuse_doubtful_set;
 use super::cursor::{Cursor, Parsed, within_name_limit};
-use super::doubts::refuse_doubtful_set;
 use super::lexer::Token;
 use super::numbers::parse_integer;
 use super::resolve::Scope;

@@ -6,8 +6,8 @@ use std::cell::RefCell;
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 use smallvec::{SmallVec, smallvec};
 
+use super::ambiguous_input::groups_thousands;
 use super::cursor::Parsed;
-use super::doubts::groups_thousands;
 use super::text::plain;
 use crate::game::{Diagnostic, abridged};
 
@@ -15,6 +15,7 @@ use crate::game::{Diagnostic, abridged};
 pub const MOST_COLUMNS: usize = 1 << 14;
 /// The error values that neither end in `!` or `?` nor hold a `/`. Most are `#N/A` in another language.
 const UNMARKED_ERRORS: [&str; 7] = ["NV", "NA", "YOK", "HIÁNYZIK", "NENÍ_K_DISPOZICI", "NEDOSTUPNÝ", "GETTING_DATA"];
+const ERRORS_IN_ANY_CASE: [&str; 8] = ["n/a", "div/0!", "num!", "name?", "value!", "ref!", "null!", "error"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Delimiter {
@@ -134,7 +135,7 @@ pub fn refuse_error_cell(row: &str, at: usize) -> Parsed<()> {
     } else {
         let is_capitals = name.contains(char::is_alphabetic) && !name.contains(char::is_lowercase);
         is_capitals && (name.ends_with(['!', '?']) || name.contains('/') || UNMARKED_ERRORS.contains(&name))
-            || name.eq_ignore_ascii_case("n/a")
+            || ERRORS_IN_ANY_CASE.iter().any(|error| name.eq_ignore_ascii_case(error))
     };
     if is_error {
         let fault = Diagnostic::new(format!("`{}` is a spreadsheet's error value", abridged(cell)));
@@ -171,7 +172,10 @@ mod tests {
     #[test]
     fn an_error_value_is_told_from_a_comment() {
         let is_refused = |row: &str| refuse_error_cell(row, row.find('#').unwrap()).is_err();
-        for cell in "#N/A #DIV/0! #VALUE! #REF! #NAME? #NUM! #NULL! #SPILL! #NV #¡VALOR! #Н/Д #N/D ####".split(' ') {
+        for cell in
+            "#N/A #DIV/0! #VALUE! #REF! #NAME? #NUM! #NULL! #SPILL! #NV #¡VALOR! #Н/Д #N/D #### #Div/0! #Name? #Error"
+                .split(' ')
+        {
             for row in [format!("3\t{cell}\t3"), format!("{cell},3"), format!("3 {cell}"), format!("3;\"{cell}\"")] {
                 assert!(is_refused(&row), "{row}");
             }

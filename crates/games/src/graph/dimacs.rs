@@ -10,7 +10,10 @@ const PROBLEM: &str = "`p edge VERTICES EDGES`";
 
 /// The lines that are neither empty nor comments, with their numbers.
 fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let is_comment = |word: &str| word == "c" || word.starts_with(['#', '%']);
+    let is_comment = |word: &str| {
+        word.strip_prefix('c').is_some_and(|rest| rest.chars().all(|sign| "-=*".contains(sign)))
+            || word.starts_with(['#', '%'])
+    };
     (1..).zip(text.lines()).filter(move |(_, line)| !line.split_whitespace().next().is_none_or(is_comment))
 }
 

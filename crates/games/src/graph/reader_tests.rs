@@ -59,6 +59,9 @@ fn a_line_of_sizes_is_a_header_only_if_it_fits() {
     assert_eq!(read_as("5 2\n1 2\n2 3\n", Header::Absent).unwrap().edges.len(), 3);
     assert_eq!(edges("5 2\n1 2\n2 6\n"), "5>2 1>2 2>6");
     assert_eq!(edges("3 2\n3 1 5\n2 1 4\n"), "3>1 2>1");
+    assert_eq!(edges("4 2 {}\n1 2 {}\n2 3 {}\n"), "4>2 1>2 2>3");
+    assert_eq!(edges("source target {}\na b {}\n"), "source>target a>b");
+    assert_eq!(read_as("u,v\na,b\nu,v\nb,c", Header::Present).unwrap().edges.len(), 2);
     assert_eq!(edges("5 3\n1 2\n2 3\n"), "5>3 1>2 2>3");
     assert_eq!(read_as("a b\nc d\n", Header::Present).unwrap().edges.len(), 1);
 }
@@ -114,6 +117,7 @@ fn a_label_keeps_what_could_be_a_separator_or_a_comment() {
         ("room # 1,room # 2\nroom # 2,room # 3", "room # 1>room # 2 room # 2>room # 3"),
         ("from,to\n#1,#2\n#2,#3", "#1>#2 #2>#3"),
         ("a,#1\n#1,b\n#old,c\n# note, too", "a>#1 #1>b"),
+        ("a,%1\n%1,b\n% note, too", "a>%1 %1>b"),
         ("(0, 0) (0, 1) {}\n(0, 1) (1, 1) {}", "(0, 0)>(0, 1) (0, 1)>(1, 1)"),
         ("0,0 0,1\n0,0 1,0\n0,1 1,1\n1,0 1,1", "0,0>0,1 0,0>1,0 0,1>1,1 1,0>1,1"),
         ("New York,Boston,3", "New York>Boston"),
@@ -134,7 +138,8 @@ fn a_label_keeps_what_could_be_a_separator_or_a_comment() {
 
 #[test]
 fn a_first_row_of_unknown_words_is_ambiguous() {
-    for text in ["Von,Nach\na,b\nb,c", "起点;终点\n1;2", "u\tv\na\tb", "u v\n1 2\n2 3"] {
+    for text in ["Von,Nach\na,b\nb,c", "起点;终点\n1;2", "u\tv\na\tb", "u v\n1 2\n2 3", "0,1\na,b", "0,1,2\na,b,7"]
+    {
         assert!(refusal(text).contains("line 1") && refusal(text).contains("-p header="), "{text}");
         let count = |header| read_as(text, header).unwrap().edges.len();
         assert_eq!(count(Header::Absent), count(Header::Present) + 1);

@@ -2,10 +2,10 @@
 
 mod bits;
 mod checkpoint;
+mod cycle_meter;
 mod dense;
 mod moves;
 mod outcomes;
-mod pace;
 mod period;
 mod planes;
 mod probes;
@@ -32,7 +32,7 @@ use sprague_core::budget::{Budget, Stop};
 use sprague_core::game::{PeriodTheorem, TakeBreak};
 use sprague_core::table::Values;
 
-use self::pace::Pace;
+use self::cycle_meter::CycleMeter;
 use self::splitting::Splitting;
 use self::subtraction::Subtraction;
 use self::totals::Totals;
@@ -78,7 +78,7 @@ impl HeapTable {
     /// Computes at least `len` heaps. After a stop, the values that are there are final.
     pub fn extend_to(&mut self, len: usize, budget: &Budget) -> Result<(), Stop> {
         let HeapTable { game, values, theorem, tuning, kernel, next_look } = self;
-        let pace = &mut Pace::new(budget, len);
+        let meter = &mut CycleMeter::new(budget, len);
         while values.len() < len {
             budget.check()?;
             if values.len() >= *next_look {
@@ -86,17 +86,17 @@ impl HeapTable {
                 if tuning.copy_periods
                     && !matches!(kernel, Kernel::Periodic(_))
                     && let Some(theorem) = *theorem
-                    && let Some(period) = period::proved(theorem, values, pace)?
+                    && let Some(period) = period::proved(theorem, values, meter)?
                 {
                     *kernel = Kernel::Periodic(period);
                 }
             }
             let stage = len.min(*next_look);
             match kernel {
-                Kernel::Splitting(kernel) => kernel.extend(game, values, stage, tuning, pace)?,
-                Kernel::Subtraction(kernel) => kernel.extend(game, values, stage, tuning, pace)?,
-                Kernel::Totals(kernel) => kernel.extend(values, stage, tuning, pace)?,
-                Kernel::Periodic(period) => period::repeat(values, *period, len, pace)?,
+                Kernel::Splitting(kernel) => kernel.extend(game, values, stage, tuning, meter)?,
+                Kernel::Subtraction(kernel) => kernel.extend(game, values, stage, tuning, meter)?,
+                Kernel::Totals(kernel) => kernel.extend(values, stage, tuning, meter)?,
+                Kernel::Periodic(period) => period::repeat(values, *period, len, meter)?,
             }
         }
         Ok(())

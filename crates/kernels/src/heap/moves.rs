@@ -6,7 +6,9 @@ use sprague_core::budget::{Budget, Stop};
 use sprague_core::game::{Amounts, IntExt, Progression, TakeBreak};
 
 /// No table has this many heaps, so a progression that gets here is as good as endless.
-const OUT_OF_REACH: usize = usize::MAX >> 8;
+const OUT_OF_REACH: u64 = 1 << 56;
+/// It leaves room for sums of a stride's numbers.
+const LARGEST_IN_STRIDE: usize = usize::MAX >> 8;
 
 /// How far to list amounts for a table of `len` heaps that is to reach `target`: far enough that listing is rare,
 /// and never so far that an absurd target costs memory before the table does.
@@ -68,8 +70,12 @@ impl Stride {
     }
 
     fn new(progression: &Progression) -> Option<Self> {
-        let within_reach = |number: &sprague_core::game::Int| number.to_usize().filter(|&number| number < OUT_OF_REACH);
-        let last = progression.last.as_ref().and_then(within_reach);
+        let within_reach =
+            |number: &sprague_core::game::Int| number.to_usize().filter(|&number| number <= LARGEST_IN_STRIDE);
+        let last = match progression.last.as_ref().filter(|&last| *last < OUT_OF_REACH.into()) {
+            Some(last) => Some(within_reach(last)?),
+            None => None,
+        };
         Some(Stride { first: within_reach(&progression.first)?, last, step: within_reach(&progression.step)? })
     }
 

@@ -9,8 +9,8 @@ use sprague_core::budget::{Budget, Stop};
 use sprague_core::game::{Amounts, IntExt};
 
 use super::bits::Bits;
+use super::cycle_meter::CycleMeter;
 use super::moves::{Runs, Stride, horizon_for};
-use super::pace::Pace;
 use super::recurrence;
 use super::simd::{Simd, with_simd};
 use super::tuning::Tuning;
@@ -101,18 +101,18 @@ impl OutcomeTable {
 
     /// Computes at least `len` heaps. After a stop, the outcomes that are there are final.
     pub fn extend_to(&mut self, len: usize, budget: &Budget) -> Result<(), Stop> {
-        let pace = &mut Pace::new(budget, len);
+        let meter = &mut CycleMeter::new(budget, len);
         while self.len() < len {
             budget.check()?;
             if self.len() >= self.next_look && self.period.is_none() {
                 self.next_look = self.len() + self.len() / 2;
                 // A heap's outcome depends only on the last `most_taken`, so once those recur, all that follow do.
                 let period =
-                    self.most_taken.map_or(Ok(None), |window| recurrence::of_last(&self.losing, window, pace))?;
+                    self.most_taken.map_or(Ok(None), |window| recurrence::of_last(&self.losing, window, meter))?;
                 self.period = period.filter(|period| self.tuning.copy_periods && self.len() - period >= self.given);
             }
             if let Some(period) = self.period {
-                return self.repeat(period, len, pace);
+                return self.repeat(period, len, meter);
             }
             if self.len() >= self.horizon {
                 let horizon = horizon_for(self.len(), len);
@@ -124,7 +124,7 @@ impl OutcomeTable {
             let end = len.min(self.horizon).min(self.next_look).min(self.len() + self.tuning.segment);
             let sieved = with_simd!(self.tuning.backend, simd => simd.vectorize(
                 #[inline(always)]
-                || self.sieve(end, pace),
+                || self.sieve(end, meter),
             ));
             if sieved.is_err() {
                 self.cursors.fill(0);
@@ -151,17 +151,17 @@ impl OutcomeTable {
     /// The least `shift >= 1` at which the last `window` outcomes occur earlier in the table.
     /// Takes linear time and constant memory.
     pub fn recurrence_of_last(&self, window: usize, budget: &Budget) -> Result<Option<usize>, Stop> {
-        recurrence::of_last(&self.losing, window, &mut Pace::new(budget, self.len()))
+        recurrence::of_last(&self.losing, window, &mut CycleMeter::new(budget, self.len()))
     }
 
     /// Settles the heaps up to `end`. The marks start at the word that holds the first of them.
     #[inline(always)]
-    fn sieve(&mut self, end: usize, pace: &mut Pace) -> Result<(), Stop> {
+    fn sieve(&mut self, end: usize, meter: &mut CycleMeter) -> Result<(), Stop> {
         let (start, base) = (self.len(), self.len() / 64 * 64);
-        self.losing.prepare(end, pace.budget)?;
+        self.losing.prepare(end, meter.budget)?;
         self.losers.take_if(|losers| losers.len() > SPARE_LOSERS + start / 128 || u32::try_from(end).is_err());
         if let Some(losers) = &mut self.losers {
-            pace.budget.reserve(losers, end - start)?;
+            meter.budget.reserve(losers, end - start)?;
         }
         self.marks.clear();
         self.marks.resize((end - base).div_ceil(64), 0);
@@ -184,7 +184,7 @@ impl OutcomeTable {
                 }
                 None => mark_from_bits(marks, base, amount, self.losing.words()),
             }
-            pace.spend(16 + marks.len() / 4, start)?;
+            meter.spend(16 + marks.len() / 4, start)?;
         }
 
         while self.losing.len() < end {
@@ -207,18 +207,18 @@ impl OutcomeTable {
                     work += 2;
                 }
             }
-            pace.spend(work, heap)?;
+            meter.spend(work, heap)?;
         }
         Ok(())
     }
 
-    fn repeat(&mut self, period: usize, len: usize, pace: &mut Pace) -> Result<(), Stop> {
+    fn repeat(&mut self, period: usize, len: usize, meter: &mut CycleMeter) -> Result<(), Stop> {
         const STEP: usize = 1 << 20;
-        self.losing.reserve(len, pace.budget)?;
+        self.losing.reserve(len, meter.budget)?;
         let (first, mut distance) = (self.len() - period, period);
         while self.len() < len {
             let end = len.min(self.len() + STEP);
-            self.losing.prepare(end, pace.budget)?;
+            self.losing.prepare(end, meter.budget)?;
             while self.len() < end {
                 // Any multiple of the period will do, and a long one keeps the reads away from the writes.
                 if distance < 1 << 12 && self.len() - first >= 2 * distance {
@@ -227,7 +227,7 @@ impl OutcomeTable {
                 let count = distance.min(64).min(end - self.len());
                 self.losing.append(self.losing.word_from(self.len() - distance) & u64::MAX >> (64 - count), count);
             }
-            pace.spend(STEP / 8, end)?;
+            meter.spend(STEP / 8, end)?;
         }
         Ok(())
     }

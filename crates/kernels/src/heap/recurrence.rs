@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, RandomState};
 use sprague_core::budget::{Budget, Stop};
 use sprague_core::table::{Cell, Values, with_cells};
 
-use super::pace::Pace;
+use super::cycle_meter::CycleMeter;
 use super::simd::{Backend, Simd, array_at, with_simd};
 
 /// The shifts that one call of [`Symbols::candidates`] covers.
@@ -52,13 +52,13 @@ impl<T: Cell> Symbols for [T] {
 
 /// The least `shift >= 1` at which the last `window` values occur earlier.
 pub fn recurrence_of_last(values: &Values, window: usize, budget: &Budget) -> Result<Option<usize>, Stop> {
-    let pace = &mut Pace::new(budget, values.len());
-    with_cells!(values, cells => of_last(cells.as_slice(), window, pace))
+    let meter = &mut CycleMeter::new(budget, values.len());
+    with_cells!(values, cells => of_last(cells.as_slice(), window, meter))
 }
 
 /// The least `shift >= 1` at which the last `window` symbols occur earlier.
-pub fn of_last<S: Symbols + ?Sized>(symbols: &S, window: usize, pace: &mut Pace) -> Result<Option<usize>, Stop> {
-    let spend = |cycles| pace.spend(cycles, symbols.count());
+pub fn of_last<S: Symbols + ?Sized>(symbols: &S, window: usize, meter: &mut CycleMeter) -> Result<Option<usize>, Stop> {
+    let spend = |cycles| meter.spend(cycles, symbols.count());
     with_simd!(Backend::fastest(), simd => simd.vectorize(
         #[inline(always)]
         move || by_comparison(simd, symbols, window, spend),

@@ -7,8 +7,8 @@ use sprague_core::budget::{Budget, Stop};
 use sprague_core::game::{Amounts, TakeBreak};
 use sprague_core::table::{Cell, Values, with_cells};
 
+use super::cycle_meter::CycleMeter;
 use super::moves::{Runs, Stride, horizon_for};
-use super::pace::Pace;
 
 /// Progressions that would make the cycle longer are treated as single amounts.
 const LONGEST_CYCLE: usize = 1 << 10;
@@ -63,23 +63,23 @@ impl Sliding {
         2 * CYCLES_PER_UPDATE * (ends + scattered)
     }
 
-    pub fn extend(&mut self, values: &mut Values, len: usize, pace: &mut Pace) -> Result<(), Stop> {
+    pub fn extend(&mut self, values: &mut Values, len: usize, meter: &mut CycleMeter) -> Result<(), Stop> {
         self.tallies.resize_with(self.cycle, Tally::default);
         while values.len() < len {
             if self.heap >= self.horizon {
-                self.list_updates(horizon_for(self.heap, pace.total), pace.budget)?;
+                self.list_updates(horizon_for(self.heap, meter.total), meter.budget)?;
             }
             let cycles = CYCLES_PER_UPDATE * (2 + self.updates.gained_for_good.len() + 2 * self.updates.gained.len());
             let count = (STRETCH * 64 / cycles).clamp(1, STRETCH);
             let end = len.min(self.horizon).min(self.heap + count);
-            let slid = with_cells!(values, cells => self.slide(cells, end, pace.budget))
-                .and_then(|too_wide| too_wide.map_or(Ok(()), |value| values.push(value, pace.budget)));
+            let slid = with_cells!(values, cells => self.slide(cells, end, meter.budget))
+                .and_then(|too_wide| too_wide.map_or(Ok(()), |value| values.push(value, meter.budget)));
             if slid.is_err() {
                 // The tallies may hold half of a heap, so they are rebuilt from the table.
                 (self.heap, self.tallies) = (0, Vec::new());
             }
             slid?;
-            pace.spend(count * cycles, values.len())?;
+            meter.spend(count * cycles, values.len())?;
         }
         Ok(())
     }

@@ -4,9 +4,9 @@ use sprague_core::budget::Stop;
 use sprague_core::game::{IntExt, TakeBreak};
 use sprague_core::table::Values;
 
+use super::cycle_meter::CycleMeter;
 use super::dense::Dense;
 use super::moves::{Moves, horizon_for};
-use super::pace::Pace;
 use super::simd::with_simd;
 use super::sparse::{self, Sparse};
 use super::tuning::Tuning;
@@ -33,19 +33,19 @@ impl Splitting {
         values: &mut Values,
         len: usize,
         tuning: &Tuning,
-        pace: &mut Pace,
+        meter: &mut CycleMeter,
     ) -> Result<(), Stop> {
         while values.len() < len {
             if values.len() >= self.moves.horizon {
-                self.moves = Moves::new(game, horizon_for(values.len(), len), pace.budget)?;
+                self.moves = Moves::new(game, horizon_for(values.len(), len), meter.budget)?;
             }
             with_simd!(tuning.backend, simd => {
                 let advanced = match &mut self.sparse {
-                    Some(sparse) => sparse.advance(simd, &self.moves, values, len, tuning, pace)?,
+                    Some(sparse) => sparse.advance(simd, &self.moves, values, len, tuning, meter)?,
                     None => false,
                 };
                 if !advanced {
-                    self.dense.step(simd, &self.moves, values, tuning, pace)?;
+                    self.dense.step(simd, &self.moves, values, tuning, meter)?;
                 }
             });
         }

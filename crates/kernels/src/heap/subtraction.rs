@@ -4,8 +4,8 @@ use sprague_core::budget::{Budget, Stop};
 use sprague_core::game::TakeBreak;
 use sprague_core::table::{Cell, Values, with_cells};
 
+use super::cycle_meter::CycleMeter;
 use super::moves::{Runs, horizon_for};
-use super::pace::Pace;
 use super::planes::{self, Planes};
 use super::simd::{LANES, Lanes, Simd, with_simd};
 use super::sliding::Sliding;
@@ -36,18 +36,18 @@ impl Subtraction {
         values: &mut Values,
         len: usize,
         tuning: &Tuning,
-        pace: &mut Pace,
+        meter: &mut CycleMeter,
     ) -> Result<(), Stop> {
         // The stencil would take a heap 0 of its own making for an option.
-        if values.len() == 0 {
-            values.push(0, pace.budget)?;
+        if values.is_empty() {
+            values.push(0, meter.budget)?;
         }
         while values.len() < len {
             if let Some(sliding) = &mut self.sliding {
-                return sliding.extend(values, len, pace);
+                return sliding.extend(values, len, meter);
             }
             if values.len() >= self.horizon {
-                self.list_amounts(game, horizon_for(values.len(), pace.total), pace.budget)?;
+                self.list_amounts(game, horizon_for(values.len(), meter.total), meter.budget)?;
             }
             let count = self.amounts.len();
             let by_planes = count >= tuning.amounts_for_planes;
@@ -64,10 +64,10 @@ impl Subtraction {
             }
             let end = len.min(self.horizon);
             if by_planes {
-                self.sieve(values, end, tuning, pace)?;
+                self.sieve(values, end, tuning, meter)?;
                 continue;
             }
-            with_simd!(tuning.backend, simd => self.settle(simd, values, end, pace))?;
+            with_simd!(tuning.backend, simd => self.settle(simd, values, end, meter))?;
             if values.len() < end {
                 self.words = WORD_COUNTS.into_iter().find(|&words| words > self.words).unwrap_or(2 * self.words);
                 self.stencil = None;
@@ -85,21 +85,27 @@ impl Subtraction {
     }
 
     /// Extends `values` by one range of planes towards `end`, or finds that they outgrow every set.
-    fn sieve(&mut self, values: &mut Values, end: usize, tuning: &Tuning, pace: &mut Pace) -> Result<(), Stop> {
+    fn sieve(&mut self, values: &mut Values, end: usize, tuning: &Tuning, meter: &mut CycleMeter) -> Result<(), Stop> {
         let first = values.len();
         let planes = match self.planes.take().filter(|planes| planes.heaps.end <= end) {
             Some(planes) => planes,
-            None => Planes::new(first..end, &self.amounts, tuning, pace.budget)?,
+            None => Planes::new(first..end, &self.amounts, tuning, meter.budget)?,
         };
         let (planes, most_values) = (self.planes.insert(planes), 32 * tuning.most_words);
-        with_simd!(tuning.backend, simd => planes.settle(simd, &self.clearing, values, most_values, pace))?;
+        with_simd!(tuning.backend, simd => planes.settle(simd, &self.clearing, values, most_values, meter))?;
         self.words = if values.len() > first { planes.value.div_ceil(32) } else { tuning.most_words + 1 };
         self.planes = None;
         Ok(())
     }
 
     /// Extends `values` to `end`, or to the first heap whose value does not fit in a set.
-    fn settle<S: Simd>(&mut self, simd: S, values: &mut Values, end: usize, pace: &mut Pace) -> Result<(), Stop> {
+    fn settle<S: Simd>(
+        &mut self,
+        simd: S,
+        values: &mut Values,
+        end: usize,
+        meter: &mut CycleMeter,
+    ) -> Result<(), Stop> {
         let words = self.words;
         let taps: Vec<Tap> = self.amounts.iter().map(|&offset| Tap { offset, xor: 0 }).collect();
         let (close, far) = taps.split_at(taps.partition_point(|tap| tap.offset < FAR));
@@ -120,12 +126,12 @@ impl Subtraction {
             with_cells!(&*values, cells => gather_far(simd, cells, far, words, sets));
             for sets in sets.chunks_exact(CHUNK / LANES * words) {
                 let codes = stencil.settle(simd, sets, &mut |_, _| None);
-                values.append(&codes[..codes.len().min(end - values.len())], pace.budget)?;
+                values.append(&codes[..codes.len().min(end - values.len())], meter.budget)?;
                 if codes.len() < CHUNK {
                     return Ok(());
                 }
             }
-            pace.spend(heaps * (16 + stencil::gather_cycles(taps.len(), words)), values.len())?;
+            meter.spend(heaps * (16 + stencil::gather_cycles(taps.len(), words)), values.len())?;
         }
         Ok(())
     }

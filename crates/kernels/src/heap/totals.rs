@@ -10,8 +10,8 @@ use sprague_core::budget::{Budget, Stop};
 use sprague_core::game::{Amounts, IntExt, TakeBreak};
 use sprague_core::table::{Cell, Values, with_cells};
 
+use super::cycle_meter::CycleMeter;
 use super::moves::{Moves, Runs, Stride, horizon_for};
-use super::pace::Pace;
 use super::simd::{SPAN, Simd, with_simd};
 use super::splits::mark_splits;
 use super::tuning::Tuning;
@@ -81,23 +81,29 @@ impl Totals {
         }
     }
 
-    pub fn extend(&mut self, values: &mut Values, len: usize, tuning: &Tuning, pace: &mut Pace) -> Result<(), Stop> {
+    pub fn extend(
+        &mut self,
+        values: &mut Values,
+        len: usize,
+        tuning: &Tuning,
+        meter: &mut CycleMeter,
+    ) -> Result<(), Stop> {
         while values.len() < len {
             if values.len() >= self.moves.horizon {
-                let horizon = horizon_for(values.len(), pace.total);
+                let horizon = horizon_for(values.len(), meter.total);
                 for stream in &mut self.streams {
-                    stream.listed = Runs::new(&stream.amounts, horizon, pace.budget)?.to_vec(pace.budget)?;
+                    stream.listed = Runs::new(&stream.amounts, horizon, meter.budget)?.to_vec(meter.budget)?;
                 }
-                self.moves = Moves::new(&self.unsplit, horizon, pace.budget)?;
+                self.moves = Moves::new(&self.unsplit, horizon, meter.budget)?;
             }
             let value = with_cells!(&*values, cells => {
                 while self.total <= cells.len() {
-                    with_simd!(tuning.backend, simd => self.enter_total(simd, cells, pace.budget))?;
-                    pace.spend(self.total + self.seen.len(), cells.len())?;
+                    with_simd!(tuning.backend, simd => self.enter_total(simd, cells, meter.budget))?;
+                    meter.spend(self.total + self.seen.len(), cells.len())?;
                 }
-                self.next_value(cells, pace)
+                self.next_value(cells, meter)
             })?;
-            values.push(value, pace.budget)?;
+            values.push(value, meter.budget)?;
         }
         Ok(())
     }
@@ -138,7 +144,7 @@ impl Totals {
         Ok(())
     }
 
-    fn next_value<T: Cell>(&mut self, cells: &[T], pace: &mut Pace) -> Result<u32, Stop> {
+    fn next_value<T: Cell>(&mut self, cells: &[T], meter: &mut CycleMeter) -> Result<u32, Stop> {
         let (heap, options) = (cells.len(), &mut self.options);
         options.clear();
         options.resize(self.seen.len() / SPAN, 0);
@@ -149,11 +155,11 @@ impl Totals {
         for stream in self.streams.iter().filter(|stream| !stream.three_parts) {
             for set in stream.listed.iter().map_while(|&amount| stream.sets.get(amount)) {
                 unite(options, set);
-                pace.spend(4 + set.len(), heap)?;
+                meter.spend(4 + set.len(), heap)?;
             }
         }
         if self.streams.iter().any(|stream| stream.three_parts) {
-            self.add_three_parts(cells, pace)?;
+            self.add_three_parts(cells, meter)?;
         }
         let full = self.options.iter().take_while(|&&word| word == u64::MAX).count();
         let rest = self.options.get(full).map_or(0, |word| word.trailing_ones() as usize);
@@ -162,17 +168,17 @@ impl Totals {
 
     /// An xor moves whole words by its high bits, which is cheap, and bits within words by its low six. So the sets
     /// are first united by those six bits, and then swapped into place together.
-    fn add_three_parts<T: Cell>(&mut self, cells: &[T], pace: &mut Pace) -> Result<(), Stop> {
+    fn add_three_parts<T: Cell>(&mut self, cells: &[T], meter: &mut CycleMeter) -> Result<(), Stop> {
         let (heap, words, unswapped) = (cells.len(), self.options.len(), &mut self.unswapped);
         unswapped.clear();
-        pace.budget.reserve(unswapped, 64 * words)?;
+        meter.budget.reserve(unswapped, 64 * words)?;
         unswapped.resize(64 * words, 0);
         for stream in self.streams.iter().filter(|stream| stream.three_parts) {
             for &amount in stream.listed.iter().take_while(|&&amount| amount + 3 <= heap) {
                 for (smallest, set) in cells[1..=(heap - amount) / 3].iter().zip(stream.sets.range(amount + 1..)) {
                     let (sum, high) = (&mut unswapped[smallest.index() % 64 * words..][..words], smallest.index() / 64);
                     set.iter().enumerate().for_each(|(at, word)| sum[at ^ high] |= word);
-                    pace.spend(4 + set.len(), heap)?;
+                    meter.spend(4 + set.len(), heap)?;
                 }
             }
         }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use sprague_core::game::{Int, IntExt};
+use sprague_core::primes::prime_powers;
 use sprague_core::table::Values;
 
 /// `g(n + period) = g(n) + saltus` for every `n >= preperiod`.
@@ -82,7 +83,7 @@ impl Periodic {
             self.value(&heap.into()) + saltus_of(period) == self.value(&(heap + period).into())
         };
         let mut period = self.period;
-        for (prime, _) in num_prime::nt_funcs::factorize64(self.period as u64) {
+        for (prime, _) in prime_powers(self.period as u64) {
             let (prime, phases) = (prime as usize, self.preperiod..self.preperiod + self.period);
             while period.is_multiple_of(prime) && phases.clone().all(|heap| repeats(heap, period / prime)) {
                 period /= prime;

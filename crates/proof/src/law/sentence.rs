@@ -19,7 +19,7 @@ pub fn of(law: &Law) -> String {
         (Form::Recurrence(recurrence), ..) => {
             format!("{loses} {function} = 0, where {}", recurrence.equations(&position))
         }
-        (Form::Theorem(theorem), ..) if theorem.measure() == law.measure => theorem.statement().says.to_owned(),
+        (Form::Theorem(theorem), ..) if theorem.measure() == law.measure => theorem.statement().text.to_owned(),
         (Form::Theorem(_), ..) => format!("{loses} {function} = 0"),
         (Form::Automaton(dfa, _), ..) => {
             let machine = format!("an automaton of {} states, reading {position} in {},", dfa.states(), dfa.numeration);

@@ -14,7 +14,7 @@ pub struct TurningTurtles;
 
 impl Theorem for TurningTurtles {
     fn statement(&self) -> Statement {
-        Statement { name: "Lenstra's theorem for Turning Turtles", says: "a head at place n is a Nim heap of n" }
+        Statement { name: "Lenstra's theorem for Turning Turtles", text: "a head at place n is a Nim heap of n" }
     }
 
     fn form(&self, measure: Measure) -> Option<Form> {
@@ -49,7 +49,7 @@ impl Theorem for MockTurtles {
     fn statement(&self) -> Statement {
         Statement {
             name: "The Mock Turtle theorem",
-            says: "a head at place n has the value 2n or 2n + 1, whichever has an odd number of 1s",
+            text: "a head at place n has the value 2n or 2n + 1, whichever has an odd number of 1s",
         }
     }
 
@@ -118,7 +118,7 @@ impl Theorem for Ruler {
     fn statement(&self) -> Statement {
         Statement {
             name: "The Ruler theorem",
-            says: "a head at place n has the value of the largest power of 2 that divides n",
+            text: "a head at place n has the value of the largest power of 2 that divides n",
         }
     }
 

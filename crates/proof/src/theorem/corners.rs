@@ -54,7 +54,7 @@ impl Theorem for TurningCorners {
     fn statement(&self) -> Statement {
         Statement {
             name: "Lenstra's theorem for Turning Corners",
-            says: "a head at (x, y) has the nim product of x and y as its value",
+            text: "a head at (x, y) has the nim product of x and y as its value",
         }
     }
 

@@ -13,7 +13,7 @@ pub struct ListNim;
 
 impl Theorem for ListNim {
     fn statement(&self) -> Statement {
-        Statement { name: "Bouton's theorem", says: "the value of a list of Nim heaps is their xor" }
+        Statement { name: "Bouton's theorem", text: "the value of a list of Nim heaps is their xor" }
     }
 
     fn routine(&self) -> Option<Routine> {
@@ -49,7 +49,7 @@ impl Theorem for Lasker {
     fn statement(&self) -> Statement {
         Statement {
             name: "The theorem for Lasker's Nim",
-            says: "a heap's value is its size, except that 4k + 3 and 4k + 4 swap values",
+            text: "a heap's value is its size, except that 4k + 3 and 4k + 4 swap values",
         }
     }
 
@@ -132,7 +132,7 @@ impl Theorem for Moore {
     fn statement(&self) -> Statement {
         Statement {
             name: "Moore's theorem",
-            says: "when a move may lower up to k heaps, a position loses exactly when the number of 1s in each \
+            text: "when a move may lower up to k heaps, a position loses exactly when the number of 1s in each \
                    binary column is a multiple of k + 1",
         }
     }

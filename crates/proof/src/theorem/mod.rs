@@ -29,12 +29,12 @@ use crate::law::{Form, Histogram, Measure, Periodic};
 #[derive(Clone, Copy)]
 pub struct Statement {
     pub name: &'static str,
-    pub says: &'static str,
+    pub text: &'static str,
 }
 
 impl fmt::Display for Statement {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}.", self.name, self.says)
+        write!(f, "{}: {}.", self.name, self.text)
     }
 }
 

@@ -36,7 +36,7 @@ impl Theorem for FibonacciNim {
     fn statement(&self) -> Statement {
         Statement {
             name: "Whinihan's theorem",
-            says: "in Fibonacci Nim, the player to move wins exactly when the smallest term of the heap's \
+            text: "in Fibonacci Nim, the player to move wins exactly when the smallest term of the heap's \
                    Zeckendorf sum may be taken",
         }
     }
@@ -90,7 +90,7 @@ impl Theorem for Euclid {
     fn statement(&self) -> Statement {
         Statement {
             name: "The theorem of Cairns, Ho and Lengyel for Euclid's game",
-            says: "if the larger number holds the smaller q times, the value is q - 1 when the next pair of \
+            text: "if the larger number holds the smaller q times, the value is q - 1 when the next pair of \
                    Euclid's algorithm has a value of at least q, and otherwise q",
         }
     }

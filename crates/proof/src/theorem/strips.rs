@@ -13,7 +13,7 @@ impl Theorem for Staircase {
     fn statement(&self) -> Statement {
         Statement {
             name: "The staircase theorem",
-            says: "coins that come down from an even step can be moved on at once, so the value is the xor of the \
+            text: "coins that come down from an even step can be moved on at once, so the value is the xor of the \
                    odd steps",
         }
     }
@@ -60,7 +60,7 @@ impl Theorem for SilverDollar {
     fn statement(&self) -> Statement {
         Statement {
             name: "The theorem for coins on a strip",
-            says: "the value is the xor of every other gap, starting with the gap before the last coin",
+            text: "the value is the xor of every other gap, starting with the gap before the last coin",
         }
     }
 
@@ -97,7 +97,7 @@ impl Theorem for Welter {
     fn statement(&self) -> Statement {
         Statement {
             name: "Welter's theorem",
-            says: "the value is the xor of the squares and, for each pair of them at distance d, of d xor (d - 1)",
+            text: "the value is the xor of the squares and, for each pair of them at distance d, of d xor (d - 1)",
         }
     }
 

@@ -3,6 +3,7 @@
 use dashu_base::{Abs, BitTest, ExtendedGcd};
 use sprague_core::budget::{Budget, Meter, Stop};
 use sprague_core::game::{Diagnostic, Int, IntExt, MAX_BITS};
+use sprague_core::primes::prime_powers;
 use sprague_proof::law::Histogram;
 
 use super::spectrum::Spectrum;
@@ -61,7 +62,7 @@ impl<'a> Tuples<'a> {
         // The division by the number of masks must come out exact, so it is part of the working modulus.
         let ring = modulus.as_ref().map(|modulus| modulus << spectrum.bits);
         let primes = modulus.as_ref().and_then(Int::to_u64).map(|modulus| {
-            let odd = num_prime::nt_funcs::factorize64(modulus).into_keys().filter(|&prime| prime > 2);
+            let odd = prime_powers(modulus).into_iter().map(|(prime, _)| prime).filter(|&prime| prime > 2);
             odd.chain([2]).map(Int::from).collect::<Vec<Int>>()
         });
         let factors = if *is_ordered { size } else { size.min(&spectrum.positions) };

@@ -2,6 +2,7 @@
 
 use sprague_core::budget::{Budget, Stop, Work};
 use sprague_core::game::{Builtin, Expr, ExprKind, Operator};
+use sprague_core::primes::prime_powers;
 use sprague_proof::law::Length;
 
 use self::Operation::*;
@@ -187,7 +188,7 @@ pub fn whole_law_terms(points: &Points) -> Vec<Term> {
     digit_sources.extend(pairs(&lowered).map(|(a, b)| a.with(BitOr, b).with(Add, &one)));
     terms.extend(digit_sources.iter().flat_map(Term::statistics));
     if let [heap] = &variables[..] {
-        let factors = |value: i64| num_prime::nt_funcs::factorize64(value.max(1) as u64).values().sum::<usize>() as i64;
+        let factors = |value: i64| prime_powers(value.max(1) as u64).iter().map(|power| power.1).sum::<usize>() as i64;
         terms.push(heap.through(Builtin::PrimeFactors, factors).through(Builtin::Len, |count| count));
         terms.push(heap.through(Builtin::Isqrt, i64::isqrt));
     }

@@ -13,7 +13,7 @@ use crate::{Answer, Failure, Undecided, policy};
 
 const HOW: &str = "Computed from a table of every position that fits in this one.";
 /// Where a theorem gives the winner, a table with more moves than this is filled only if there is a time limit.
-const MOST_MOVES_AWAITED: usize = 1 << 33;
+const MOST_MOVES_AWAITED: u64 = 1 << 33;
 
 pub struct ChompBoards {
     /// Or else it only applies theorems.

@@ -81,7 +81,7 @@ impl Strategy for LongComputation {
             && left / 2 <= given_up.allowed
         {
             query.stop = Some(given_up.stop);
-            return Ok(None);
+            return Ok(attempt(known.computed(position, query.measure, &policy::LOOKING_UP.of(budget)))?.ok());
         }
         // A table may prove a period long before it gets to the position.
         let may_repeat = known.tables.as_ref().is_some_and(|tables| {

@@ -8,7 +8,7 @@ mod xor;
 pub use endless::EndlessPlay;
 pub use misere::{MisereNim, MisereSearch};
 pub use solution::{Component, Move, Solution, remaining};
-pub use xor::{Alone, Xor};
+pub use xor::{SinglePosition, Xor};
 
 use sprague_core::budget::Budget;
 use sprague_core::game::{Diagnostic, Game, Int, Outcome, Status, abridged};

@@ -9,9 +9,9 @@ use crate::finding::{Finding, MoveQuery};
 use crate::{Answer, Failure, Solver};
 
 /// One position needs only its outcome, which is often known where the Grundy value is not.
-pub struct Alone;
+pub struct SinglePosition;
 
-impl SumTheory for Alone {
+impl SumTheory for SinglePosition {
     fn solve(
         &mut self,
         solvers: &mut [Solver],

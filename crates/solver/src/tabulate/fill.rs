@@ -29,7 +29,7 @@ fn listed(
     mut find: impl FnMut(u64) -> Result<(Cell, Evidence), Failure>,
 ) -> Result<(Vec<Cell>, Evidence), Failure> {
     let (mut cells, mut evidence, mut meter) = (Vec::new(), Evidence::Computed, budget.meter());
-    budget.reserve(&mut cells, total as usize)?;
+    budget.reserve(&mut cells, total.try_into().map_err(|_| Stop::Memory)?)?;
     for (done, at) in (0..).zip(order) {
         meter.spend(16)?;
         let (cell, own_evidence) = find(at)?;
@@ -110,7 +110,8 @@ impl Solver {
     ) -> Result<Filled, Failure> {
         let (&Frame { ref from, side, arity }, total) = (frame, frame.len());
         if let Some(from) = from.to_usize().filter(|&from| !by_law && from <= ALWAYS_COMPUTED) {
-            return match self.known.searcher.grid_from(from as u32, &vec![side as usize; arity], budget) {
+            let sides = vec![side.try_into().map_err(|_| Stop::Memory)?; arity];
+            return match self.known.searcher.grid_from(from as u32, &sides, budget) {
                 Err(Halt::Stop(stop)) => Err(self.known.undecided(Some(stop), measure).into()),
                 grid => Ok((Cells::Grid(grid?), Evidence::Computed)),
             };

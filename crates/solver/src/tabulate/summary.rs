@@ -41,7 +41,7 @@ fn grid_summary(values: &[u32], measure: Measure, budget: &Budget) -> Result<Sum
 
 impl Table<'_> {
     pub fn summary(&self, budget: &Budget) -> Result<Summary, Stop> {
-        let heaps = self.first_heap()..self.first_heap().saturating_add(self.side as usize);
+        let heaps = self.first_heap()..self.first_heap().saturating_add(self.side.try_into().unwrap_or(usize::MAX));
         match &self.cells {
             Cells::Column(Column::Grundy(table)) if self.measure == Measure::Grundy => {
                 let (histogram, largest_at) = histogram::of_values(table.values(), heaps.clone());

@@ -45,8 +45,10 @@ pub fn run(arguments: &Arguments, shared: &Shared, budget: &Budget, out: &mut dy
     if report.failed.is_none() && report.passed.iter().all(|(_, count)| *count == 0) {
         return Err(no_tests(&phases).into());
     }
-    let explained =
-        report.failed.as_ref().and_then(|(_, mishap)| phases.truth.explain(&mishap.tests[mishap.culprit].case, budget));
+    let explained = report
+        .failed
+        .as_ref()
+        .and_then(|(_, failing)| phases.truth.explain(&failing.tests[failing.culprit].case, budget));
     let stressed = Stressed {
         report: &report,
         explained: explained.as_ref(),

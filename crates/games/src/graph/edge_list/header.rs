@@ -47,7 +47,10 @@ impl<'a> Opening<'a> {
         let (rest, sizes) = (rows(text).skip(hints + 1), sizes(first));
         match header {
             Header::Absent => return Ok(after(hints)),
-            Header::Present => return Ok(Opening { vertices: sizes.map(|sizes| sizes.0), ..after(hints + 1) }),
+            Header::Present => {
+                let (names, vertices) = (sizes.is_none().then_some(first), sizes.map(|sizes| sizes.0));
+                return Ok(Opening { names, vertices, ..after(hints + 1) });
+            }
             Header::Guess => {}
         }
         if let Some((vertices, edges)) = sizes.filter(|&sizes| sizes_fit(sizes, rest.clone(), after(hints + 1).layout))
@@ -90,7 +93,9 @@ impl<'a> Opening<'a> {
 fn named_layout(row: &str) -> Option<(Layout, bool)> {
     SEPARATORS.into_iter().find_map(|separator| {
         let letters = |field: &Field| made_plain(&field.text).to_lowercase().replace([' ', '_', '-', '.'], "");
-        let names: Vec<String> = separator.fields(row)?.iter().map(letters).collect();
+        // Only an edge has attributes.
+        let fields = separator.fields(row).filter(|fields| fields.iter().all(|field| !field.text.starts_with('{')))?;
+        let names: Vec<String> = fields.iter().map(letters).collect();
         let position = |known: &[&str]| {
             let with = |ending| {
                 names.iter().position(|name| name.strip_suffix(ending).is_some_and(|stem| known.contains(&stem)))
@@ -118,8 +123,15 @@ fn may_be_names<'a>(first: &str, rest: impl Iterator<Item = Row<'a>> + Clone, la
     let is_word = |end: &Field| end.text.contains(char::is_alphabetic) && !is_number(end);
     let has = |row, test: fn(&Ends) -> bool| layout.edge(row).is_some_and(|ends| test(&ends));
     let is_table = is_csv || layout.separator != Separator::Blanks;
-    layout.columns == Columns::Pair
-        && layout.edge(first).is_some_and(|ends| ends.iter().all(is_word) && !recur(&ends, rest.clone(), layout))
+    // A data frame numbers its columns from 0.
+    let are_names = |ends: &Ends| {
+        layout.columns == Columns::Pair && ends.iter().all(is_word)
+            || is_table
+                && ends.each_ref().map(|end| &*end.text) == ["0", "1"]
+                && rest.clone().all(|(_, row)| has(row, |ends| !ends.iter().any(is_number)))
+    };
+    !first.contains('{')
+        && layout.edge(first).is_some_and(|ends| are_names(&ends) && !recur(&ends, rest.clone(), layout))
         && rest.clone().next().is_some()
         && rest
             .into_iter()
@@ -134,7 +146,7 @@ fn sizes(row: &str) -> Option<(u64, u64)> {
         return Some((vertices, vertices.checked_sub(1)?));
     }
     let layout = Layout::of_edges([(0, row)].into_iter(), false).filter(|layout| layout.columns == Columns::Pair)?;
-    let [vertices, edges] = layout.edge(row)?;
+    let [vertices, edges] = layout.edge(row).filter(|_| !row.contains('{'))?;
     natural(&vertices.text).zip(natural(&edges.text))
 }
 

@@ -13,6 +13,9 @@ use self::layout::{Columns, Ends, Layout};
 use self::rows::{Row, SEPARATORS, all_rows, is_comment, rows};
 use super::file::{GraphFile, Header, natural};
 
+/// These start a comment, or else a label.
+const MARKS: [char; 2] = ['#', '%'];
+
 pub fn read(text: &str, header: Header, file: &mut GraphFile, budget: &Budget) -> Result<(), Halt> {
     let opening = Opening::of(text, header, file)?;
     let mut meter = budget.meter();
@@ -28,7 +31,7 @@ pub fn read(text: &str, header: Header, file: &mut GraphFile, budget: &Budget) -
             file.remark(number, "the third column is read as a weight, and ignored");
         }
     }
-    if text.contains('#') {
+    if text.contains(MARKS) {
         review_comments(text, &opening, file, budget)?;
     }
     remark_on_equal_numbers(file);
@@ -58,13 +61,13 @@ fn remark_on_equal_numbers(file: &mut GraphFile) {
     file.remarks.extend(twins.map(|twins| format!("{}: {twins} are two vertices, since labels are text", file.name)));
 }
 
-/// A `#` may start a comment or belong to a label. Once the other labels are known, they tell which.
+/// Once the other labels are known, they tell a marked label from a comment.
 fn review_comments(text: &str, opening: &Opening, file: &mut GraphFile, budget: &Budget) -> Result<(), Halt> {
-    let mut has_marked_labels = (0..file.labels.len() as u32).any(|vertex| file.labels.name(vertex).starts_with('#'));
+    let mut has_marked_labels = (0..file.labels.len() as u32).any(|vertex| file.labels.name(vertex).starts_with(MARKS));
     // Otherwise `#from #to` is a header that was made a comment.
     let has_no_such_header = opening.names.is_some() || file.edges.is_empty();
     let (mut meter, mut has_remarked) = (budget.meter(), false);
-    for (number, row) in all_rows(text).filter(|(_, row)| row.contains('#')) {
+    for (number, row) in all_rows(text).filter(|(_, row)| row.contains(MARKS)) {
         meter.spend(16)?;
         let layout = opening.layout.or_else(|| Layout::of_edges([(number, row)].into_iter(), false));
         let ends = layout.and_then(|layout| layout.edge(row));
@@ -76,14 +79,14 @@ fn review_comments(text: &str, opening: &Opening, file: &mut GraphFile, budget: 
         }
         refuse_error_cell(row.trim_start(), 0).map_err(|fault| file.placed(number, fault))?;
         let is_marked =
-            |label: &str| label.strip_prefix('#').is_some_and(|rest| rest.starts_with(char::is_alphanumeric));
+            |label: &str| label.strip_prefix(MARKS).is_some_and(|rest| rest.starts_with(char::is_alphanumeric));
         let Some(ends) = ends.filter(|[from, _]| is_marked(&from.text)) else { continue };
         let [from_is_known, to_is_known] = ends.each_ref().map(|end| file.labels.find(&end.text).is_some());
         let to_is_marked = is_marked(&ends[1].text);
         if from_is_known || has_marked_labels && (to_is_known || to_is_marked) || has_no_such_header && to_is_marked {
             add_edge(&ends, number, file, budget)?;
             has_marked_labels = true;
-        } else if (opening.names.is_some() || has_marked_labels || to_is_marked)
+        } else if (opening.names.is_some() || has_marked_labels || to_is_marked || to_is_known)
             && !std::mem::replace(&mut has_remarked, true)
         {
             file.remark(number, "read as a comment; if it is an edge, put its first label in quotes");

@@ -10,8 +10,8 @@ use sprague_core::table::Cell;
 use super::cover::{Cover, Effort, TOTALS, WORD};
 use super::sweep::{CYCLES_PER_GROUP, NEAR, Sweep};
 use super::watch::next_missing;
+use crate::heap::cycle_meter::CycleMeter;
 use crate::heap::moves::Moves;
-use crate::heap::pace::Pace;
 use crate::heap::simd::{SPAN, Simd};
 use crate::heap::sparse::MOST_TAKEN;
 use crate::heap::splits::{find_part, find_split};
@@ -39,11 +39,11 @@ impl Ahead {
         moves: &Moves,
         (cells, bound): (&[T], usize),
         tuning: &Tuning,
-        pace: &mut Pace,
+        meter: &mut CycleMeter,
     ) -> Result<(u32, usize), Stop> {
         let (heap, mut cycles) = (cells.len(), 300);
         if !self.heaps.contains(&heap) {
-            cycles += self.advance(simd, moves, (cells, bound), tuning, pace)?;
+            cycles += self.advance(simd, moves, (cells, bound), tuning, meter)?;
         }
         let row = self.missing.len() / self.heaps.len();
         let missing = &self.missing[(heap - self.heaps.start) * row..][..row];
@@ -64,7 +64,7 @@ impl Ahead {
                 work += found.map_or(heap / 2, |split| split.part) * moves.splits.len() / 8;
                 found.is_some()
             };
-            pace.spend(work, heap)?;
+            meter.spend(work, heap)?;
             cycles += work;
             if !is_option {
                 break;
@@ -81,9 +81,9 @@ impl Ahead {
         moves: &Moves,
         (cells, bound): (&[T], usize),
         tuning: &Tuning,
-        pace: &mut Pace,
+        meter: &mut CycleMeter,
     ) -> Result<usize, Stop> {
-        let (heap, budget, cycles) = (cells.len(), pace.budget, AtomicUsize::new(0));
+        let (heap, budget, cycles) = (cells.len(), meter.budget, AtomicUsize::new(0));
         let (least, most) = (moves.splits[0], moves.splits[moves.splits.len() - 1]);
         let threads_for = |cycles: usize| budget.threads().min(1 + cycles / tuning.threaded_cycles);
         if heap - least + NEAR / 4 > self.cover.totals.end {
@@ -99,7 +99,7 @@ impl Ahead {
         let (cover, share) = (&self.cover, heaps.len().div_ceil(threads));
         let sweep = Sweep { simd, moves, cells, bound, budget };
         let jobs = heaps.clone().step_by(share).zip(self.missing.chunks_mut(share * row));
-        pace.budget.share_out(threads, jobs, |(first, missing)| {
+        meter.budget.share_out(threads, jobs, |(first, missing)| {
             missing.fill(u64::MAX);
             for (heap, missing) in (first..).zip(missing.chunks_exact_mut(row)) {
                 moves.splits.iter().for_each(|taken| cover.strike_shown(heap - taken, missing));
@@ -109,7 +109,7 @@ impl Ahead {
         })?;
         self.heaps = heaps;
         let cycles = cycles.into_inner();
-        pace.spend(cycles, heap)?;
+        meter.spend(cycles, heap)?;
         Ok(cycles)
     }
 }

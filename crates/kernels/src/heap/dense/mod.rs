@@ -4,9 +4,9 @@
 //! [sweep] seeks the others. That pays where splits far outnumber values, so it is tried, and kept if it is quicker.
 
 mod ahead;
-mod alone;
 mod cover;
 mod digits;
+mod one_heap;
 mod sweep;
 mod watch;
 
@@ -14,10 +14,10 @@ use sprague_core::budget::Stop;
 use sprague_core::table::{Cell, Values, with_cells};
 
 use self::ahead::Ahead;
-use self::alone::Alone;
 use self::cover::TOTALS;
+use self::one_heap::OneHeap;
+use super::cycle_meter::CycleMeter;
 use super::moves::Moves;
-use super::pace::Pace;
 use super::simd::Simd;
 use super::tuning::Tuning;
 
@@ -36,7 +36,7 @@ pub struct Dense {
     /// The or of the first `surveyed` values.
     bits: u32,
     surveyed: usize,
-    alone: Alone,
+    one_heap: OneHeap,
     ahead: Ahead,
     streak: Streak,
     /// While the kernel looks ahead, the cycles that a heap took alone.
@@ -53,10 +53,10 @@ impl Dense {
         moves: &Moves,
         values: &mut Values,
         tuning: &Tuning,
-        pace: &mut Pace,
+        meter: &mut CycleMeter,
     ) -> Result<(), Stop> {
-        let value = with_cells!(&*values, cells => self.next_value(simd, moves, cells, tuning, pace))?;
-        values.push(value, pace.budget)
+        let value = with_cells!(&*values, cells => self.next_value(simd, moves, cells, tuning, meter))?;
+        values.push(value, meter.budget)
     }
 
     fn next_value<S: Simd, T: Cell>(
@@ -65,7 +65,7 @@ impl Dense {
         moves: &Moves,
         cells: &[T],
         tuning: &Tuning,
-        pace: &mut Pace,
+        meter: &mut CycleMeter,
     ) -> Result<u32, Stop> {
         let heap = cells.len();
         if heap > self.surveyed + REVIEW {
@@ -77,9 +77,9 @@ impl Dense {
         let bound = (self.bits as usize + 1).next_power_of_two();
         let may_look_ahead = heap >= ahead::LEAST_LEN && bound <= digits::MOST_VALUE_BOUND;
         let (value, cycles) = if may_look_ahead && (self.to_beat.is_some() || tuning.always_ahead) {
-            self.ahead.value(simd, moves, (cells, bound), tuning, pace)?
+            self.ahead.value(simd, moves, (cells, bound), tuning, meter)?
         } else {
-            self.alone.value(simd, moves, (cells, bound), tuning, pace)?
+            self.one_heap.value(simd, moves, (cells, bound), tuning, meter)?
         };
         self.streak = Streak { heaps: self.streak.heaps + 1, cycles: self.streak.cycles.saturating_add(cycles) };
         if may_look_ahead && heap >= self.next_choice {
@@ -98,7 +98,7 @@ impl Dense {
             }
             None if 3 * least_ahead < 2 * per_heap => (Some(per_heap), TOTALS),
             None => (None, REVIEW),
-            Some(alone) if per_heap < alone => (Some(alone + alone / 10), TOTALS.max(heap / 8)),
+            Some(one_heap) if per_heap < one_heap => (Some(one_heap + one_heap / 10), TOTALS.max(heap / 8)),
             Some(_) => (None, heap / 2),
         };
         (self.streak, self.to_beat, self.next_choice) = (Streak::default(), to_beat, heap + wait);

@@ -18,8 +18,8 @@ use sprague_core::table::Values;
 
 use self::pass::{PIECE, Pass, Piece, Task};
 use self::shifts::{BLOCK, Block, GROUP, Shifts};
+use super::cycle_meter::CycleMeter;
 use super::moves::Runs;
-use super::pace::Pace;
 use super::simd::Simd;
 use super::tuning::Tuning;
 
@@ -83,10 +83,10 @@ impl Planes {
         clearing: &Runs,
         values: &mut Values,
         most_values: usize,
-        pace: &mut Pace,
+        meter: &mut CycleMeter,
     ) -> Result<(), Stop> {
-        self.run_passes(simd, clearing, values, most_values, pace)?;
-        if *self.left.get_mut() > 0 { Ok(()) } else { values.append(&self.found[..self.heaps.len()], pace.budget) }
+        self.run_passes(simd, clearing, values, most_values, meter)?;
+        if *self.left.get_mut() > 0 { Ok(()) } else { values.append(&self.found[..self.heaps.len()], meter.budget) }
     }
 
     fn run_passes<S: Simd>(
@@ -95,7 +95,7 @@ impl Planes {
         clearing: &Runs,
         values: &Values,
         most_values: usize,
-        pace: &mut Pace,
+        meter: &mut CycleMeter,
     ) -> Result<(), Stop> {
         let task = &Task { values, reach: self.reach, clearing, heaps: self.heaps.clone(), left: &self.left };
         // The pieces go round a ring of threads.
@@ -104,7 +104,7 @@ impl Planes {
             let _ = next.send(Piece { settled, found });
         }
         let (own, others) = self.passes.split_at_mut(1);
-        pace.budget.scope(|spawn| {
+        meter.budget.scope(|spawn| {
             let mut helpers = Vec::new();
             for pass in others {
                 let ((before, from), to, (order, orders)) = (channel(), next.clone(), channel());
@@ -120,7 +120,7 @@ impl Planes {
                 helpers.iter().rev().zip(self.value + 1..).for_each(|(helper, value)| _ = helper.send(value));
                 own[0].run(simd, task, self.value, &inbox, &next);
                 self.value += 1 + helpers.len();
-                pace.spend(self.cycles_per_pass, task.heaps.end - task.left.load(Relaxed))?;
+                meter.spend(self.cycles_per_pass, task.heaps.end - task.left.load(Relaxed))?;
             }
             Ok(())
         })

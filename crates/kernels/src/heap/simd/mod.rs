@@ -31,7 +31,6 @@ pub struct Sieve {
     /// Value `v` has bit `v / 64` of word `v % 64`.
     words: [u16; 64],
     /// Value `v` has bit `v / 128` in the xor of byte `v % 128` with the bytes 16, 32, ... before it.
-    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
     steps: [u8; 128],
 }
 

@@ -3,10 +3,10 @@
 //! It [guesses](guess) that the next heaps are common and [verifies](verify) them afterwards. A guess that fails is
 //! rolled back with all that follow, and the dense kernel computes that heap.
 
+mod append_only;
 mod guess;
 mod rarity;
 mod run;
-mod tape;
 mod verify;
 
 use self::guess::Pattern;
@@ -16,8 +16,8 @@ use sprague_core::table::{Cell, Values};
 
 use self::run::Run;
 use self::verify::{BATCH, Claim, Verifier};
+use super::cycle_meter::CycleMeter;
 use super::moves::Moves;
-use super::pace::Pace;
 use super::simd::Simd;
 use super::stencil::{self, CHUNK};
 use super::tuning::Tuning;
@@ -76,13 +76,13 @@ impl Sparse {
         values: &mut Values,
         len: usize,
         tuning: &Tuning,
-        pace: &mut Pace,
+        meter: &mut CycleMeter,
     ) -> Result<bool, Stop> {
         let before = values.len();
         match values {
             _ if before < self.resume_at => {}
-            Values::U8(cells) => self.try_run(simd, moves, cells, len, tuning, pace)?,
-            Values::U16(cells) => self.try_run(simd, moves, cells, len, tuning, pace)?,
+            Values::U8(cells) => self.try_run(simd, moves, cells, len, tuning, meter)?,
+            Values::U16(cells) => self.try_run(simd, moves, cells, len, tuning, meter)?,
             Values::U32(_) => {}
         }
         Ok(values.len() > before)
@@ -95,10 +95,10 @@ impl Sparse {
         cells: &mut Vec<T>,
         len: usize,
         tuning: &Tuning,
-        pace: &mut Pace,
+        meter: &mut CycleMeter,
     ) -> Result<(), Stop> {
-        let Some(rarity) = self.classify(moves, cells, tuning, pace)? else { return Ok(()) };
-        let (start, budget) = (cells.len(), pace.budget);
+        let Some(rarity) = self.classify(moves, cells, tuning, meter)? else { return Ok(()) };
+        let (start, budget) = (cells.len(), meter.budget);
         // A move that leaves a rare heap on its own is in no tap, so the last rare heap must be out of reach.
         let calm = start - self.rare.last().unwrap_or(&0);
         // Waiting for more calm is the cheaper bet only until the dense kernel has spent what a start would.
@@ -127,7 +127,7 @@ impl Sparse {
         }
         let claim = Claim { moves, rarity, settled: start, value_bound: self.counts.len(), tuning, budget };
         let run = Run::new(simd, &pattern, claim, (cells, &mut self.codes), end, batch, helpers);
-        let (verified, outcome) = run.finish(&mut self.verifiers, pace);
+        let (verified, outcome) = run.finish(&mut self.verifiers, meter);
         cells.truncate(verified);
         self.classified = verified;
         if verified < end {
@@ -143,19 +143,19 @@ impl Sparse {
         moves: &Moves,
         cells: &[T],
         tuning: &Tuning,
-        pace: &mut Pace,
+        meter: &mut CycleMeter,
     ) -> Result<Option<Rarity>, Stop> {
         let outgrown = |cell: &T| cell.index() >= self.counts.len();
         if let Some(rarity) = self.rarity
             && !cells[self.classified..].iter().any(outgrown)
         {
-            self.list_rare(rarity, cells, pace)?;
+            self.list_rare(rarity, cells, meter)?;
             if self.rare.len() < self.review_at {
                 return Ok(self.rarity);
             }
         }
         let previous = self.rarity.take();
-        self.count(cells, pace)?;
+        self.count(cells, meter)?;
         // The dense kernel makes a pass over the splits, after marking some for each value.
         let dense_cycles = cells.len() * moves.splits.len() / 16 + 8 * self.counts.len();
         let worthwhile = |&(_, rare): &(Rarity, u64)| {
@@ -171,24 +171,24 @@ impl Sparse {
             self.rare.clear();
             self.classified = 1;
         }
-        self.list_rare(rarity, cells, pace)?;
+        self.list_rare(rarity, cells, meter)?;
         self.review_at = (rare + rare / 8 + 1) as usize;
         self.rarity = Some(rarity);
         Ok(self.rarity)
     }
 
-    fn list_rare<T: Cell>(&mut self, rarity: Rarity, cells: &[T], pace: &mut Pace) -> Result<(), Stop> {
+    fn list_rare<T: Cell>(&mut self, rarity: Rarity, cells: &[T], meter: &mut CycleMeter) -> Result<(), Stop> {
         while self.classified < cells.len() {
             let heaps = self.classified..cells.len().min(self.classified + SCAN);
             self.rare.extend(rarity.rare_heaps(cells, heaps.clone()));
             self.classified = heaps.end;
-            pace.spend(4 * heaps.len(), cells.len())?;
+            meter.spend(4 * heaps.len(), cells.len())?;
         }
         Ok(())
     }
 
     /// Counts the values of all heaps, or stops at one that is too large for this kernel.
-    fn count<T: Cell>(&mut self, cells: &[T], pace: &mut Pace) -> Result<(), Stop> {
+    fn count<T: Cell>(&mut self, cells: &[T], meter: &mut CycleMeter) -> Result<(), Stop> {
         while self.counted < cells.len() {
             let heaps = self.counted..cells.len().min(self.counted + SCAN);
             let largest = cells[heaps.clone()].iter().fold(T::default(), |most, &cell| most.max(cell));
@@ -201,7 +201,7 @@ impl Sparse {
                 self.counts[cells[heap].index()][heap % 2] += 1;
             }
             self.counted = heaps.end;
-            pace.spend(4 * heaps.len(), cells.len())?;
+            meter.spend(4 * heaps.len(), cells.len())?;
         }
         Ok(())
     }

@@ -14,10 +14,10 @@ use std::{hint, thread};
 use sprague_core::budget::Stop;
 use sprague_core::table::Cell;
 
+use super::append_only::AppendOnly;
 use super::guess::{Chunk, Pattern, Share};
-use super::tape::Tape;
 use super::verify::{Claim, Verifier};
-use crate::heap::pace::Pace;
+use crate::heap::cycle_meter::CycleMeter;
 use crate::heap::simd::{LANES, Lanes, Simd, array_at};
 use crate::heap::stencil::{CHUNK, FAR, HISTORY};
 
@@ -49,8 +49,8 @@ pub struct Run<'a, S, T: Cell> {
     shares: usize,
     /// The place of the first new heap among the codes.
     history: usize,
-    cells: Padded<Tape<'a, T>>,
-    codes: Padded<Tape<'a, u16>>,
+    cells: Padded<AppendOnly<'a, T>>,
+    codes: Padded<AppendOnly<'a, u16>>,
     next_gather: Padded<AtomicUsize>,
     deliveries: Vec<Padded<Mutex<Delivery>>>,
     next_batch: Padded<AtomicUsize>,
@@ -81,8 +81,8 @@ impl<'a, S: Simd, T: Cell> Run<'a, S, T> {
             helpers,
             shares,
             history: codes.len(),
-            cells: Padded(Tape::new(cells)),
-            codes: Padded(Tape::new(codes)),
+            cells: Padded(AppendOnly::new(cells)),
+            codes: Padded(AppendOnly::new(codes)),
             next_gather: Padded::default(),
             deliveries: (0..OPEN_CHUNKS * shares).map(|_| Padded::default()).collect(),
             next_batch: Padded::default(),
@@ -92,15 +92,15 @@ impl<'a, S: Simd, T: Cell> Run<'a, S, T> {
     }
 
     /// Appends guesses, and returns the length up to which they are right. There is a verifier for every thread.
-    pub fn finish(self, verifiers: &mut [Verifier], pace: &mut Pace) -> (usize, Result<(), Stop>) {
+    pub fn finish(self, verifiers: &mut [Verifier], meter: &mut CycleMeter) -> (usize, Result<(), Stop>) {
         let (own, others) = verifiers.split_at_mut(1);
-        let outcome = pace.budget.scope(|spawn| {
+        let outcome = meter.budget.scope(|spawn| {
             for verifier in &mut others[..self.helpers] {
                 // If the host has no thread to spare, the leader does that work too.
                 spawn(Box::new(|| self.help(verifier)));
             }
             let _dismissal = Dismissal(&self.guessing_over);
-            let outcome = self.lead(&mut own[0], pace);
+            let outcome = self.lead(&mut own[0], meter);
             let keep = if outcome.is_ok() { self.cells.0.items().len() } else { self.unclaimed() };
             self.first_doubt.fetch_min(keep, Relaxed);
             self.guessing_over.store(true, Release);
@@ -110,7 +110,7 @@ impl<'a, S: Simd, T: Cell> Run<'a, S, T> {
         (self.first_doubt.load(Relaxed), outcome)
     }
 
-    fn lead(&self, verifier: &mut Verifier, pace: &mut Pace) -> Result<(), Stop> {
+    fn lead(&self, verifier: &mut Verifier, meter: &mut CycleMeter) -> Result<(), Stop> {
         let (simd, pattern) = (self.simd, self.pattern);
         let (mut far, mut spare) = (self.empty_sets(), self.empty_sets());
         let mut stencil = pattern.stencil();
@@ -146,7 +146,7 @@ impl<'a, S: Simd, T: Cell> Run<'a, S, T> {
             if count < CHUNK || self.first_doubt.load(Relaxed) < self.heaps.end {
                 break;
             }
-            pace.spend(cycles, chunk.heap)?;
+            meter.spend(cycles, chunk.heap)?;
         }
         Ok(())
     }

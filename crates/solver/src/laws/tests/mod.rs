@@ -6,6 +6,7 @@ mod induction;
 mod recognition;
 mod smt;
 mod sums;
+mod theorems;
 
 use std::sync::Arc;
 

@@ -5,7 +5,7 @@ mod one_move;
 mod positions;
 
 use sprague_core::budget::{Budget, Stop, Work};
-use sprague_core::game::{Halt, Position, abridged};
+use sprague_core::game::{Halt, IntExt, Position, Program, abridged};
 use sprague_proof::law::{Form, Measure};
 
 use self::coverage::Coverage;
@@ -19,6 +19,9 @@ const MOST_INSIDE: usize = 1 << 14;
 /// The first positions may not meet every part of the rules.
 const LEAST_INSIDE: usize = 64;
 const MOST_BEYOND: usize = 400;
+/// Losses seem to stop if all lie in the first such part of the table.
+const LAST_LOSS_SHARE: usize = 4;
+const FAR_BITS: usize = 48;
 
 pub enum Vetting {
     Passed,
@@ -33,7 +36,7 @@ impl Vetting {
     pub fn objection(&self, checked: usize) -> Option<String> {
         match self {
             Vetting::Passed => None,
-            Vetting::Untested(gap) => Some(format!("among the positions up to {checked}, {gap}")),
+            Vetting::Untested(gap) => Some(format!("among the positions tried up to {checked}, {gap}")),
             Vetting::FailsAt(position) => Some(contradiction_at(position)),
         }
     }
@@ -64,6 +67,9 @@ pub fn vet(known: &Knowledge, form: &Form, measure: Measure, side: usize, budget
     if let Some(position) = failure_beyond(known, form, measure, side, budget)? {
         return Ok(Vetting::FailsAt(position));
     }
+    if measure == Measure::Outcome && losses_stop_unconfirmed(known, form, side, budget)? {
+        return Ok(Vetting::Untested("the losses seem to stop, but no large heap shows a move to one".to_owned()));
+    }
     Ok(untested_below(known, side, budget)?.map_or(Vetting::Passed, Vetting::Untested))
 }
 
@@ -81,7 +87,7 @@ pub fn failure_beyond(
             Check::Fails => Some(position),
             // Losses can be too rare to be drawn at random.
             Check::Holds(Some(loss)) if test.check(&loss, MOVES_PER_RULE, budget)? == Check::Fails => Some(loss),
-            Check::Holds(_) => None,
+            Check::Holds(_) | Check::Unconfirmed => None,
         })
     })
 }
@@ -98,7 +104,8 @@ pub fn fails_at(
     for moves_per_rule in [MOVES_PER_RULE, MOVES_PER_RULE << 7] {
         match test.check(position, moves_per_rule, &policy::ASKED_POSITION.of(budget)) {
             Ok(Check::Fails) => return Ok(true),
-            Ok(Check::Holds(None)) => {}
+            Ok(Check::Unconfirmed) => {}
+            Ok(Check::Holds(None)) => break,
             Ok(Check::Holds(Some(_))) if measure == Measure::Grundy => {}
             Ok(Check::Holds(Some(_))) => break,
             Err(Halt::Stop(stop)) if stop != Stop::Interrupted => break,
@@ -106,6 +113,26 @@ pub fn fails_at(
         }
     }
     Ok(false)
+}
+
+/// Losses that thin out fast look like the last ones. If they are, every large heap has a move to a small one.
+fn losses_stop_unconfirmed(known: &Knowledge, form: &Form, side: usize, budget: &Budget) -> Result<bool, Stop> {
+    if known.game.shape().arity() != Some(1) || known.game.program().is_none_or(Program::splits) {
+        return Ok(false);
+    }
+    let meter = &mut budget.meter();
+    for heap in (side / LAST_LOSS_SHARE..side).rev() {
+        meter.spend(4)?;
+        if !form.value(&Position::heap(heap), meter).is_ok_and(|value| !value.is_zero()) {
+            return Ok(false);
+        }
+    }
+    let test = OneMove { game: &known.game, form, measure: Measure::Outcome };
+    let far = Positions::of(known, side).beyond().take(MOST_BEYOND).filter(|it| it.size().bits() > FAR_BITS);
+    let confirmed = walk(far, budget, |position, budget| {
+        Ok((test.check(&position, MOVES_PER_RULE, budget)? != Check::Unconfirmed).then_some(()))
+    })?;
+    Ok(confirmed.is_none())
 }
 
 fn untested_below(known: &Knowledge, side: usize, budget: &Budget) -> Result<Option<String>, Stop> {

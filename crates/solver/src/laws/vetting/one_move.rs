@@ -12,6 +12,8 @@ use sprague_proof::law::{Form, Measure};
 pub enum Check {
     /// With a position that one move reaches and that the law calls a loss.
     Holds(Option<Position>),
+    /// No move to a loss was among those tried.
+    Unconfirmed,
     Fails,
 }
 
@@ -59,6 +61,10 @@ impl OneMove<'_> {
         }
         let is_whole = !is_cut && are_all_valued && !thinned.is_some_and(|thinned| thinned.has_left_out());
         let is_mex = if game.misere && moves == 0 { own.is_one() } else { own == smaller.len().into() };
-        Ok(if is_kept || is_whole && !is_mex { Check::Fails } else { Check::Holds(loss) })
+        Ok(match loss {
+            _ if is_kept || is_whole && !is_mex => Check::Fails,
+            None if !is_whole => Check::Unconfirmed,
+            loss => Check::Holds(loss),
+        })
     }
 }

@@ -41,6 +41,8 @@ impl Positions {
     /// Those of the table.
     pub fn inside(mut self) -> impl Iterator<Item = Position> {
         let side = Int::from(self.side);
+        let roots: Vec<Int> = self.constants.iter().map(IntExt::floor_sqrt).collect();
+        self.constants.extend(roots);
         self.constants.retain(|constant| *constant < side);
         std::iter::repeat_with(move || {
             let lead = match self.rng.u8(..4) {
@@ -56,7 +58,7 @@ impl Positions {
     /// Larger ones. Just past the table all moves can still be tried, so many lie there.
     pub fn beyond(mut self) -> impl Iterator<Item = Position> {
         let first_bits = Int::from(self.side).bits();
-        self.constants.retain(|constant| constant * constant >= self.side.into());
+        self.constants.retain(|constant| constant.pow(3) >= self.side.into());
         std::iter::repeat_with(move || {
             let lead = match self.rng.u8(..6) {
                 0 | 1 if !self.constants.is_empty() => self.derived_from_constants(),
@@ -81,15 +83,16 @@ impl Positions {
         self.constant() + self.rng.i8(-1..=2)
     }
 
-    /// Rules compare a constant with a coordinate, or with its square, its root or its quotient by another.
+    /// Rules compare a constant with a coordinate, or with a power of it, its root or its quotient by another.
     fn derived_from_constants(&mut self) -> Int {
         let (one, other) = (self.constant(), self.constant());
-        let base = match self.rng.u8(..8) {
+        let base = match self.rng.u8(..9) {
             0 => one.floor_sqrt(),
             1 => (one + self.rng.u8(..2)).sqr().into(),
             2 => one * other,
             3 => one + other,
             4 => one * self.rng.u8(2..5),
+            5 => (one + self.rng.u8(..2)).pow(self.rng.usize(3..5)),
             _ => one,
         };
         base + self.rng.i8(-2..=4)

@@ -3,8 +3,8 @@
 use std::ptr::NonNull;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
-/// Appends to the spare capacity of a borrowed vector, which has the new items once the tape is dropped.
-pub struct Tape<'a, T: Copy> {
+/// Appends to the spare capacity of a borrowed vector, which has the new items once this is dropped.
+pub struct AppendOnly<'a, T: Copy> {
     start: NonNull<T>,
     capacity: usize,
     len: AtomicUsize,
@@ -12,17 +12,17 @@ pub struct Tape<'a, T: Copy> {
     vector: &'a mut Vec<T>,
 }
 
-/// The one handle that appends to a tape.
-pub struct Writer<'a, T: Copy>(&'a Tape<'a, T>);
+/// The one handle that appends.
+pub struct Writer<'a, T: Copy>(&'a AppendOnly<'a, T>);
 
 // SAFETY: items below `len` are never written, and those above it are written only by the one writer and never read.
-unsafe impl<T: Copy + Send + Sync> Sync for Tape<'_, T> {}
+unsafe impl<T: Copy + Send + Sync> Sync for AppendOnly<'_, T> {}
 
-impl<'a, T: Copy> Tape<'a, T> {
+impl<'a, T: Copy> AppendOnly<'a, T> {
     pub fn new(vector: &'a mut Vec<T>) -> Self {
         let start = NonNull::new(vector.as_mut_ptr()).expect("a vector's pointer is never null");
         let (capacity, len) = (vector.capacity(), AtomicUsize::new(vector.len()));
-        Tape { start, capacity, len, has_writer: AtomicBool::new(false), vector }
+        AppendOnly { start, capacity, len, has_writer: AtomicBool::new(false), vector }
     }
 
     pub fn items(&self) -> &[T] {
@@ -31,7 +31,7 @@ impl<'a, T: Copy> Tape<'a, T> {
     }
 
     pub fn writer(&self) -> Writer<'_, T> {
-        assert!(!self.has_writer.swap(true, Ordering::Relaxed), "a tape has one writer");
+        assert!(!self.has_writer.swap(true, Ordering::Relaxed), "there is one writer");
         Writer(self)
     }
 }
@@ -40,15 +40,15 @@ impl<T: Copy> Writer<'_, T> {
     /// The vector must have had room for `items`.
     #[inline(always)]
     pub fn append(&mut self, items: &[T]) {
-        let (tape, len) = (self.0, self.0.len.load(Ordering::Relaxed));
-        assert!(items.len() <= tape.capacity - len, "room is reserved before a tape is made");
+        let (shared, len) = (self.0, self.0.len.load(Ordering::Relaxed));
+        assert!(items.len() <= shared.capacity - len, "room is reserved beforehand");
         // SAFETY: the target is spare capacity, which no reader's slice covers, and there is no other writer.
-        unsafe { tape.start.add(len).as_ptr().copy_from_nonoverlapping(items.as_ptr(), items.len()) };
-        tape.len.store(len + items.len(), Ordering::Release);
+        unsafe { shared.start.add(len).as_ptr().copy_from_nonoverlapping(items.as_ptr(), items.len()) };
+        shared.len.store(len + items.len(), Ordering::Release);
     }
 }
 
-impl<T: Copy> Drop for Tape<'_, T> {
+impl<T: Copy> Drop for AppendOnly<'_, T> {
     fn drop(&mut self) {
         // SAFETY: the writer initialised the items up to `len`, within the capacity.
         unsafe { self.vector.set_len(*self.len.get_mut()) };

@@ -6,16 +6,16 @@ use sprague_core::budget::{Budget, Progress, Stop, Work};
 const CYCLES_PER_CHECK: usize = 1 << 19;
 const CYCLES_PER_NANOSECOND: usize = 2;
 
-pub struct Pace<'a> {
+pub struct CycleMeter<'a> {
     pub budget: &'a Budget,
     pub total: usize,
     cycles: usize,
 }
 
-impl<'a> Pace<'a> {
+impl<'a> CycleMeter<'a> {
     /// For a table that is to reach `total` heaps.
     pub fn new(budget: &'a Budget, total: usize) -> Self {
-        Pace { budget, total, cycles: 0 }
+        CycleMeter { budget, total, cycles: 0 }
     }
 
     /// Records roughly `cycles` of work, with `done` heaps in the table.

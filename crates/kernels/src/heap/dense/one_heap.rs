@@ -7,8 +7,8 @@
 use sprague_core::budget::Stop;
 use sprague_core::table::Cell;
 
+use crate::heap::cycle_meter::CycleMeter;
 use crate::heap::moves::Moves;
-use crate::heap::pace::Pace;
 use crate::heap::simd::{SPAN, Sieve, Simd};
 use crate::heap::splits::{find_split, mark_splits, sift_splits};
 use crate::heap::tuning::Tuning;
@@ -17,13 +17,13 @@ use crate::heap::tuning::Tuning;
 const SIFTS_IN_A_ROW: usize = 64;
 
 #[derive(Default)]
-pub struct Alone {
+pub struct OneHeap {
     /// A flag for each xor of values.
     seen: Vec<u8>,
     sift_until: usize,
 }
 
-impl Alone {
+impl OneHeap {
     /// The value of the next heap, and about the cycles that it took. No xor reaches `bound`.
     pub fn value<S: Simd, T: Cell>(
         &mut self,
@@ -31,14 +31,14 @@ impl Alone {
         moves: &Moves,
         (cells, bound): (&[T], usize),
         tuning: &Tuning,
-        pace: &mut Pace,
+        meter: &mut CycleMeter,
     ) -> Result<(u32, usize), Stop> {
         let heap = cells.len();
         // A mex is at most the number of options, so huge values in a prefix need no flags.
         let options = heap.saturating_mul(moves.splits.len() + 1) + 1;
         let flags = bound.min(options);
         self.seen.clear();
-        pace.budget.reserve(&mut self.seen, flags + 1)?;
+        meter.budget.reserve(&mut self.seen, flags + 1)?;
         self.seen.resize(flags + 1, 0);
         let seen = &mut self.seen[..=flags];
 
@@ -54,7 +54,7 @@ impl Alone {
             mark_splits(simd, &cells[1..count + 1], &cells[total - count..total], seen);
             work += count;
         }
-        pace.spend(work, heap)?;
+        meter.spend(work, heap)?;
 
         let unmarked: usize = moves.totals(heap).map(|(_, smaller_parts)| smaller_parts.saturating_sub(marked)).sum();
         // The same on every back end, so that all count the same work.
@@ -68,14 +68,14 @@ impl Alone {
             }
             if heap < self.sift_until {
                 complete = sift(simd, moves, cells, marked, value, seen);
-                pace.spend(sift_cycles, heap)?;
+                meter.spend(sift_cycles, heap)?;
                 work += sift_cycles + 6 * (complete - value);
                 continue;
             }
             let found = find_split(simd, moves, cells, heap, T::truncate(value as u32), marked + 1);
             let passed = found.map_or(unmarked, |split| (split.part - marked) * moves.splits.len());
             let cycles = 64 + passed * size_of::<T>() / 24;
-            pace.spend(cycles, heap)?;
+            meter.spend(cycles, heap)?;
             search_cycles += cycles;
             if found.is_none() {
                 return Ok((value as u32, work + search_cycles));
