@@ -19,19 +19,20 @@ fn every_command_withholds_a_conjecture_until_it_is_asked_for() {
         (&["count", DIVISORS, "--from", "1", "--to", "1e18"], "losing"),
         (&["export", DIVISORS, "--lang", "python"], "source"),
     ] {
+        let call = &[call, &["--effort", "1"]].concat();
         let ((status, guessed), withheld) = (answer(call, &["--guess"]), answer(call, &[]));
         assert_eq!((status, &guessed["evidence"]), (0, &json!("conjectured")), "{call:?}");
         assert_eq!((withheld.0, withheld.1.get(field), &withheld.1["conjecture"]), (3, Some(&Value::Null), &guessed));
         let (status, out, err) = run(call, "");
         assert!(status == 3 && out.is_empty() && err.contains("checked up to") && err.contains("--guess"), "{err}");
-        let (status, strict) = answer(call, &["--strict", "--effort", "0.3"]);
+        let (status, strict) = answer(call, &["--strict"]);
         assert_eq!((status, strict.get(field), &strict["conjecture"]), (3, Some(&Value::Null), &Value::Null));
     }
 }
 
 #[test]
 fn a_batch_marks_the_lines_that_are_only_conjectured() {
-    let (status, out, _) = run(&["solve", DIVISORS, "--batch"], "1e18\n7\n");
+    let (status, out, _) = run(&["solve", DIVISORS, "--batch", "--effort", "1"], "1e18\n7\n");
     assert_eq!((status, out.as_str()), (3, "undecided\nlose (computed), Grundy value 0\n"));
 }
 
@@ -48,7 +49,7 @@ fn a_formula_without_a_proof_passes_only_as_a_guess() {
 
 #[test]
 fn the_computer_plays_by_a_conjecture_only_on_request() {
-    let call = ["play", DIVISORS, "1e18", "--first", "computer"];
+    let call = ["play", DIVISORS, "1e18", "--first", "computer", "--effort", "1"];
     let (status, out, err) = run(&call, "");
     assert!(status == 3 && !out.contains("I play") && err.contains("--guess"), "{out}{err}");
     let (status, out, _) = run(&[&call[..], &["--guess"]].concat(), "");
@@ -99,7 +100,7 @@ fn a_dropped_guess_says_what_the_table_never_showed() {
     for (extra, gap) in [
         ("n -> 1 if n % 999983 + n % 999979 == 1777777", "n % 9999"),
         ("n -> 1 if n % 97 == 5 and n % 89 == 7 and n % 83 == 9 and n % 79 == 1", "never holds"),
-        ("def far(t) = t % 1009 == 0 and t >> 30 > 0; n -> 1 if far(n)", "t >> 30"),
+        ("def far(t) = t % 1009 == 500 and t >> 30 > 0; n -> 1 if far(n)", "t >> 30"),
     ] {
         let (status, found) = answer(&["analyze", &format!("{DIVISORS}; {extra}")], &["--outcomes", "--effort", "1"]);
         assert!(status == 3 && found["undecided"].as_str().unwrap().contains(gap), "{extra}: {found}");
@@ -109,7 +110,7 @@ fn a_dropped_guess_says_what_the_table_never_showed() {
 #[test]
 fn a_guard_that_nothing_ever_trips_drops_no_guess() {
     let rules = "param most = 3; n -> illegal if n < 0; n -> n - d for d in divisors(n) if 1 <= d < n if most > 2";
-    assert_eq!(answer(&["solve", rules, "1e18"], &["--guess"]).1["outcome"], "win");
+    assert_eq!(answer(&["solve", rules, "1e18"], &["--guess", "--effort", "1"]).1["outcome"], "win");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Picks the cheapest way to fill a table.
 
+use sprague_core::budget::Stop;
 use std::sync::Arc;
 
 use sprague_core::budget::{Budget, Progress};
