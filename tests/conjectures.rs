@@ -100,7 +100,7 @@ fn a_dropped_guess_says_what_the_table_never_showed() {
     for (extra, gap) in [
         ("n -> 1 if n % 999983 + n % 999979 == 1777777", "n % 9999"),
         ("n -> 1 if n % 97 == 5 and n % 89 == 7 and n % 83 == 9 and n % 79 == 1", "never holds"),
-        ("def far(t) = t % 1009 == 500 and t >> 30 > 0; n -> 1 if far(n)", "t >> 30"),
+        ("def far(t) = t % 1009 == 500 and t >> 30 > 0; n -> 1 if far(n)", "`far(n)` never holds"),
     ] {
         let (status, found) = answer(&["analyze", &format!("{DIVISORS}; {extra}")], &["--outcomes", "--effort", "1"]);
         assert!(status == 3 && found["undecided"].as_str().unwrap().contains(gap), "{extra}: {found}");

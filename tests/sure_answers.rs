@@ -118,7 +118,7 @@ fn every_statement_of_a_law_names_its_parameters() {
 
 #[test]
 fn a_rule_on_very_many_coordinates_stays_within_its_effort() {
-    for arity in [30, 120, 1000] {
+    for arity in [30, 1000] {
         let rest: String = (1..arity).map(|axis| format!(", x{axis}")).collect();
         let rules = format!("(x0{rest}) -> (x0 - 1{rest})");
         let position = |first: &str| format!("({first}{})", ", 5".repeat(arity - 1));

@@ -49,11 +49,12 @@ impl Formula {
         Formula::printed(self.body.clone(), coordinates, self.definitions.clone(), self.first_own_helper())
     }
 
-    /// Whether its text means the same beside these definitions, which may hide a built-in, and within the limits of
-    /// the language.
+    /// Whether its text means the same beside these definitions, where names may hide each other, and within the limits
+    /// of the language.
     pub fn can_be_typed(&self, outer: &Definitions) -> bool {
+        let may_hide = !outer.helpers.is_empty() || outer.params.iter().any(|it| self.coordinates.contains(&it.name));
         parse_formula(self.source.clone(), &self.coordinates, outer)
-            .is_ok_and(|read| outer.helpers.is_empty() || Normal::of_formula(&read) == Normal::of_formula(self))
+            .is_ok_and(|read| !may_hide || Normal::of_formula(&read) == Normal::of_formula(self))
     }
 
     /// The helpers before this one are those of the rules.

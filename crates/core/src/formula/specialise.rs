@@ -156,6 +156,7 @@ impl<'a> Specialiser<'a> {
             let parts = match (&value.kind, binder.names.len()) {
                 (_, 1) => vec![value],
                 (ExprKind::Collection(Collection::Tuple, parts), _) => parts.clone(),
+                (ExprKind::Constant(whole), _) if whole.items().is_none() => return None,
                 _ => looped(&value)?,
             };
             (parts.len() == binder.names.len()).then(|| self.bound.extend(parts))?;

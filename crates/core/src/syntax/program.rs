@@ -65,7 +65,7 @@ pub fn parse_program(source: Arc<Source>, overrides: &[Override], budget: &Budge
         };
         definitions.params.push(Param { name, value, default });
     }
-    let coordinates = coordinate_names(&rules);
+    let coordinates = coordinate_names(&rules, &definitions.params);
     let rules = rules.into_iter().map(|(_, rule)| rule).collect();
     Ok(Program { shape, coordinates, rules, definitions, misere, cancels, source })
 }
@@ -113,7 +113,8 @@ fn parse_override(name: &str, text: &str, default: &Expr, budget: &Budget) -> Re
             Err(_) => text.to_owned(),
         },
     };
-    let source = Source::new(format!("the value of `{name}`"), text.replace('^', "**"));
+    let text = if text.contains('"') { text } else { text.replace('^', "**") };
+    let source = Source::new(format!("the value of `{name}`"), text);
     let formula = parse_formula(source, &[], &Definitions::default())?;
     Interpreter::new(&formula.definitions, &formula.source, &mut budget.meter()).value(&formula.body)
 }
@@ -147,10 +148,11 @@ fn check_shapes(shape: Shape, pattern: &Pattern, rule: &Rule, source: &Arc<Sourc
     Ok(())
 }
 
-/// The names in the first pattern that has them all.
-fn coordinate_names(rules: &[(Pattern, Rule)]) -> Vec<String> {
-    let mut patterns = rules.iter().map(|(pattern, _)| &pattern.names);
-    patterns.find(|names| names.iter().all(|name| name != UNNAMED)).cloned().unwrap_or_else(|| {
+/// The names in the first pattern that has them all, and if possible hides no parameter.
+fn coordinate_names(rules: &[(Pattern, Rule)], params: &[Param]) -> Vec<String> {
+    let patterns = rules.iter().map(|(pattern, _)| &pattern.names);
+    let whole = patterns.filter(|names| names.iter().all(|name| name != UNNAMED));
+    whole.min_by_key(|names| params.iter().any(|param| names.contains(&param.name))).cloned().unwrap_or_else(|| {
         match rules.first().map_or(1, |(pattern, _)| pattern.names.len()) {
             1 => vec!["n".to_owned()],
             arity => (1..=arity).map(|index| format!("x{index}")).collect(),

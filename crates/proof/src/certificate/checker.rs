@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use sprague_core::budget::Budget;
-use sprague_core::game::{Definitions, Formula, Game, Halt, PeriodTheorem, Position, Program, Source};
+use sprague_core::game::{Definitions, Formula, Game, Halt, Int, PeriodTheorem, Position, Program, Source};
 use sprague_core::syntax::{parse_formula, parse_program};
 use sprague_core::table::Values;
 
@@ -27,7 +27,9 @@ pub struct Checked {
 
 /// `announce` is told the length of each table before it is recomputed.
 pub fn check(certificate: &Certificate, announce: &dyn Fn(usize), budget: &Budget) -> Result<Checked, Halt> {
-    let params: Vec<(String, String)> = certificate.params.clone().into_iter().collect();
+    // Without brackets, a number for a parameter whose default is a set would be read as a set.
+    let exact = |text: &String| if text.parse::<Int>().is_ok() { format!("({text})") } else { text.clone() };
+    let params = Vec::from_iter(certificate.params.iter().map(|(name, text)| (name.clone(), exact(text))));
     let program = parse_program(Source::new("the certificate's rules", &certificate.rules), &params, budget)?;
     let game = Game {
         name: "the certificate's rules".to_owned(),

@@ -105,8 +105,9 @@ impl Certificate {
             }
         }
         let laws = stored_laws;
-        let params =
-            program.definitions.params.iter().map(|param| (param.name.clone(), param.value.to_string())).collect();
+        // The rules hold the defaults.
+        let given = program.definitions.params.iter().filter(|param| param.default.is_none());
+        let params = given.map(|param| (param.name.clone(), param.value.to_string())).collect();
         let (format, rules) = (FORMAT.to_owned(), program.source.text.clone());
         (!laws.is_empty()).then_some(Certificate { format, version: VERSION, rules, params, misere, laws, claims })
     }

@@ -19,7 +19,7 @@ impl Measure {
 
     /// The measure of a position with this Grundy value.
     pub fn of(self, value: Int) -> Int {
-        if self == Measure::Outcome { value.min(Int::ONE) } else { value }
+        if self == Measure::Outcome { (!value.is_zero()).into() } else { value }
     }
 
     /// The measure of a sum whose parts have these. Outcomes tell it only in normal play, and if at most one part wins.

@@ -262,7 +262,7 @@ fn guess_sum_of_axes(known: &mut Knowledge, sample: &Sample, budget: &Budget) ->
 }
 
 /// A law that cannot be typed back could go into no certificate.
-fn can_be_typed(form: &Form, game: &Game) -> bool {
+pub fn can_be_typed(form: &Form, game: &Game) -> bool {
     !matches!(form, Form::Formula(formula, _) if !formula.can_be_typed(game.definitions()))
 }
 

@@ -9,7 +9,7 @@ use sprague_proof::law::{Domain, Form, Law, Measure};
 use sprague_proof::{Attempt, ByLifting};
 
 use super::Analysis;
-use super::discovery::{Trial, has_induction, trial};
+use super::discovery::{Trial, can_be_typed, has_induction, trial};
 use super::sampling::{bounds, misfits, sample};
 use super::vetting::{Vetting, failure_beyond, vet};
 use crate::guess::{Points, Sample, across_parameters};
@@ -164,7 +164,9 @@ pub fn analyze_across(
     {
         let searched = attempt(template.search(&settings, measure, budget))?;
         let mut note = "no formula fits all the settings";
-        if let Ok(Some((body, checked))) = &searched {
+        if let Ok(Some((body, checked))) = &searched
+            && can_be_typed(&form_in(game, body, measure), game)
+        {
             let (method, trying) = (ByLifting { body, measure, ranges }, policy::TRIAL_OF_GENERAL_FORMULA.of(budget));
             let tried = known.prover.as_mut().map(|prover| prover.prove(&method, &trying).map_err(Halt::from));
             laws[measure as usize] = match attempt(tried.transpose())?.ok().flatten() {
@@ -206,7 +208,9 @@ pub fn law_from_smaller_constants(known: &mut Knowledge, measure: Measure, budge
         Err(Halt::Stop(stop @ Stop::Interrupted)) => return Err(stop.into()),
         found => found.ok().flatten(),
     };
-    let Some(form) = found.map(|body| form_in(&game, &body, measure)) else { return Ok(false) };
+    let Some(form) = found.map(|body| form_in(&game, &body, measure)).filter(|form| can_be_typed(form, &game)) else {
+        return Ok(false);
+    };
     let law = match trial(known, &form, measure, &policy::TRIAL_OF_GENERAL_FORMULA.of(budget))? {
         Trial::Proved(law) => law,
         Trial::Refuted(_) => return Ok(false),

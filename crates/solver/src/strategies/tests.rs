@@ -106,6 +106,11 @@ fn rewritten_list_rules_have_the_same_moves() {
 }
 
 #[test]
+fn a_range_is_not_taken_apart() {
+    assert!(with_length(&game("xs: list -> [xs[0] - a] let (a, b) = 1..2"), 1, &Budget::unlimited()).is_none());
+}
+
+#[test]
 fn lists_that_change_their_length_stay_lists() {
     for spec in
         ["xs: list -> remove(xs, i) for i in 0..len(xs)-1", "xs: list -> [x - 1 for x in xs if x > 1] if len(xs) > 0"]

@@ -1,9 +1,8 @@
 //! Picks the cheapest way to fill a table.
 
-use sprague_core::budget::Stop;
 use std::sync::Arc;
 
-use sprague_core::budget::{Budget, Progress};
+use sprague_core::budget::{Budget, Progress, Stop};
 use sprague_core::game::{Halt, Int, IntExt, Position};
 use sprague_proof::law::{Evidence, Law, Measure};
 

@@ -93,3 +93,22 @@ fn a_comment_cannot_hide_part_of_a_claim() {
     assert!(!with_law(continued, cut_short));
     assert!(!with_law("n % 2 == 0 # or n == 7", "n % 2 == 0 #\nor n == 7"));
 }
+
+#[test]
+fn a_certificate_comes_back_as_the_same_game() {
+    let budget = Budget::unlimited();
+    for (rules, given) in [
+        (r#"param P = "a^b"; n -> n - k for k in 1..len(P)"#, None),
+        (r#"param P = "a"; n -> n - k for k in 1..len(P)"#, Some(r#""a^b""#)),
+        ("param P = {1, 2}; n -> n - P", Some("(2)")),
+        ("param P = remove((1, 2), 1); n -> n - s for s in P", None),
+        ("param P = 3000000; P -> end if P == 0; n -> n - s for s in 1..n if n > P", None),
+    ] {
+        let params = given.map(|text| ("P".to_owned(), text.to_owned())).into_iter().collect();
+        let game = load_game(rules, &LoadOptions { params, ..LoadOptions::default() }, &budget).unwrap();
+        let mut solver = Solver::new(game, Options::default(), &budget);
+        let law = solver.analyze(Measure::Outcome, &within(5000)).unwrap().outcome_law.unwrap();
+        let checked = check(&solver.certificate().unwrap(), &|_| (), &budget).unwrap();
+        assert_eq!(checked.verdict.expect(rules)[0].outcomes().text(), law.text(), "{rules}");
+    }
+}
