@@ -31,8 +31,11 @@ fn lists_that_change_their_length_are_counted() {
     assert_eq!((&counts["winning"], &counts["losing"]), (&json!(14), &json!(13)));
 }
 
-/// On a real row, given as the bits of its heads. `turned` lists the other coins that a move at a place may turn.
-fn row_wins(row: u32, turned: fn(u32) -> Vec<u32>, misere: bool, known: &mut HashMap<u32, bool>) -> Vec<u32> {
+/// Lists the other coins that a move at a place may turn.
+type Turned = fn(u32) -> Vec<u32>;
+
+/// On a real row, given as the bits of its heads.
+fn row_wins(row: u32, turned: Turned, misere: bool, known: &mut HashMap<u32, bool>) -> Vec<u32> {
     let heads = (0..32).filter(|place| row >> place & 1 == 1);
     let options = heads.flat_map(|place| turned(place).into_iter().map(move |others| row ^ 1 << place ^ others));
     let mut loses = |next: &u32| match known.get(next) {
@@ -50,7 +53,7 @@ fn coin_games_play_as_on_a_real_row() {
     let turtles = |place: u32| (1..place).map(|other| 1 << other).chain([0]).collect();
     let mock_turtles = |place: u32| (0..1u32 << place).filter(|others| others.count_ones() <= 2).collect();
     let ruler = |place: u32| (1..=place).map(|first| (1 << place) - (1 << first)).collect();
-    let games: [(_, _, fn(u32) -> Vec<u32>); 3] =
+    let games: [(&str, u32, Turned); 3] =
         [("turning-turtles", 1, turtles), ("mock-turtles", 0, mock_turtles), ("ruler", 1, ruler)];
     for ((name, first, turned), misere) in games.into_iter().flat_map(|game| [(game, false), (game, true)]) {
         let (game, mut known) = (Game::new(name).unwrap(), HashMap::new());

@@ -14,7 +14,12 @@ pub enum Lanes<'a> {
 /// Like [`Op::apply`] in each lane of `out`. The common operations get loops of their own, most of them on vectors.
 #[multiversion(targets("x86_64+avx2"))]
 pub fn apply(op: Op, a: Lanes, b: Lanes, out: &mut [i64]) -> Option<()> {
-    let flagged = |result: Option<i64>| result.map_or((0, -1), |result| (result, 0));
+    each_lane(op, a, b, out)
+}
+
+/// Closures that are written under `multiversion` would not be inlined into the functions that take them.
+#[inline(always)]
+fn each_lane(op: Op, a: Lanes, b: Lanes, out: &mut [i64]) -> Option<()> {
     macro_rules! specialised {
         ($($infix:ident)*; $($name:ident)*) => {
             match op {
@@ -33,6 +38,11 @@ pub fn apply(op: Op, a: Lanes, b: Lanes, out: &mut [i64]) -> Option<()> {
         }
         _ => specialised!(Multiply Divide Remainder BitAnd BitOr Xor; Equal NotEqual Less AtMost Min Max),
     }
+}
+
+#[inline(always)]
+fn flagged(result: Option<i64>) -> (i64, i64) {
+    result.map_or((0, -1), |result| (result, 0))
 }
 
 /// `op` gives a result, and a number that is negative at a fault.

@@ -2,6 +2,7 @@
 //!
 //! A kernel computes values and proves no law. Each has a plain twin, and no value depends on the processor.
 
+pub mod bit_sets;
 pub mod board;
 mod chomp;
 pub mod heap;

@@ -55,22 +55,27 @@ impl IntExt for Int {
         self.unsigned_abs().bit_len()
     }
 
+    #[inline]
     fn negative(&self) -> bool {
         *self < Int::ZERO
     }
 
+    #[inline]
     fn positive(&self) -> bool {
         *self > Int::ZERO
     }
 
+    #[inline]
     fn to_i64(&self) -> Option<i64> {
         self.try_into().ok()
     }
 
+    #[inline]
     fn to_u64(&self) -> Option<u64> {
         self.try_into().ok()
     }
 
+    #[inline]
     fn to_usize(&self) -> Option<usize> {
         self.try_into().ok()
     }

@@ -12,6 +12,20 @@ pub use cram::CramBoard;
 pub use driver::{BoardSearch, SetSearch};
 pub use node_kayles::NodeKaylesBoard;
 
+/// For Cram on a board with these sides, in the narrowest sets that hold it.
+pub fn cram_search(rows: u32, columns: u32) -> Option<Box<dyn SetSearch>> {
+    search(CramBoard::<u64>::new(rows, columns)).or_else(|| search(CramBoard::<u128>::new(rows, columns)))
+}
+
+/// The same for Node Kayles on a graph.
+pub fn node_kayles_search(neighbours: &[Vec<u32>]) -> Option<Box<dyn SetSearch>> {
+    search(NodeKaylesBoard::<u64>::new(neighbours)).or_else(|| search(NodeKaylesBoard::<u128>::new(neighbours)))
+}
+
+fn search(board: Option<impl Board + 'static>) -> Option<Box<dyn SetSearch>> {
+    Some(Box::new(BoardSearch::new(board?)))
+}
+
 /// A game in which a move takes some cells away, and moves on different components do not affect each other.
 /// The methods with `N` work on several sets at once, which the compiler turns into vector instructions.
 pub trait Board: Send + Sync {

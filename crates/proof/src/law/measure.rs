@@ -18,6 +18,7 @@ impl Measure {
     }
 
     /// The measure of a position with this Grundy value.
+    #[inline]
     pub fn of(self, value: Int) -> Int {
         if self == Measure::Outcome { (!value.is_zero()).into() } else { value }
     }

@@ -55,6 +55,7 @@ impl Periodic {
     pub fn value(&self, heap: &Int) -> Int {
         match heap.to_usize() {
             Some(heap) if heap < self.preperiod + self.period => self.early(heap).into(),
+            Some(heap) if self.saltus == 0 => self.early(self.preperiod + (heap - self.preperiod) % self.period).into(),
             _ => {
                 let since = heap - self.preperiod;
                 let phase = (&since % Int::from(self.period)).to_usize().unwrap_or_default();

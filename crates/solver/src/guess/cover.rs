@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 use sprague_core::budget::{Budget, Stop, Work};
 use sprague_core::game::Comparison::{self, Equal, Less, NotEqual};
 use sprague_core::game::Expr;
+use sprague_kernels::bit_sets::shared_members;
 
 use super::terms::Term;
 
@@ -34,7 +35,7 @@ impl Set {
     }
 
     fn shared(&self, other: &Set) -> u32 {
-        self.0.iter().zip(&other.0).map(|(a, b)| (a & b).count_ones()).sum()
+        shared_members(&self.0, &other.0)
     }
 
     fn is_empty(&self) -> bool {

@@ -11,13 +11,15 @@ use sprague_proof::{Attempt, ByInduction, ByPeriod, smallest};
 use super::parameters::{BEYOND_TABLES, law_from_smaller_constants};
 use super::sampling::{bounds, ladder, misfits, sample};
 use super::search_for_law;
-use super::vetting::{Vetting, vet};
+use super::vetting::{Vetting, untested_below, vet};
 use crate::guess::{Guesser, Sample, sum_of_axes};
 use crate::knowledge::Knowledge;
 use crate::{attempt, policy};
 
 /// Guessers other than the one for periods gain nothing from more cells than this.
 const MOST_CELLS_GUESSED: usize = 1 << 20;
+/// A long trial leaves little for larger tables, so it waits for up to so many cells that vetting asks for.
+const MOST_CELLS_AWAITED: usize = 1 << 13;
 const SPOT_CHECKS: usize = 2000;
 
 pub enum Trial {
@@ -107,7 +109,10 @@ fn guess_and_prove(known: &mut Knowledge, measure: Measure, budget: &Budget) -> 
             continue;
         }
         let (sample, is_sum) = sample(known, side, &bounds, measure, budget)?;
-        if known.laws.proved(measure).is_some() || test_candidates(known, &mut candidates, &sample, side, budget)? {
+        let may_wait = step + 1 < ladder.len() && sample.values.len() < MOST_CELLS_AWAITED && !known.options.strict;
+        if known.laws.proved(measure).is_some()
+            || test_candidates(known, &mut candidates, (&sample, side), may_wait, budget)?
+        {
             return Ok(());
         }
         let has_guess = !candidates.is_empty() && (known.options.strict || known.laws.get(measure).is_some());
@@ -153,8 +158,8 @@ pub fn has_induction(known: &mut Knowledge) -> bool {
 fn test_candidates(
     known: &mut Knowledge,
     candidates: &mut Vec<Candidate>,
-    sample: &Sample,
-    side: usize,
+    (sample, side): (&Sample, usize),
+    may_wait: bool,
     budget: &Budget,
 ) -> Result<bool, Halt> {
     let (measure, mut at) = (sample.measure, 0);
@@ -165,6 +170,14 @@ fn test_candidates(
         };
         // A longer table may now meet a theorem's conditions.
         let tabled = matches!(candidate.form, Form::Periodic(_)) && known.tables.is_some();
+        if stands
+            && may_wait
+            && candidate.deserves_more_time
+            && !tabled
+            && untested_below(known, side, budget)?.is_some()
+        {
+            return Ok(false);
+        }
         if stands && (candidate.deserves_more_time || tabled) {
             let allowed = if std::mem::take(&mut candidate.deserves_more_time) && !tabled {
                 policy::SECOND_TRIAL

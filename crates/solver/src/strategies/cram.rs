@@ -4,7 +4,7 @@ use dashu_base::BitTest;
 use sprague_core::budget::{Budget, Stop};
 use sprague_core::game::{Int, Moves, Position};
 use sprague_games::cram::{Cell, Drawing, Layout};
-use sprague_kernels::board::{Bits, BoardSearch, CramBoard, SetSearch};
+use sprague_kernels::board::{Bits, SetSearch, cram_search};
 use sprague_proof::law::Measure;
 use sprague_proof::theorem::Principle;
 
@@ -54,10 +54,6 @@ impl Framed {
             (row + self.corner.0, column + self.corner.1)
         })
     }
-
-    fn new_search<B: Bits + 'static>(&self) -> Option<Box<dyn SetSearch>> {
-        Some(Box::new(BoardSearch::new(CramBoard::<B>::new(self.sides.0 as u32, self.sides.1 as u32)?)))
-    }
 }
 
 fn too_large() -> Failure {
@@ -84,9 +80,7 @@ impl CramBoards {
     }
 
     fn search(&mut self, frame: &Framed) -> Result<&mut dyn SetSearch, Failure> {
-        self.searches
-            .get(frame.sides, || frame.new_search::<u64>().or_else(|| frame.new_search::<u128>()))
-            .ok_or_else(too_large)
+        self.searches.get(frame.sides, || cram_search(frame.sides.0 as u32, frame.sides.1 as u32)).ok_or_else(too_large)
     }
 
     fn region_value(&mut self, board: &Drawing, region: &[Cell], budget: &Budget) -> Result<u32, Failure> {

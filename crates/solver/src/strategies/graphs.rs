@@ -6,7 +6,7 @@ use sprague_core::budget::Budget;
 use sprague_core::game::{Moves, Position};
 use sprague_core::search::{Grundy, Memo};
 use sprague_games::graph::{Hackenbush, NodeKayles, Subgraph};
-use sprague_kernels::board::{Bits, BoardSearch, NodeKaylesBoard, SetSearch};
+use sprague_kernels::board::{Bits, SetSearch, node_kayles_search};
 use sprague_proof::theorem::Principle;
 
 use super::sets::{self, Paths, Searches};
@@ -53,10 +53,6 @@ pub struct KaylesGraphs {
     memo: Memo,
 }
 
-fn new_search<B: Bits + 'static>(neighbours: &[Vec<u32>]) -> Option<Box<dyn SetSearch>> {
-    Some(Box::new(BoardSearch::new(NodeKaylesBoard::<B>::new(neighbours)?)))
-}
-
 impl KaylesGraphs {
     pub fn new(rules: Arc<NodeKayles>) -> Self {
         KaylesGraphs { rules, searches: Searches::new(), paths: Paths::new("0.137"), memo: Memo::default() }
@@ -64,7 +60,7 @@ impl KaylesGraphs {
 
     /// The search on bits, with the set of all vertices.
     fn search(&mut self, position: &Position, neighbours: &[Vec<u32>]) -> Option<(&mut dyn SetSearch, u128)> {
-        let make = || new_search::<u64>(neighbours).or_else(|| new_search::<u128>(neighbours));
+        let make = || node_kayles_search(neighbours);
         let search = (neighbours.len() > FEW_VERTICES).then(|| self.searches.get(position.clone(), make))??;
         Some((search, u128::of(0..neighbours.len() as u32)))
     }

@@ -135,7 +135,8 @@ fn losses_stop_unconfirmed(known: &Knowledge, form: &Form, side: usize, budget: 
     Ok(confirmed.is_none())
 }
 
-fn untested_below(known: &Knowledge, side: usize, budget: &Budget) -> Result<Option<String>, Stop> {
+/// A part of the rules that no position below `side` shows at work.
+pub fn untested_below(known: &Knowledge, side: usize, budget: &Budget) -> Result<Option<String>, Stop> {
     let Some(program) = known.game.program() else { return Ok(None) };
     let (mut inside, mut beyond, mut visited) = (Coverage::new(program), Coverage::new(program), 0);
     let is_full = walk(Positions::of(known, side).inside().take(MOST_INSIDE), budget, |position, budget| {
