@@ -203,7 +203,8 @@ fn mark_sums(first: Track, second: Track, count: usize, cells: &[u32], seen: &mu
         }
         (left, right) = (left.wrapping_offset(a_stride), right.wrapping_offset(b_stride));
     }
-    Some(count)
+    // With a long stride, each cell has a line of the cache to itself.
+    Some(if a_stride.abs().max(b_stride.abs()) < 16 { count } else { 3 * count })
 }
 
 /// Marks the xors of the last cells of `front` with their mirror images in `back`, while whole groups are values, and

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use sprague_core::budget::{Budget, Stop};
+use sprague_core::budget::{Budget, Stop, Work};
 use sprague_core::table::{advance, volume};
 
 /// No position at all.
@@ -155,6 +155,7 @@ impl Store {
         let sides: Vec<usize> = wanted.iter().zip(&self.sides).map(|(&a, &b)| padded(a.max(b))).collect();
         let (len, mut cells) = (volume(&sides).ok_or(Stop::Memory)?, Vec::new());
         budget.reserve(&mut cells, len)?;
+        budget.record(Work::nanos(2).times(len));
         cells.resize(len, UNKNOWN);
         let (old_cells, old_sides) =
             (std::mem::replace(&mut self.cells, cells), std::mem::replace(&mut self.sides, sides));
