@@ -24,7 +24,7 @@ pub fn certificate(bytes: &[u8]) {
         laws.iter().flat_map(|law| small_positions(game.shape()).into_iter().map(move |at| (law, at)))
     {
         if let Ok(Status::Open | Status::End) = game.rules.status(&position, &mut budget.meter())
-            && let Ok(truth) = brute.value(&position, law.measure, &budget)
+            && let Ok(truth) = brute.value(&position, law.measure(), &budget)
             && let Ok(claimed) = law.value(&position, &mut budget.meter())
         {
             assert_eq!(claimed, truth.value, "at {position}");
