@@ -191,7 +191,7 @@ def test_a_game_pickled_in_version_1_opens(request):
         ("graph", "g.csv", "from,to\na,b\nb,c\n", {"header": "no"}, ["from"], 1),
         ("graph", "g.dot", "digraph { a -> b -> c; a -> c }", {}, ["a"], 2),
         ("node-kayles", "g.txt", "a b\nb c\n", {}, [], 2),
-        ("hackenbush", "g.txt", "0 1\n1 2\n2 3\n", {}, [], 3),
+        ("hackenbush", "g.txt", "0 1\n1 2\n2 3\n", {}, ["0"], 3),
     ],
 )
 def test_a_pickled_game_carries_the_graph_that_it_was_made_from(tmp_path, kind, name, text, params, position, grundy):
