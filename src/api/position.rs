@@ -16,6 +16,7 @@ use super::Int;
 /// assert_eq!(Position::from(7), Position::Heap(7.into()));
 /// assert_eq!(Position::from((3, 5)).to_string(), "(3, 5)");
 /// assert_eq!(Position::from(vec![0, 2, 1]).to_string(), "[0, 2, 1]");
+/// assert_eq!(Position::Mixed(vec![0.into(), vec![1, 2].into()]).to_string(), "(0, [1, 2])");
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
@@ -28,6 +29,8 @@ pub enum Position {
     List(Vec<Int>),
     /// A text, a vertex's label or a drawn board. A game on numbers reads it as the command line would: `1e18`, `5x7`.
     Text(String),
+    /// Numbers beside one list or text: each part is a heap, except for that one.
+    Mixed(Vec<Position>),
 }
 
 impl Position {
@@ -38,6 +41,7 @@ impl Position {
             game::Position::Tuple(_) => Position::Tuple(numbers()),
             game::Position::List(_) => Position::List(numbers()),
             game::Position::Text(text) => Position::Text(text.clone()),
+            game::Position::Mixed(parts) => Position::Mixed(parts.iter().map(Position::of).collect()),
         }
     }
 
@@ -51,7 +55,7 @@ impl Position {
         match self {
             Position::Heap(size) => std::slice::from_ref(size),
             Position::Tuple(numbers) | Position::List(numbers) => numbers,
-            Position::Text(_) => &[],
+            Position::Text(_) | Position::Mixed(_) => &[],
         }
     }
 
@@ -65,6 +69,10 @@ impl Position {
             }
             (Position::Tuple(_) | Position::List(_), Shape::List) => Some(game::Position::List(numbers()?)),
             (Position::Text(text), Shape::Text) => Some(game::Position::Text(text.clone())),
+            (Position::Mixed(parts), Shape::Mixed { coordinates, .. }) if parts.len() == coordinates => {
+                let parts = parts.iter().zip(shape.parts()).map(|(part, shape)| part.with_shape(shape));
+                parts.collect::<Result<Option<_>, _>>()?.map(game::Position::Mixed)
+            }
             _ => None,
         })
     }
@@ -100,6 +108,13 @@ impl fmt::Display for Position {
             Position::Tuple(numbers) => write!(f, "({})", joined(numbers, ", ")),
             Position::List(numbers) => write!(f, "[{}]", joined(numbers, ", ")),
             Position::Text(text) => f.write_str(text),
+            Position::Mixed(parts) => {
+                let quoted = |part: &Position| match part {
+                    Position::Text(text) => format!("\"{text}\""),
+                    other => other.to_string(),
+                };
+                write!(f, "({})", joined(parts.iter().map(quoted), ", "))
+            }
         }
     }
 }

@@ -51,7 +51,7 @@ impl Sums {
 }
 
 pub fn program_of(game: &Game) -> Result<&Program, Diagnostic> {
-    game.program().filter(|program| program.shape != Shape::Text).ok_or_else(|| {
+    game.program().filter(|program| !matches!(program.shape, Shape::Text | Shape::Mixed { .. })).ok_or_else(|| {
         Diagnostic::new(format!("the positions of `{}` are no numbers, so they fit on no line", abridged(&game.name)))
             .help("this command takes games on heaps, tuples and lists; `solve --batch` answers any game")
     })

@@ -90,7 +90,7 @@ impl Search<'_> {
             Shape::Heap => value.as_int().map(Position::Heap),
             Shape::Tuple(_) => numbers().map(Position::Tuple),
             Shape::List => numbers().map(Position::List),
-            Shape::Text => None,
+            Shape::Text | Shape::Mixed { .. } => None,
         }
     }
 }

@@ -2,12 +2,14 @@
 
 use dashu_base::{Abs, UnsignedAbs};
 
-use super::collections::{collect, gather, length, members, offset, rebuilt};
+use super::collections::{gather, length, members, offset, rebuilt};
+use super::combinations::{partitions, subsets, subsets_of_size};
+use super::items::{count, distinct, enumerate, first_index, inversions, mex, multiplicities, sorted};
 use super::number_theory::{digits, divisors, factorization, is_prime, remove_factor, root};
 use super::operators::{binary, compare, cost_of_bits, within_digit_limit};
 use super::{fault, number};
 use crate::budget::Meter;
-use crate::game::{Builtin, Collection, Comparison, Halt, Int, IntExt, Operator, Sequence, Value};
+use crate::game::{Builtin, Comparison, Halt, Int, IntExt, Operator, Sequence, Value};
 
 pub fn apply_builtin(builtin: Builtin, arguments: &[Value], meter: &mut Meter) -> Result<Value, Halt> {
     let first = &arguments[0];
@@ -23,7 +25,14 @@ pub fn apply_builtin(builtin: Builtin, arguments: &[Value], meter: &mut Meter) -
     let base_or = |default: u8| arguments.get(1).map_or(Ok(default.into()), base);
     let list = |numbers: Vec<Int>| Value::list(numbers.into_iter().map(Value::from).collect());
     Ok(match builtin {
-        Builtin::Min | Builtin::Max | Builtin::Gcd | Builtin::Lcm | Builtin::Sum => match arguments {
+        Builtin::Min
+        | Builtin::Max
+        | Builtin::Gcd
+        | Builtin::Lcm
+        | Builtin::Sum
+        | Builtin::NimSum
+        | Builtin::BitOr
+        | Builtin::BitAnd => match arguments {
             [collection] => fold(builtin, members(collection)?, meter)?,
             several => fold(builtin, several.iter().cloned(), meter)?,
         },
@@ -54,14 +63,25 @@ pub fn apply_builtin(builtin: Builtin, arguments: &[Value], meter: &mut Meter) -
         Builtin::Sorted | Builtin::Reversed | Builtin::Replace | Builtin::Remove => {
             let mut items = gather(members(first)?, meter)?;
             match builtin {
-                Builtin::Sorted => items.sort_by(Value::order),
+                Builtin::Sorted => items = sorted(items, meter)?,
                 Builtin::Reversed => items.reverse(),
                 Builtin::Replace => items[offset(first, &number(&arguments[1])?)?] = arguments[2].clone(),
                 _ => drop(items.remove(offset(first, &number(&arguments[1])?)?)),
             }
             rebuilt(first, items, meter)?
         }
-        Builtin::Subsets => subsets(first, meter)?,
+        Builtin::Subsets => match arguments.get(1) {
+            Some(size) => subsets_of_size(first, &number(size)?, meter)?,
+            None => subsets(first, meter)?,
+        },
+        Builtin::Partitions => partitions(&natural()?, meter)?,
+        Builtin::Mex => mex(first, meter)?,
+        Builtin::Count => count(first, &arguments[1], meter)?,
+        Builtin::Index => first_index(first, &arguments[1], meter)?,
+        Builtin::Distinct => distinct(first, meter)?,
+        Builtin::Enumerate => enumerate(first, meter)?,
+        Builtin::Inversions => inversions(first, meter)?,
+        Builtin::Multiplicities => multiplicities(first, meter)?,
         Builtin::Primes | Builtin::Squares | Builtin::Fibonacci | Builtin::Powers => {
             let (limit, leading) = (number(&arguments[arguments.len() - 1])?, &arguments[..arguments.len() - 1]);
             let sequence = sequence_of(builtin, leading)?;
@@ -97,7 +117,8 @@ fn base(value: &Value) -> Result<Int, Halt> {
 
 fn fold(builtin: Builtin, mut items: impl Iterator<Item = Value>, meter: &mut Meter) -> Result<Value, Halt> {
     let start = match builtin {
-        Builtin::Sum | Builtin::Gcd => Some(Value::Small(0)),
+        Builtin::Sum | Builtin::Gcd | Builtin::NimSum | Builtin::BitOr => Some(Value::Small(0)),
+        Builtin::BitAnd => Some(Value::Small(-1)),
         Builtin::Lcm => Some(Value::Small(1)),
         _ => items.next(),
     };
@@ -108,6 +129,9 @@ fn fold(builtin: Builtin, mut items: impl Iterator<Item = Value>, meter: &mut Me
             Builtin::Min => Ok(if compare(Comparison::Less, &item, &so_far, meter)? { item } else { so_far }),
             Builtin::Max => Ok(if compare(Comparison::Greater, &item, &so_far, meter)? { item } else { so_far }),
             Builtin::Sum => binary(Operator::Add, &so_far, &item, meter),
+            Builtin::NimSum => binary(Operator::Xor, &so_far, &item, meter),
+            Builtin::BitOr => binary(Operator::BitOr, &so_far, &item, meter),
+            Builtin::BitAnd => binary(Operator::BitAnd, &so_far, &item, meter),
             _ => {
                 let (a, b) = (number(&so_far)?, number(&item)?);
                 meter.spend((a.bits() + b.bits()) as u64 / 8)?;
@@ -116,19 +140,4 @@ fn fold(builtin: Builtin, mut items: impl Iterator<Item = Value>, meter: &mut Me
             }
         }
     })
-}
-
-/// Every choice of members, each a list in the original order; the empty one comes first.
-fn subsets(collection: &Value, meter: &mut Meter) -> Result<Value, Halt> {
-    let mut found: Vec<Vec<Value>> = vec![Vec::new()];
-    for member in members(collection)? {
-        let without = found.len();
-        meter.budget().reserve(&mut found, without)?;
-        for at in 0..without {
-            meter.spend(1 + found[at].len() as u64)?;
-            found.push(found[at].iter().chain([&member]).cloned().collect());
-        }
-    }
-    let lists = gather(found.into_iter().map(Value::list), meter)?;
-    collect(Collection::List, lists, meter)
 }

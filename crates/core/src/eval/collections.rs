@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{fault, number};
-use crate::budget::Meter;
+use crate::budget::{Meter, Stop};
 use crate::game::{Collection, Halt, Int, IntExt, Value, abridged};
 
 /// Comparing or freeing a value recurses into it, so collections may not nest without bound.
@@ -69,6 +69,18 @@ pub fn join<T: Clone>(first: &[T], second: &[T], meter: &mut Meter) -> Result<Ve
     meter.budget().reserve(&mut both, first.len() + second.len())?;
     both.extend(first.iter().chain(second).cloned());
     Ok(both)
+}
+
+/// Empty unless `times` is positive.
+pub fn repeated<T: Clone>(items: &[T], times: &Int, meter: &mut Meter) -> Result<Vec<T>, Halt> {
+    let length = (times * items.len()).max(Int::ZERO).to_usize().ok_or(Stop::Memory)?;
+    let mut all = Vec::new();
+    meter.budget().reserve(&mut all, length)?;
+    while all.len() < length {
+        meter.spend(items.len() as u64)?;
+        all.extend_from_slice(items);
+    }
+    Ok(all)
 }
 
 /// In steps of a meter. What the members hold in turn is not counted.

@@ -40,6 +40,7 @@ impl<'a, 'budget> Interpreter<'a, 'budget> {
         let mut interpreter = Interpreter::new(definitions, source, meter);
         match position {
             Position::Tuple(coordinates) => interpreter.slots.extend(coordinates.iter().map(Value::from)),
+            Position::Mixed(parts) => interpreter.slots.extend(parts.iter().map(Value::from)),
             whole => interpreter.slots.push(whole.into()),
         }
         interpreter

@@ -2,7 +2,9 @@
 
 mod builtins;
 mod collections;
+mod combinations;
 mod interpreter;
+mod items;
 mod moves;
 mod number_theory;
 mod operators;
@@ -15,7 +17,7 @@ pub use operators::{binary, compare};
 pub use thinned::{Thinned, random_below, thinned};
 
 use crate::budget::Meter;
-use crate::game::{Diagnostic, Formula, Halt, Int, Position, Value};
+use crate::game::{Diagnostic, Formula, Halt, Int, Position, Value, abridged};
 
 fn fault<T>(message: impl Into<String>) -> Result<T, Halt> {
     Err(Diagnostic::new(message).into())
@@ -30,5 +32,5 @@ pub fn evaluate_formula(formula: &Formula, position: &Position, meter: &mut Mete
     let mut interpreter = Interpreter::at(position, &formula.definitions, &formula.source, meter);
     interpreter
         .number(&formula.body)
-        .map_err(|halt| halt.map_fault(|fault| fault.within(format_args!("at {position}"))))
+        .map_err(|halt| halt.map_fault(|fault| fault.within(format_args!("at {}", abridged(&position.to_string())))))
 }

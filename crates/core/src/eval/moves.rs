@@ -45,6 +45,16 @@ impl Ruleset for Program {
 pub type Narrowing<'a> = &'a dyn Fn(&Rule, Value) -> Value;
 
 impl Program {
+    /// The components that an input stands for; `None` if `start` refuses it. Without a `start`, it stands for itself.
+    pub fn started(&self, input: &Position, meter: &mut Meter) -> Result<Option<Vec<Position>>, Halt> {
+        let Some(start) = &self.start else { return Ok(Some(vec![input.clone()])) };
+        let mut interpreter = Interpreter::at(input, &self.definitions, &self.source, meter);
+        let mut option = OptionBuffer::new(self.shape);
+        let fill = &mut |interpreter: &mut Interpreter| option.fill(&start.rule.effect, interpreter).map(Break);
+        let is_accepted = interpreter.each(&start.rule.clauses, fill).map_err(|halt| met_at(input, halt))?.is_break();
+        Ok((is_accepted && !option.negative).then_some(option.parts))
+    }
+
     /// With `narrow`, these are only some of the options.
     pub(super) fn options(
         &self,
@@ -54,7 +64,7 @@ impl Program {
         visit: &mut Visitor,
     ) -> Result<(), Halt> {
         let mut interpreter = Interpreter::at(position, &self.definitions, &self.source, meter);
-        let mut option = OptionBuffer { shape: self.shape, parts: Vec::new(), len: 0, negative: false };
+        let mut option = OptionBuffer::new(self.shape);
         // The visitor's own faults belong to other positions, so they leave by another way.
         let mut visitor_halt = None;
         for rule in self.rules.iter().filter(|rule| status_given_by(&rule.effect) == Status::Open) {
@@ -101,6 +111,10 @@ struct OptionBuffer {
 }
 
 impl OptionBuffer {
+    fn new(shape: Shape) -> Self {
+        OptionBuffer { shape, parts: Vec::new(), len: 0, negative: false }
+    }
+
     fn fill(&mut self, effect: &Effect, interpreter: &mut Interpreter) -> Result<(), Halt> {
         (self.len, self.negative) = (0, false);
         match effect {
@@ -114,12 +128,8 @@ impl OptionBuffer {
 
     fn push(&mut self, expr: &Expr, interpreter: &mut Interpreter) -> Result<(), Halt> {
         if self.len == self.parts.len() {
-            self.parts.push(match self.shape {
-                Shape::Heap => Position::Heap(Int::ZERO),
-                Shape::Tuple(_) => Position::Tuple(Vec::new()),
-                Shape::List => Position::List(Vec::new()),
-                Shape::Text => Position::Text(String::new()),
-            });
+            interpreter.meter().budget().reserve(&mut self.parts, 1)?;
+            self.parts.push(Position::least(self.shape));
         }
         let part = &mut self.parts[self.len];
         self.len += 1;
@@ -134,19 +144,23 @@ impl OptionBuffer {
             }
             _ => {
                 let value = interpreter.value(expr)?;
-                store(&value, self.shape, part).map_err(|halt| interpreter.locate(halt, expr.span))?;
+                let misfit = || fault(format!("a move must lead to {}, but this is {}", self.shape, briefly(&value)));
+                let stored = store(&value, part).and_then(|fits| if fits { Ok(()) } else { misfit() });
+                stored.map_err(|halt| interpreter.locate(halt, expr.span))?;
             }
         }
-        self.negative |= part.numbers().iter().any(Int::negative);
+        self.negative |= part.parts().iter().flat_map(Position::numbers).any(Int::negative);
         Ok(())
     }
 }
 
-fn store(value: &Value, shape: Shape, part: &mut Position) -> Result<(), Halt> {
+/// Overwrites a position, if the value has its shape.
+fn store(value: &Value, part: &mut Position) -> Result<bool, Halt> {
+    let is_list = matches!(part, Position::List(_));
     match (part, value) {
         (Position::Heap(size), Value::Small(_) | Value::Big(_)) => *size = number(value)?,
         (Position::Tuple(numbers) | Position::List(numbers), Value::Tuple(items) | Value::List(items))
-            if shape.arity().is_none_or(|arity| arity == items.len()) =>
+            if is_list || numbers.len() == items.len() =>
         {
             numbers.clear();
             for item in items.iter() {
@@ -157,7 +171,10 @@ fn store(value: &Value, shape: Shape, part: &mut Position) -> Result<(), Halt> {
             text.clear();
             text.extend(characters.iter());
         }
-        _ => return fault(format!("a move must lead to {shape}, but this is {}", briefly(value))),
+        (Position::Mixed(parts), Value::Tuple(items) | Value::List(items)) if parts.len() == items.len() => {
+            return items.iter().zip(parts).try_fold(true, |fits, (item, part)| Ok(fits && store(item, part)?));
+        }
+        _ => return Ok(false),
     }
-    Ok(())
+    Ok(true)
 }

@@ -3,8 +3,8 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-use super::collections::{contains, cost_of_reading, join};
-use super::fault;
+use super::collections::{contains, cost_of_reading, join, repeated};
+use super::{fault, number};
 use crate::budget::{Meter, Stop};
 use crate::game::{Comparison, Halt, Int, IntExt, MAX_BITS, Operator, Value};
 
@@ -84,6 +84,14 @@ fn on_collections(operator: Operator, left: &Value, right: &Value, meter: &mut M
         (Operator::Add, Value::List(a), Value::List(b)) => Ok(Value::list(join(a, b, meter)?)),
         (Operator::Add, Value::Text(a), Value::Text(b)) => Ok(Value::Text(Arc::new(join(a, b, meter)?))),
         (Operator::Add | Operator::BitOr, Value::Set(a), Value::Set(b)) => Ok(Value::set(join(a, b, meter)?)),
+        (Operator::Multiply, Value::List(items), times @ (Value::Small(_) | Value::Big(_)))
+        | (Operator::Multiply, times @ (Value::Small(_) | Value::Big(_)), Value::List(items)) => {
+            Ok(Value::list(repeated(items, &number(times)?, meter)?))
+        }
+        (Operator::Multiply, Value::Text(letters), times @ (Value::Small(_) | Value::Big(_)))
+        | (Operator::Multiply, times @ (Value::Small(_) | Value::Big(_)), Value::Text(letters)) => {
+            Ok(Value::Text(Arc::new(repeated(letters, &number(times)?, meter)?)))
+        }
         _ => fault(format!("`{}` does not work on {} and {}", operator.symbol(), left.kind(), right.kind())),
     }
 }

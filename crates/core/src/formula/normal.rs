@@ -1,8 +1,8 @@
 //! A normal form, in which spelling no longer shows: names, spacing, brackets, helpers and `let`, parameters for
 //! constants, the order of rules and of operands, and how a polynomial is multiplied out.
 //!
-//! Two trees with one normal form have the same value wherever neither fails, provided that one of them adds only
-//! numbers: a sum of lists depends on their order.
+//! Two trees with one normal form have the same value wherever neither fails, provided that one of them adds and
+//! multiplies only numbers: a sum of lists depends on their order.
 
 use std::collections::BTreeMap;
 

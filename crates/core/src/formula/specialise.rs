@@ -66,7 +66,7 @@ pub fn specialised(
         })?;
     }
     let shape = if coordinates.len() == 1 { Shape::Heap } else { Shape::Tuple(coordinates.len()) };
-    Some(Program { shape, coordinates, rules, ..program.clone() })
+    Some(Program { shape, coordinates, rules, start: None, ..program.clone() })
 }
 
 struct Specialiser<'a> {

@@ -31,6 +31,17 @@ pub enum Builtin {
     Squares,
     Fibonacci,
     Powers,
+    NimSum,
+    BitOr,
+    BitAnd,
+    Mex,
+    Count,
+    Index,
+    Distinct,
+    Enumerate,
+    Partitions,
+    Inversions,
+    Multiplicities,
 }
 
 pub struct Signature {
@@ -49,7 +60,7 @@ const fn signature(
     Signature { builtin, name, arity, usage }
 }
 
-pub const BUILTINS: [Signature; 27] = [
+pub const BUILTINS: [Signature; 38] = [
     signature(Builtin::Min, "min", 1..=usize::MAX, "min(a, b, ...) or min(collection)"),
     signature(Builtin::Max, "max", 1..=usize::MAX, "max(a, b, ...) or max(collection)"),
     signature(Builtin::Abs, "abs", 1..=1, "abs(n)"),
@@ -72,11 +83,22 @@ pub const BUILTINS: [Signature; 27] = [
     signature(Builtin::PrimeFactors, "prime_factors", 1..=1, "prime_factors(n)"),
     signature(Builtin::Replace, "replace", 3..=3, "replace(xs, index, value)"),
     signature(Builtin::Remove, "remove", 2..=2, "remove(xs, index)"),
-    signature(Builtin::Subsets, "subsets", 1..=1, "subsets(collection)"),
+    signature(Builtin::Subsets, "subsets", 1..=2, "subsets(collection) or subsets(collection, size)"),
     signature(Builtin::Primes, "primes", 1..=1, "primes(n), the primes up to n"),
     signature(Builtin::Squares, "squares", 1..=1, "squares(n), the squares up to n"),
     signature(Builtin::Fibonacci, "fibonacci", 1..=1, "fibonacci(n), the Fibonacci numbers up to n"),
     signature(Builtin::Powers, "powers", 2..=2, "powers(base, n), the powers of base up to n"),
+    signature(Builtin::NimSum, "nim_sum", 1..=usize::MAX, "nim_sum(a, b, ...) or nim_sum(collection)"),
+    signature(Builtin::BitOr, "bit_or", 1..=usize::MAX, "bit_or(a, b, ...) or bit_or(collection)"),
+    signature(Builtin::BitAnd, "bit_and", 1..=usize::MAX, "bit_and(a, b, ...) or bit_and(collection)"),
+    signature(Builtin::Mex, "mex", 1..=1, "mex(collection)"),
+    signature(Builtin::Count, "count", 2..=2, "count(xs, value)"),
+    signature(Builtin::Index, "index", 2..=2, "index(xs, value)"),
+    signature(Builtin::Distinct, "distinct", 1..=1, "distinct(collection)"),
+    signature(Builtin::Enumerate, "enumerate", 1..=1, "enumerate(collection)"),
+    signature(Builtin::Partitions, "partitions", 1..=1, "partitions(n)"),
+    signature(Builtin::Inversions, "inversions", 1..=1, "inversions(collection)"),
+    signature(Builtin::Multiplicities, "multiplicities", 1..=1, "multiplicities(collection)"),
 ];
 
 impl Builtin {

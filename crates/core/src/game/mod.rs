@@ -25,7 +25,7 @@ pub use periodicity::PeriodTheorem;
 pub use position::{Position, Shape, joined};
 pub use program::{
     Binder, Clause, Collection, Comparison, Comprehension, Definitions, Effect, Expr, ExprKind, Formula, Helper,
-    Operator, Param, Program, Rule,
+    Operator, Param, Program, Rule, Start,
 };
 pub use ruleset::{Game, Notation, Ruleset, Status, Visitor};
 pub use take_break::TakeBreak;

@@ -12,16 +12,42 @@ pub enum Shape {
     Tuple(usize),
     List,
     Text,
+    /// Numbers beside one list or text, which is the coordinate at `row`.
+    Mixed {
+        coordinates: usize,
+        row: usize,
+        is_text: bool,
+    },
 }
 
 impl Shape {
-    /// The number of coordinates, where it is fixed.
+    /// How many numbers a position holds, where that is fixed.
     pub fn arity(self) -> Option<usize> {
         match self {
             Shape::Heap => Some(1),
             Shape::Tuple(arity) => Some(arity),
-            Shape::List | Shape::Text => None,
+            Shape::List | Shape::Text | Shape::Mixed { .. } => None,
         }
+    }
+
+    /// Which coordinate is a list or a text.
+    pub fn row(self) -> Option<usize> {
+        match self {
+            Shape::Heap | Shape::Tuple(_) => None,
+            Shape::List | Shape::Text => Some(0),
+            Shape::Mixed { row, .. } => Some(row),
+        }
+    }
+
+    pub fn has_text(self) -> bool {
+        matches!(self, Shape::Text | Shape::Mixed { is_text: true, .. })
+    }
+
+    /// The shape of each coordinate: a heap, a list or a text.
+    pub fn parts(self) -> impl ExactSizeIterator<Item = Shape> {
+        let count = if let Shape::Tuple(count) | Shape::Mixed { coordinates: count, .. } = self { count } else { 1 };
+        let row = if self.has_text() { Shape::Text } else { Shape::List };
+        (0..count).map(move |at| if self.row() == Some(at) { row } else { Shape::Heap })
     }
 }
 
@@ -33,6 +59,14 @@ impl fmt::Display for Shape {
             Shape::Tuple(arity) => write!(f, "a tuple of {arity} numbers"),
             Shape::List => f.write_str("a list of numbers"),
             Shape::Text => f.write_str("a text"),
+            Shape::Mixed { .. } => {
+                let word = |part| match part {
+                    Shape::List => "list",
+                    Shape::Text => "text",
+                    _ => "number",
+                };
+                write!(f, "a tuple ({})", joined(self.parts().map(word), ", "))
+            }
         }
     }
 }
@@ -44,6 +78,8 @@ pub enum Position {
     Tuple(Vec<Int>),
     List(Vec<Int>),
     Text(String),
+    /// Each part is a heap, except for one list or text.
+    Mixed(Vec<Position>),
 }
 
 impl Position {
@@ -59,12 +95,33 @@ impl Position {
         }
     }
 
-    /// Empty for a text.
+    /// The position of this shape whose numbers are 0 and whose list or text is empty.
+    pub fn least(shape: Shape) -> Self {
+        match shape {
+            Shape::Heap => Position::Heap(Int::ZERO),
+            Shape::Tuple(arity) => Position::Tuple(vec![Int::ZERO; arity]),
+            Shape::List => Position::List(Vec::new()),
+            Shape::Text => Position::Text(String::new()),
+            Shape::Mixed { .. } => Position::Mixed(shape.parts().map(Position::least).collect()),
+        }
+    }
+
+    /// The parts of a mixed position. Any other is its own only part.
+    pub fn parts(&self) -> &[Position] {
+        if let Position::Mixed(parts) = self { parts } else { std::slice::from_ref(self) }
+    }
+
+    /// The list or text that this is or holds.
+    pub fn row(&self) -> Option<&Position> {
+        self.parts().iter().find(|part| matches!(part, Position::List(_) | Position::Text(_)))
+    }
+
+    /// Empty for a text, and for a mixed position, whose numbers are in its [parts](Position::parts).
     pub fn numbers(&self) -> &[Int] {
         match self {
             Position::Heap(size) => std::slice::from_ref(size),
             Position::Tuple(numbers) | Position::List(numbers) => numbers,
-            Position::Text(_) => &[],
+            Position::Text(_) | Position::Mixed(_) => &[],
         }
     }
 
@@ -77,6 +134,7 @@ impl Position {
     pub fn size(&self) -> Int {
         match self {
             Position::Text(text) => text.chars().count().into(),
+            Position::Mixed(parts) => parts.iter().map(Position::size).sum(),
             _ => self.numbers().iter().sum(),
         }
     }
@@ -89,6 +147,7 @@ impl fmt::Display for Position {
             Position::Tuple(numbers) => write!(f, "({})", joined(numbers, ", ")),
             Position::List(numbers) => write!(f, "[{}]", joined(numbers, ", ")),
             Position::Text(text) => write!(f, "\"{text}\""),
+            Position::Mixed(parts) => write!(f, "({})", joined(parts, ", ")),
         }
     }
 }

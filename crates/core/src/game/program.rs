@@ -13,11 +13,21 @@ pub struct Program {
     /// The names that the first rule gives to the coordinates; formulas use them too.
     pub coordinates: Vec<String>,
     pub rules: Vec<Rule>,
+    pub start: Option<Start>,
     pub definitions: Definitions,
     pub misere: bool,
     /// Two equal components vanish.
     pub cancels: bool,
     pub source: Arc<Source>,
+}
+
+/// What the user types, and the positions that it stands for.
+#[derive(Clone, Debug)]
+pub struct Start {
+    pub shape: Shape,
+    pub coordinates: Vec<String>,
+    /// A move, whose clauses hold no loop.
+    pub rule: Rule,
 }
 
 /// The parameters and helpers that expressions refer to by index.

@@ -106,6 +106,7 @@ impl From<&Position> for Value {
             Position::Tuple(_) => Value::Tuple(numbers()),
             Position::List(_) => Value::List(numbers()),
             Position::Text(text) => Value::text(text.chars()),
+            Position::Mixed(parts) => Value::Tuple(Arc::new(parts.iter().map(Value::from).collect())),
         }
     }
 }

@@ -3,7 +3,7 @@
 //! ```text
 //! expression = "if" expression "then" expression "else" expression | operators
 //! operators  = by precedence: or, and, not, comparisons, .., |, xor, &, << >>, + -, * / %, unary -, **
-//! postfix    = primary ("[" expression "]")*
+//! postfix    = primary ("[" (expression | expression ".." | "-" number) "]")*
 //! primary    = number | text | name | name "(" contents ")" | "(" contents ")" | "[" contents "]" | "{" contents "}"
 //! contents   = expression clause+ | expression,*
 //! clause     = "for" binder "in" expression | "if" expression | "let" binder "=" expression
@@ -13,7 +13,7 @@
 use super::cursor::{Cursor, Parsed};
 use super::lexer::Token;
 use crate::game::{
-    Binder, Clause, Collection, Comparison, Comprehension, Expr, ExprKind, Operator, Span, Value, abridged,
+    Binder, Builtin, Clause, Collection, Comparison, Comprehension, Expr, ExprKind, Operator, Span, Value, abridged,
 };
 
 /// From loosest to tightest.
@@ -30,6 +30,9 @@ const COMPARISONS: [Comparison; 7] = {
     use Comparison::*;
     [Equal, NotEqual, Less, AtMost, Greater, AtLeast, In]
 };
+
+/// `xs[-1]` holds `xs` twice, so a chain of such indices doubles at every step.
+const LARGEST_COPY: usize = 200;
 
 /// What stands between two brackets.
 pub enum Contents {
@@ -164,6 +167,8 @@ impl Cursor<'_> {
         let last = if self.is_word("inf") {
             self.advance();
             None
+        } else if self.is("]") {
+            None
         } else {
             Some(Box::new(self.arithmetic(0)?))
         };
@@ -221,7 +226,17 @@ impl Cursor<'_> {
         let mut expr = self.primary()?;
         while self.eat("[") {
             self.deepen()?;
-            let at = self.expression()?;
+            let counts_back = self.is("-")
+                && matches!(self.ahead(1), Token::Number(back) if !back.is_zero())
+                && *self.ahead(2) == Token::Symbol("]");
+            let mut at = self.expression()?;
+            if let (true, ExprKind::Binary(_, operands)) = (counts_back, &mut at.kind) {
+                if size(&expr) > LARGEST_COPY {
+                    let fault = self.fault("this expression is too long for an index from its end", expr.span);
+                    return Err(fault.help("give it a name with `let`"));
+                }
+                operands[0].kind = ExprKind::Builtin(Builtin::Len, vec![expr.clone()]);
+            }
             if self.is(":") {
                 return Err(self.unexpected("`]`").help("a slice is `xs[i..j]`, with both ends included"));
             }
@@ -274,6 +289,11 @@ impl Cursor<'_> {
         };
         Ok(ExprKind::If(Box::new([condition, branch("then")?, branch("else")?])))
     }
+}
+
+fn size(expr: &Expr) -> usize {
+    let mut pending = vec![expr];
+    std::iter::from_fn(|| pending.pop().inspect(|expr| pending.extend(expr.children()))).count()
 }
 
 fn collection(kind: Collection, contents: Contents) -> ExprKind {

@@ -5,6 +5,7 @@ mod cursor;
 mod encoding;
 mod expression;
 mod lexer;
+mod mixed;
 mod numbers;
 mod positions;
 mod program;

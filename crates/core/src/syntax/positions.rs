@@ -2,6 +2,7 @@
 
 use super::ambiguous_input::{refuse_scientific_board, refuse_spaced_thousands, refuse_thousands};
 use super::cursor::Parsed;
+use super::mixed::parse_mixed;
 use super::numbers::parse_natural;
 use super::rows::{Delimiter, csv_fields, refuse_error_cell, split_words};
 use super::text::{UNREADABLE, plain_text, unquoted, unreadable_bytes, visible_text};
@@ -14,6 +15,9 @@ pub fn after_verb<'a>(verb: &str, text: &'a str) -> Option<&'a str> {
 
 /// The components that the words give to a game of this shape.
 pub fn parse_positions(words: &[String], shape: Shape) -> Parsed<Vec<Position>> {
+    if let Shape::Mixed { .. } = shape {
+        return parse_mixed(words, shape);
+    }
     if shape == Shape::Text {
         let text = |word: &String| Position::Text(unquoted(&visible_text(word)).to_owned());
         let is_readable = words.iter().all(|word| !word.contains(UNREADABLE));

@@ -13,7 +13,7 @@ use crate::budget::Budget;
 use crate::eval::Interpreter;
 use crate::game::{
     Collection, Definitions, Diagnostic, Effect, Expr, ExprKind, Formula, Halt, Param, Program, Rule, Shape, Source,
-    Span, Value,
+    Span, Start, Value,
 };
 
 /// A parameter's name and the text of the value that replaces its default.
@@ -23,7 +23,7 @@ pub type Override = (String, String);
 pub fn parse_program(source: Arc<Source>, overrides: &[Override], budget: &Budget) -> Result<Program, Halt> {
     let mut defaults: Vec<(String, Expr)> = Vec::new();
     let (mut definitions, mut rules) = (Definitions::default(), Vec::new());
-    let (mut misere, mut cancels) = (false, false);
+    let (mut misere, mut cancels, mut start) = (false, false, None);
     for (statement, span) in Cursor::new(&source)?.statements()? {
         let twice = |name: &str| Diagnostic::new(format!("`{name}` is defined twice")).at(&source, span).into();
         match statement {
@@ -35,6 +35,8 @@ pub fn parse_program(source: Arc<Source>, overrides: &[Override], budget: &Budge
             Statement::Helper(helper) => definitions.helpers.push(helper),
             Statement::Misere => misere = true,
             Statement::Cancel => cancels = true,
+            Statement::Start(..) if start.is_some() => return Err(twice("start")),
+            Statement::Start(pattern, rule) => start = Some((pattern, rule)),
             Statement::Rule(pattern, rule) => rules.push((pattern, rule)),
         }
         within_name_limit(defaults.len() + definitions.helpers.len()).map_err(|fault| fault.at(&source, span))?;
@@ -50,12 +52,18 @@ pub fn parse_program(source: Arc<Source>, overrides: &[Override], budget: &Budge
     };
     for (pattern, rule) in &mut rules {
         budget.check()?;
-        check_shapes(shape, pattern, rule, &source)?;
+        check_pattern(shape, pattern, &source)?;
+        check_results(shape, rule, &source)?;
         scope.resolve_rule(&pattern.names, rule)?;
         if cancels && matches!(rule.effect, Effect::Win) {
             let fault = Diagnostic::new("`win` cannot go with `cancel`, since a position that is won might vanish");
             return Err(fault.help("leave out one of them").at(&source, rule.span).into());
         }
+    }
+    if let Some((pattern, rule)) = &mut start {
+        distinct(&pattern.names, &source, pattern.span)?;
+        check_results(shape, rule, &source)?;
+        scope.resolve_rule(&pattern.names, rule)?;
     }
     for (name, mut default) in defaults {
         scope.resolve(&[], &mut default)?;
@@ -67,7 +75,11 @@ pub fn parse_program(source: Arc<Source>, overrides: &[Override], budget: &Budge
     }
     let coordinates = coordinate_names(&rules, &definitions.params);
     let rules = rules.into_iter().map(|(_, rule)| rule).collect();
-    Ok(Program { shape, coordinates, rules, definitions, misere, cancels, source })
+    let start = start.map(|start| {
+        let coordinates = coordinate_names(std::slice::from_ref(&start), &definitions.params);
+        Start { shape: start.0.shape, coordinates, rule: start.1 }
+    });
+    Ok(Program { shape, coordinates, rules, start, definitions, misere, cancels, source })
 }
 
 /// Reads any number of `def` statements and then one expression, which may use the given names.
@@ -129,16 +141,20 @@ fn distinct(names: &[String], source: &Arc<Source>, span: Span) -> Parsed<()> {
     }
 }
 
-fn check_shapes(shape: Shape, pattern: &Pattern, rule: &Rule, source: &Arc<Source>) -> Parsed<()> {
+fn check_pattern(shape: Shape, pattern: &Pattern, source: &Arc<Source>) -> Parsed<()> {
     distinct(&pattern.names, source, pattern.span)?;
     if pattern.shape != shape {
         let fault = Diagnostic::new(format!("this rule is for {}, but the first is for {shape}", pattern.shape));
         return Err(fault.help("every rule of a game has the same shape").at(source, pattern.span));
     }
+    Ok(())
+}
+
+fn check_results(shape: Shape, rule: &Rule, source: &Arc<Source>) -> Parsed<()> {
     let Effect::Move(parts) = &rule.effect else { return Ok(()) };
     for part in parts {
         if let ExprKind::Collection(Collection::Tuple, items) = &part.kind
-            && shape != Shape::Tuple(items.len())
+            && shape.parts().len() != items.len()
             && shape != Shape::List
         {
             let fault = Diagnostic::new(format!("a move must lead to {shape}, but this has {}", items.len()));

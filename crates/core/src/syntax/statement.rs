@@ -2,9 +2,9 @@
 //!
 //! ```text
 //! statement = "param" name "=" expression | "def" name "(" name,* ")" "=" expression
-//!           | "misere" | "cancel" | "version" number | pattern "->" result clause*
-//! pattern   = name ":" ("list" | "text") | coordinate | "(" coordinate,+ ")"
-//! coordinate = name | number
+//!           | "misere" | "cancel" | "version" number | "start"? pattern "->" result clause*
+//! pattern   = coordinate | "(" coordinate,+ ")"
+//! coordinate = name (":" ("list" | "text"))? | number
 //! result    = "end" | "win" | "illegal" | "split" "(" contents ")" | expression
 //! ```
 
@@ -30,6 +30,7 @@ pub enum Statement {
     Helper(Helper),
     Misere,
     Cancel,
+    Start(Pattern, Rule),
     Rule(Pattern, Rule),
 }
 
@@ -65,6 +66,7 @@ impl Cursor<'_> {
                 Statement::Param { name, default: self.expression()? }
             }
             ("def", Token::Name(_)) => Statement::Helper(self.helper()?),
+            ("start", Token::Name(_) | Token::Number(_) | Token::Symbol("(")) => self.start()?,
             ("misere" | "misère", Token::Separator | Token::End) => {
                 self.advance();
                 Statement::Misere
@@ -88,7 +90,7 @@ impl Cursor<'_> {
                 let fault = self.fault("a constant is declared with `param`", self.span());
                 return Err(fault.help(format!("write `param {word} = ...`")));
             }
-            _ => self.rule()?,
+            _ => self.rule().map(|(pattern, rule)| Statement::Rule(pattern, rule))?,
         }))
     }
 
@@ -101,7 +103,7 @@ impl Cursor<'_> {
         Ok(Helper { name, arguments, body: self.expression()?, source: self.source.clone() })
     }
 
-    fn rule(&mut self) -> Parsed<Statement> {
+    fn rule(&mut self) -> Parsed<(Pattern, Rule)> {
         let start = self.span();
         let mut clauses = Vec::new();
         let pattern = self.pattern(&mut clauses)?;
@@ -112,37 +114,65 @@ impl Cursor<'_> {
         }
         let effect = self.effect()?;
         clauses.extend(self.clauses()?);
-        Ok(Statement::Rule(pattern, Rule { clauses, effect, span: self.since(start) }))
+        Ok((pattern, Rule { clauses, effect, span: self.since(start) }))
     }
 
-    /// A number in a pattern becomes a condition.
+    fn start(&mut self) -> Parsed<Statement> {
+        self.advance();
+        let (pattern, rule) = self.rule()?;
+        if !matches!(rule.effect, Effect::Move(_) | Effect::MoveToEach(_)) {
+            let fault = self.fault("`start` must lead to a position, or to a `split`", rule.span);
+            return Err(fault.help("it refuses input with `if`, as in `start n -> n if n > 1`"));
+        }
+        if let Some(Clause::For(binder, _)) = rule.clauses.iter().find(|clause| matches!(clause, Clause::For(..))) {
+            let fault = self.fault("an input stands for one position, so `start` takes no `for`", binder.span);
+            return Err(fault.help("for several components, write `split(x for x in xs)`"));
+        }
+        Ok(Statement::Start(pattern, rule))
+    }
+
     fn pattern(&mut self, conditions: &mut Vec<Clause>) -> Parsed<Pattern> {
         let start = self.span();
         let mut slots = 0..;
-        let mut coordinate = |this: &mut Self| {
-            let (slot, span) = (slots.next().unwrap_or_default(), this.span());
-            let Token::Number(number) = this.peek().clone() else { return this.name("a name for the position") };
-            this.advance();
-            let operands = [ExprKind::Slot(slot), ExprKind::Constant(number.into())].map(|kind| Expr { kind, span });
-            conditions
-                .push(Clause::If(Expr { kind: ExprKind::Compare(operands.into(), vec![Comparison::Equal]), span }));
-            Ok(UNNAMED.to_owned())
-        };
-        let names = if self.eat("(") { self.separated(")", &mut coordinate)? } else { vec![coordinate(self)?] };
-        let shape = match names.len() {
-            0 => return Err(self.fault("a position needs at least one coordinate", self.since(start))),
-            1 if self.eat(":") => {
-                let known = [("list", Shape::List), ("text", Shape::Text), ("int", Shape::Heap)];
-                let shape = known.into_iter().find(|(word, _)| self.is_word(word));
-                let (_, shape) = shape.ok_or_else(|| self.unexpected("`list` or `text`"))?;
-                self.advance();
-                shape
-            }
-            1 if self.is(",") => return Err(self.unexpected("`->`")),
-            1 => Shape::Heap,
-            arity => Shape::Tuple(arity),
+        let mut coordinate = |this: &mut Self| this.coordinate(slots.next().unwrap_or_default(), conditions);
+        let mut parts = if self.eat("(") { self.separated(")", &mut coordinate)? } else { vec![coordinate(self)?] };
+        if let [(_, shape @ Shape::Heap)] = &mut parts[..] {
+            *shape = self.kind()?;
+        }
+        let (names, shapes): (Vec<String>, Vec<Shape>) = parts.into_iter().unzip();
+        let rows: Vec<usize> = (0..shapes.len()).filter(|&at| shapes[at] != Shape::Heap).collect();
+        let shape = match (names.len(), &rows[..]) {
+            (0, _) => return Err(self.fault("a position needs at least one coordinate", self.since(start))),
+            (1, _) if self.is(",") => return Err(self.unexpected("`->`")),
+            (1, _) => shapes[0],
+            (arity, []) => Shape::Tuple(arity),
+            (coordinates, &[row]) => Shape::Mixed { coordinates, row, is_text: shapes[row] == Shape::Text },
+            _ => return Err(self.fault("a position may hold only one list or text", self.since(start))),
         };
         Ok(Pattern { shape, names, span: self.since(start) })
+    }
+
+    /// A number in a pattern becomes a condition.
+    fn coordinate(&mut self, slot: usize, conditions: &mut Vec<Clause>) -> Parsed<(String, Shape)> {
+        let span = self.span();
+        let Token::Number(number) = self.peek().clone() else {
+            return Ok((self.name("a name for the position")?, self.kind()?));
+        };
+        self.advance();
+        let operands = [ExprKind::Slot(slot), ExprKind::Constant(number.into())].map(|kind| Expr { kind, span });
+        conditions.push(Clause::If(Expr { kind: ExprKind::Compare(operands.into(), vec![Comparison::Equal]), span }));
+        Ok((UNNAMED.to_owned(), Shape::Heap))
+    }
+
+    fn kind(&mut self) -> Parsed<Shape> {
+        if !self.eat(":") {
+            return Ok(Shape::Heap);
+        }
+        let known = [("list", Shape::List), ("text", Shape::Text), ("int", Shape::Heap)];
+        let shape = known.into_iter().find(|(word, _)| self.is_word(word));
+        let (_, shape) = shape.ok_or_else(|| self.unexpected("`list` or `text`"))?;
+        self.advance();
+        Ok(shape)
     }
 
     fn effect(&mut self) -> Parsed<Effect> {

@@ -1,9 +1,9 @@
 //! What expressions mean, from text to value.
 
-use super::{parse_formula, parse_program};
+use super::{parse_formula, parse_positions, parse_program, split_words};
 use crate::budget::Budget;
 use crate::eval::Interpreter;
-use crate::game::{Definitions, Source};
+use crate::game::{Definitions, Position, Program, Ruleset, Source, joined};
 
 fn value(text: &str) -> String {
     let formula = parse_formula(Source::new("test", text), &[], &Definitions::default()).unwrap();
@@ -49,6 +49,15 @@ fn built_ins_give_what_the_manual_says() {
         ),
         ("(subsets([1, 2]), [5, 6, 7][1..2], [5][1..0], len(3..1))", "([[], [1], [2], [1, 2]], [6, 7], [], 0)"),
         ("[a * b for (a, b) in {(2, 3), (1, 4)} let c = a if c > 0]", "[4, 6]"),
+        ("(nim_sum([1, 3]), nim_sum(1, 3, 4), bit_or([1, 4]), bit_and([3, 6]), bit_and([]))", "(2, 6, 5, 2, -1)"),
+        ("(mex([3, 0, -1, 1, 1e30]), count(\"aba\", \"a\"), index([4, 5, 5], 5))", "(2, 2, 1)"),
+        ("(distinct(\"baba\"), enumerate([7, 8]))", "(\"ba\", [(0, 7), (1, 8)])"),
+        ("(inversions([3, 1, 2, 1]), multiplicities([9, 4, 9]))", "(4, [1, 2])"),
+        ("(subsets(1..3, 2), subsets([1], 0), subsets([1], 2))", "([[1, 2], [1, 3], [2, 3]], [[]], [])"),
+        ("(partitions(0), partitions(4))", "([[]], [[4], [3, 1], [2, 2], [2, 1, 1], [1, 1, 1, 1]])"),
+        ("([0] * 2, 2 * \"ab\", [1] * -1, [] * 1e30)", "([0, 0], \"abab\", [], [])"),
+        ("([5, 6, 7][1..], [5][1..], [5, 6, 7][-1], \"abc\"[-3])", "([6, 7], [], 7, \"a\")"),
+        ("def len(xs) = 0; def count(x) = x; (count(4), [5, 6][-1])", "(4, 6)"),
         ("def f(k) = if k == 0 then 1 else k * f(k - 1); f(21)", "51090942171709440000"),
     ] {
         assert_eq!(value(text), expected, "{text}");
@@ -110,4 +119,86 @@ fn a_range_is_never_taken_for_a_single_number() {
         assert!(value(text).contains("cannot compare"), "{text}");
     }
     assert_eq!(value("(2 in (1..3), 2 in {1..3}, 2 in [], sum(k for r in [1..2, 5..6] for k in r))"), "(1, 1, 0, 14)");
+}
+
+#[test]
+fn built_ins_on_lists_agree_with_their_definitions() {
+    let random = &mut fastrand::Rng::with_seed(1);
+    for _ in 0..60 {
+        let items = joined((0..random.usize(..8)).map(|_| random.u8(..5)), ", ");
+        for (built_in, spelled) in [
+            ("inversions(xs)", "sum(xs[i] > xs[j] for j in 0..len(xs)-1 for i in 0..j)"),
+            ("multiplicities(xs)", "[sum(x == v for x in xs) for v in {x for x in xs}]"),
+            ("distinct(xs)", "[x for (i, x) in enumerate(xs) if x not in xs[0..i-1]]"),
+            ("mex(xs)", "min(v for v in 0..len(xs) if v not in xs)"),
+            ("sorted(subsets(xs, 3))", "sorted(s for s in subsets(xs) if len(s) == 3)"),
+        ] {
+            assert_eq!(
+                value(&format!("def same(xs) = {built_in} == {spelled}; same([{items}])")),
+                "1",
+                "{built_in}: {items}"
+            );
+        }
+    }
+}
+
+#[test]
+fn misuse_of_lists_names_its_cause() {
+    for (text, cause) in [
+        ("[1, 2][0 - 1]", "index -1 is outside"),
+        ("[1, 2][-3]", "is outside"),
+        ("index([1], 2)", "does not find 2"),
+        ("count(\"abab\", \"ab\")", "single letters"),
+        ("count([1], \"a\")", "cannot be compared"),
+        ("[0] * 1e30", "memory"),
+    ] {
+        assert!(value(text).contains(cause), "{text}: {}", value(text));
+    }
+}
+
+fn program(rules: &str) -> Result<Program, String> {
+    parse_program(Source::new("test", rules), &[], &Budget::unlimited()).map_err(|halt| halt.to_string())
+}
+
+#[test]
+fn a_start_gives_the_positions_that_input_stands_for() {
+    let started = |rules: &str, input: &str| {
+        let program = program(rules).unwrap();
+        let input = parse_positions(&split_words(input), program.start.as_ref().unwrap().shape).unwrap();
+        program.started(&input[0], &mut Budget::unlimited().meter()).unwrap().map(|parts| joined(parts, " + "))
+    };
+    let mixed = "start xs: list -> (m, xs) if len(xs) > 0 let m = xs[-1]; (top, xs: list) -> end";
+    assert_eq!(started(mixed, "4 5").unwrap(), "(5, [4, 5])");
+    assert_eq!(started(mixed, "[]"), None);
+    let heaps = "start (a, b) -> split(a, a - b); start -> start - 1";
+    assert_eq!(started(heaps, "5 2").unwrap(), "5 + 3");
+    assert_eq!(started(heaps, "2 5"), None);
+}
+
+#[test]
+fn a_mixed_position_moves_as_a_tuple_does() {
+    let program = program("(s: text, 1) -> (s[1..], k - 1) for k in 0..1").unwrap();
+    let (from, mut options) = (Position::Mixed(vec![Position::Text("ab".into()), Position::heap(1)]), Vec::new());
+    let visit = &mut |parts: &[Position]| {
+        options.push(joined(parts, " + "));
+        Ok(())
+    };
+    program.each_option(&from, &mut Budget::unlimited().meter(), visit).unwrap();
+    assert_eq!(options, ["(\"b\", 0)"]);
+}
+
+#[test]
+fn faulty_patterns_and_starts_are_refused() {
+    for (rules, cause) in [
+        ("(xs: list, ys: list) -> end", "only one list"),
+        ("(a, xs: list) -> end; (xs: list, a) -> end", "the first is for a tuple (number, list)"),
+        ("(a, xs: list) -> (a, a, xs)", "this has 3"),
+        ("start n -> n; start n -> n; n -> end", "defined twice"),
+        ("start n -> k for k in 1..n; n -> end", "takes no `for`"),
+        ("start n -> win; n -> end", "must lead to a position"),
+        ("start n -> (n, n); n -> end", "this has 2"),
+        (&format!("xs: list -> xs{}", "[-1]".repeat(60)), "too long"),
+    ] {
+        assert!(program(rules).unwrap_err().contains(cause), "{rules}");
+    }
 }

@@ -45,7 +45,11 @@ impl Translator<'_> {
                     Term::new(self.language.call(function, &terms), Binding::Atom, Kind::FRESH_LIST, Bounds::up_to(0));
                 Ok(list.covering(&members))
             }
-            (Subsets, _) => unsupported("`subsets`"),
+            (
+                Subsets | Partitions | NimSum | BitOr | BitAnd | Mex | Count | Index | Distinct | Enumerate
+                | Inversions | Multiplicities,
+                _,
+            ) => unsupported(&format!("`{}`", builtin.name())),
             _ => {
                 let numbers = arguments.iter().map(|argument| self.number(argument)).collect::<Translated<Vec<_>>>()?;
                 if builtin == IsPrime && !numbers[0].bounds.fits(63) {

@@ -55,5 +55,6 @@ pub fn position(position: &Position) -> Value {
         Position::Heap(size) => integer(size),
         Position::Tuple(numbers) | Position::List(numbers) => numbers.iter().map(integer).collect(),
         Position::Text(text) => text.as_str().into(),
+        Position::Mixed(parts) => parts.iter().map(self::position).collect(),
     }
 }
