@@ -4,6 +4,7 @@ mod conditions;
 mod cover;
 mod digits;
 mod intervals;
+pub mod lists;
 mod parametric;
 mod periods;
 mod rays;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use sprague_core::budget::{Budget, Stop};
-use sprague_core::game::{Diagnostic, ExprKind, Formula, Halt, Int, Outcome, Position, Source, Status, abridged};
+use sprague_core::game::{Diagnostic, ExprKind, Formula, Game, Halt, Int, Outcome, Position, Source, Status, abridged};
 use sprague_core::search::retrograde_outcome;
 use sprague_core::syntax::parse_formula;
 use sprague_proof::certificate::Certificate;
@@ -12,8 +12,8 @@ use sprague_proof::structure::automata::Dfa;
 use sprague_proof::{Attempt, ByComparison, ByInduction, smallest};
 
 use super::sampling::{bounds, ladder, misfits, sample};
-use super::search_for_law;
 use super::vetting::{Vetting, vet};
+use super::{lists, search_for_law};
 use crate::knowledge::Knowledge;
 use crate::{Failure, Method, Undecided, attempt, policy};
 
@@ -47,7 +47,13 @@ struct Scan {
 }
 
 pub fn judge_claim(known: &mut Knowledge, text: &str, measure: Measure, budget: &Budget) -> Result<Verdict, Failure> {
-    let formula = parsed(known, text, measure)?;
+    let Some(coordinates) = known.game.rules.coordinates() else {
+        return Err(Diagnostic::new("a formula can be proved only for rules on numbers, lists or texts").into());
+    };
+    let formula = parsed(&known.game, coordinates, text, measure)?;
+    if known.game.shape().row().is_some() {
+        return lists::judge_claim(known, formula, measure, budget);
+    }
     let claim = Form::Formula(formula.clone(), measure);
     let (budget, mut scan) = (&budget.or_allowing(policy::LAW_EFFORT), Scan::default());
 
@@ -87,14 +93,11 @@ pub fn judge_claim(known: &mut Knowledge, text: &str, measure: Measure, budget: 
     Err(Undecided { stop, notes: unproved_because }.into())
 }
 
-fn parsed(known: &Knowledge, text: &str, measure: Measure) -> Result<Arc<Formula>, Diagnostic> {
-    let Some(coordinates) = known.game.shape().arity().and(known.game.rules.coordinates()) else {
-        return Err(Diagnostic::new("a formula can be proved only for rules on numbers or tuples"));
-    };
-    if known.game.misere && measure == Measure::Grundy {
+pub fn parsed(game: &Game, coordinates: &[String], text: &str, measure: Measure) -> Result<Arc<Formula>, Diagnostic> {
+    if game.misere && measure == Measure::Grundy {
         return Err(Diagnostic::new("misere play has no Grundy values").help("state the losses with --losing"));
     }
-    let formula = parse_formula(Source::new("the formula", text), coordinates, known.game.definitions())?;
+    let formula = parse_formula(Source::new("the formula", text), coordinates, game.definitions())?;
     if measure == Measure::Outcome && matches!(formula.body.kind, ExprKind::Binary(..) | ExprKind::Slot(_)) {
         let fault =
             Diagnostic::new("--losing needs a condition, but this is a number").at(&formula.source, formula.body.span);
@@ -191,7 +194,7 @@ fn scan_with_draws(
     Ok(())
 }
 
-fn proved(known: &Knowledge, law: Law) -> Verdict {
+pub fn proved(known: &Knowledge, law: Law) -> Verdict {
     let certificate = known.game.program().and_then(|program| Certificate::new(program, known.game.misere, [&law]));
     Verdict::Proved(Box::new(law), certificate)
 }
@@ -250,14 +253,14 @@ fn first_of(set: &Dfa, arity: usize, budget: &Budget) -> Result<Position, Stop> 
     Ok(Position::at(smallest(set, arity, budget)?.unwrap_or_default()))
 }
 
-fn said(measure: Measure, value: &Int) -> String {
+pub fn said(measure: Measure, value: &Int) -> String {
     match measure {
         Measure::Grundy => format!("its Grundy value is {value}"),
         Measure::Outcome => format!("the player to move {}", if value.is_zero() { "loses" } else { "wins" }),
     }
 }
 
-fn counterexample(
+pub fn counterexample(
     claim: &Form,
     position: Position,
     actual: Option<String>,

@@ -10,8 +10,8 @@ use sprague_proof::{Attempt, ByInduction, ByPeriod, smallest};
 
 use super::parameters::{BEYOND_TABLES, law_from_smaller_constants};
 use super::sampling::{bounds, ladder, misfits, sample};
-use super::search_for_law;
 use super::vetting::{Vetting, untested_below, vet};
+use super::{lists, search_for_law};
 use crate::guess::{Guesser, Sample, sum_of_axes};
 use crate::knowledge::Knowledge;
 use crate::{attempt, policy};
@@ -40,7 +40,8 @@ struct Candidate {
 }
 
 pub fn find_law(known: &mut Knowledge, measure: Measure, budget: &Budget) -> Result<(), Halt> {
-    if law_from_smaller_constants(known, measure, &policy::SMALLER_CONSTANTS.of(budget))? {
+    let has_row = known.game.shape().row().is_some();
+    if !has_row && law_from_smaller_constants(known, measure, &policy::SMALLER_CONSTANTS.of(budget))? {
         return Ok(());
     }
     let tabled = known.tables.as_ref().filter(|tables| tables.plan(measure).is_some());
@@ -57,7 +58,7 @@ pub fn find_law(known: &mut Knowledge, measure: Measure, budget: &Budget) -> Res
             return Ok(());
         }
     }
-    guess_and_prove(known, measure, budget)
+    if has_row { lists::find_law(known, measure, budget) } else { guess_and_prove(known, measure, budget) }
 }
 
 /// For games whose every period is provable, so that there is nothing to do but grow the table.

@@ -2,6 +2,7 @@
 
 mod claim;
 mod discovery;
+mod lists;
 mod moves;
 mod parameters;
 mod sampling;
@@ -10,6 +11,7 @@ mod tests;
 mod vetting;
 
 pub use claim::{Counterexample, Verdict, judge_claim};
+pub use lists::{judge_claim_of_starts, list_law_of_starts, start_law_at};
 pub use moves::moves_by_law;
 pub use parameters::{BEYOND_TABLES, Varied, analyze_across};
 
@@ -31,6 +33,9 @@ pub struct Laws {
     pub obstacle: Option<Halt>,
     /// What became of the last guess that fitted a table and was not to be trusted.
     pub dropped_guess: Option<String>,
+    /// Where no law of a game on lists or texts was found: its smallest losses, as a note.
+    pub smallest_losses: Option<String>,
+    lists: lists::State,
     winning_moves: moves::Cache,
     known: [Option<Arc<Law>>; 2],
     /// For each measure, what the last search for its law was allowed, and the limit that it met.

@@ -144,18 +144,36 @@ impl<'a> Coverage<'a> {
                 continue;
             }
             let interpreter = &mut Interpreter::at(position, &program.definitions, &program.source, meter);
-            let frame = &mut Frame { varies: vec![true; position.numbers().len()], calls: 0 };
+            let frame = &mut Frame { varies: vec![true; program.coordinates.len()], calls: 0 };
             let _ = self.clauses(&rule.clauses, frame, interpreter, &mut |this, frame, interpreter| {
-                let (parts, is_status) = match &rule.effect {
-                    Effect::Move(parts) => (this.all(parts, frame, interpreter)?, false),
-                    Effect::MoveToEach(each) => (this.items(each, frame, interpreter)?, false),
-                    _ => (Vec::new(), true),
-                };
+                let parts = this.results(&rule.effect, frame, interpreter)?;
+                let is_status = matches!(rule.effect, Effect::End | Effect::Win | Effect::Illegal);
                 this.site(Kind::Rule, rule.span).truths[1] |= parts.iter().all(|part| is_natural(&part.0));
                 Ok(if is_status { Break(()) } else { Continue(()) })
             })?;
         }
         Ok(())
+    }
+
+    /// For an input that `start` accepts. Its conditions are limits, which nothing need reach.
+    pub fn visit_input(&mut self, input: &Position, budget: &Budget) -> Result<(), Halt> {
+        let (program, meter) = (self.program, &mut budget.meter());
+        let Some(start) = &program.start else { return Ok(()) };
+        let names: Vec<Clause> = start.rule.clauses.iter().filter(|it| !matches!(it, Clause::If(_))).cloned().collect();
+        let interpreter = &mut Interpreter::at(input, &program.definitions, &program.source, meter);
+        let frame = &mut Frame { varies: vec![true; start.coordinates.len()], calls: 0 };
+        let flow = self.clauses(&names, frame, interpreter, &mut |this, frame, interpreter| {
+            this.results(&start.rule.effect, frame, interpreter).map(|_| Continue(()))
+        });
+        flow.map(drop)
+    }
+
+    fn results(&mut self, effect: &Effect, frame: &mut Frame, it: &mut Interpreter) -> Result<Vec<Seen>, Halt> {
+        match effect {
+            Effect::Move(parts) => self.all(parts, frame, it),
+            Effect::MoveToEach(each) => self.items(each, frame, it),
+            Effect::End | Effect::Win | Effect::Illegal => Ok(Vec::new()),
+        }
     }
 
     fn site(&mut self, kind: Kind, span: Span) -> &mut Site {

@@ -4,12 +4,13 @@ mod coverage;
 mod one_move;
 mod positions;
 
+pub use coverage::Coverage;
+pub use one_move::{Check, OneMove};
+
 use sprague_core::budget::{Budget, Stop, Work};
 use sprague_core::game::{Halt, IntExt, Position, Program, abridged};
 use sprague_proof::law::{Form, Measure};
 
-use self::coverage::Coverage;
-use self::one_move::{Check, OneMove};
 use self::positions::Positions;
 use crate::knowledge::Knowledge;
 use crate::policy;
@@ -81,7 +82,7 @@ pub fn failure_beyond(
     side: usize,
     budget: &Budget,
 ) -> Result<Option<Position>, Stop> {
-    let test = OneMove { game: &known.game, form, measure };
+    let test = OneMove::new(&known.game, form, measure);
     walk(Positions::of(known, side).beyond().take(MOST_BEYOND), budget, |position, budget| {
         Ok(match test.check(&position, MOVES_PER_RULE, budget)? {
             Check::Fails => Some(position),
@@ -100,13 +101,16 @@ pub fn fails_at(
     position: &Position,
     budget: &Budget,
 ) -> Result<bool, Halt> {
-    let test = OneMove { game: &known.game, form, measure };
+    test_fails_at(&OneMove::new(&known.game, form, measure), position, budget)
+}
+
+pub fn test_fails_at(test: &OneMove, position: &Position, budget: &Budget) -> Result<bool, Halt> {
     for moves_per_rule in [MOVES_PER_RULE, MOVES_PER_RULE << 7] {
         match test.check(position, moves_per_rule, &policy::ASKED_POSITION.of(budget)) {
             Ok(Check::Fails) => return Ok(true),
             Ok(Check::Unconfirmed) => {}
             Ok(Check::Holds(None)) => break,
-            Ok(Check::Holds(Some(_))) if measure == Measure::Grundy => {}
+            Ok(Check::Holds(Some(_))) if test.measure == Measure::Grundy => {}
             Ok(Check::Holds(Some(_))) => break,
             Err(Halt::Stop(stop)) if stop != Stop::Interrupted => break,
             Err(halt) => return Err(halt),
@@ -127,7 +131,7 @@ fn losses_stop_unconfirmed(known: &Knowledge, form: &Form, side: usize, budget: 
             return Ok(false);
         }
     }
-    let test = OneMove { game: &known.game, form, measure: Measure::Outcome };
+    let test = OneMove::new(&known.game, form, Measure::Outcome);
     let far = Positions::of(known, side).beyond().take(MOST_BEYOND).filter(|it| it.size().bits() > FAR_BITS);
     let confirmed = walk(far, budget, |position, budget| {
         Ok((test.check(&position, MOVES_PER_RULE, budget)? != Check::Unconfirmed).then_some(()))

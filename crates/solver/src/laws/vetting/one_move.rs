@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use sprague_core::budget::{Budget, Stop};
+use sprague_core::budget::{Budget, Meter, Stop};
 use sprague_core::eval::Thinned;
 use sprague_core::game::{Game, Halt, Int, Position, Ruleset, Status};
 use sprague_core::search::each_move;
@@ -21,16 +21,30 @@ pub struct OneMove<'a> {
     pub game: &'a Game,
     pub form: &'a Form,
     pub measure: Measure,
+    /// For a law of inputs: the one that stands for a position, if that can be told.
+    pub input_of: Option<&'a dyn Fn(&Position, &mut Meter) -> Option<Position>>,
 }
 
-impl OneMove<'_> {
+impl<'a> OneMove<'a> {
+    pub fn new(game: &'a Game, form: &'a Form, measure: Measure) -> Self {
+        OneMove { game, form, measure, input_of: None }
+    }
+
+    fn value(&self, position: &Position, meter: &mut Meter) -> Result<Option<Int>, Halt> {
+        let value = match self.input_of {
+            Some(input_of) => input_of(position, meter).map(|input| self.form.value(&input, meter)).transpose()?,
+            None => Some(self.form.value(position, meter)?),
+        };
+        Ok(value.map(|value| self.measure.of(value)))
+    }
+
     /// It fails only where the law is surely false. That a move is missing shows only if all were tried.
     pub fn check(&self, position: &Position, moves_per_rule: usize, budget: &Budget) -> Result<Check, Halt> {
-        let OneMove { game, form, measure } = *self;
+        let OneMove { game, measure, .. } = *self;
         if matches!(game.rules.status(position, &mut budget.meter())?, Status::Illegal | Status::Win) {
             return Ok(Check::Holds(None));
         }
-        let own = measure.of(form.value(position, &mut budget.meter())?);
+        let Some(own) = self.value(position, &mut budget.meter())? else { return Ok(Check::Unconfirmed) };
         // A move may keep a win, and nothing else.
         let may_be_kept = measure == Measure::Outcome && own.is_one();
         let thinned = game.rules_as().map(|program| Thinned::new(program, moves_per_rule));
@@ -39,8 +53,8 @@ impl OneMove<'_> {
         let (mut is_kept, mut is_cut) = (false, false);
         let listed = each_move(rules, position, budget, &mut |parts, meter| {
             meter.spend(16)?;
-            let values = parts.iter().map(|part| Ok(measure.of(form.value(part, meter)?)));
-            match measure.of_sum(values.collect::<Result<_, Halt>>()?, game.misere) {
+            let values = parts.iter().map(|part| self.value(part, meter)).collect::<Result<Option<_>, Halt>>()?;
+            match values.and_then(|values| measure.of_sum(values, game.misere)) {
                 Some(value) if value < own => {
                     if let ([only], true) = (parts, value.is_zero()) {
                         loss = Some(only.clone());

@@ -1,0 +1,96 @@
+//! What can be asked of one number: of an item, or of a whole term.
+
+use sprague_core::game::Comparison;
+
+use super::Example;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operand {
+    Number(i64),
+    Letter(char),
+    /// One of the numbers beside the row, by its place among them.
+    Beside(usize),
+    /// Of the whole row.
+    Length,
+}
+
+impl Operand {
+    #[inline]
+    pub fn value(self, example: &Example) -> i64 {
+        match self {
+            Operand::Number(number) => number,
+            Operand::Letter(letter) => u32::from(letter).into(),
+            Operand::Beside(at) => example.beside[at],
+            Operand::Length => example.row.len() as i64,
+        }
+    }
+}
+
+/// Compares a number, or its remainder, with the operand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Check {
+    pub modulus: Option<i64>,
+    pub sign: Comparison,
+    pub operand: Operand,
+}
+
+#[inline(always)]
+pub fn compares(sign: Comparison, left: i64, right: i64) -> bool {
+    match sign {
+        Comparison::Equal | Comparison::In => left == right,
+        Comparison::NotEqual | Comparison::NotIn => left != right,
+        Comparison::Less => left < right,
+        Comparison::AtMost => left <= right,
+        Comparison::Greater => left > right,
+        Comparison::AtLeast => left >= right,
+    }
+}
+
+#[inline(always)]
+pub fn remainder(number: i64, modulus: i64) -> i64 {
+    if modulus & (modulus - 1) == 0 { number & (modulus - 1) } else { number.rem_euclid(modulus) }
+}
+
+impl Check {
+    pub fn is(sign: Comparison, number: i64) -> Self {
+        Check { modulus: None, sign, operand: Operand::Number(number) }
+    }
+
+    pub fn leaves(rest: i64, modulus: i64) -> Self {
+        Check { modulus: Some(modulus), ..Check::is(Comparison::Equal, rest) }
+    }
+
+    /// `operand` is the value of this check's own.
+    #[inline(always)]
+    pub fn holds(&self, number: i64, operand: i64) -> bool {
+        let number = match self.modulus {
+            Some(modulus) => remainder(number, modulus),
+            None => number,
+        };
+        compares(self.sign, number, operand)
+    }
+
+    /// The remainder that it asks for, if it asks for an even or an odd number.
+    pub fn parity(self) -> Option<i64> {
+        match self {
+            Check { modulus: Some(2), sign: Comparison::Equal, operand: Operand::Number(rest) } => Some(rest),
+            _ => None,
+        }
+    }
+
+    pub fn negated(self) -> Self {
+        use Comparison::*;
+        if let Some(rest) = self.parity() {
+            return Check::leaves(1 - rest, 2);
+        }
+        let sign = match self.sign {
+            Equal | In => NotEqual,
+            NotEqual | NotIn => Equal,
+            Less => AtLeast,
+            AtMost => Greater,
+            Greater => AtMost,
+            AtLeast => Less,
+        };
+        Check { sign, ..self }
+    }
+}

@@ -1,0 +1,189 @@
+//! What a guess about lists must pass, beyond fitting the examples, before anybody is told of it.
+
+use sprague_core::budget::{Budget, Meter, Stop, Work};
+use sprague_core::eval::Thinned;
+use sprague_core::game::{Halt, Int, Position};
+use sprague_proof::law::{Form, Measure};
+
+use super::data::Data;
+use super::draws::Draws;
+use super::effort;
+use super::layout::{length_of, position_of};
+use super::subject::Subject;
+use crate::guess::lists::Example;
+use crate::laws::vetting::{Check, Coverage, OneMove, test_fails_at};
+
+const MOVES_PER_RULE: usize = 1 << 12;
+const MOVES_TO_CHOOSE_FROM: usize = 64;
+const MOST_FAR: usize = 600;
+/// Along one game from a far position.
+const MOVES_FOLLOWED: usize = 4;
+const LONGEST_FAR: i64 = 1 << 12;
+const LEAST_VISITED: usize = 64;
+
+/// A guess, for tests that need no computed value.
+pub struct Guess<'a> {
+    pub subject: &'a Subject,
+    pub form: &'a Form,
+    pub measure: Measure,
+}
+
+/// What the tests one move deep have shown.
+#[derive(Default)]
+pub struct Far {
+    /// The guess is wrong here or at one of the options.
+    pub failure: Option<Position>,
+    /// The positions at which it was seen to hold, and the length of the longest.
+    pub confirmed: usize,
+    pub longest: usize,
+}
+
+/// Accepted inputs beyond the examples: longer ones, larger ones, and those around the rules' constants.
+fn far_inputs<'a>(subject: &'a Subject, budget: &'a Budget) -> impl Iterator<Item = (Position, Vec<Position>)> + 'a {
+    let (mut draws, constants) = (Draws::new(subject, 2), subject.constants());
+    let sizes = (0..MOST_FAR).take_while(|_| budget.charge(Work::nanos(500)).is_ok());
+    sizes.filter_map(move |nth| {
+        let rng = &mut draws.rng;
+        let near = rng.choice(&constants).map(|&it| it.min(1 << 58) * [1, 1, 2, 3][rng.usize(..4)] + rng.i64(0..3));
+        let (length, top) = match (nth % 8, near) {
+            (0, _) => (rng.i64(2..=5), rng.i64(8..=120)),
+            (1, Some(near @ 8..)) => (rng.i64(1..=8), near),
+            (2, Some(near @ 8..LONGEST_FAR)) => (near, rng.i64(1..=6)),
+            (3, _) => (rng.i64(12..=40), rng.i64(1..=6)),
+            (4, _) => (1 + (rng.i64(0..64) >> rng.u32(..4)), (1 << rng.u32(7..60)) + rng.i64(-1..=1)),
+            (5, _) if nth % 32 == 5 => (rng.i64(40..=130), rng.i64(1..=4)),
+            (5 | 6, _) => (rng.i64(7..=14), rng.i64(2..=8)),
+            _ => (rng.i64(4..=9), rng.i64(5..=24)),
+        };
+        draws.input(subject, length as usize, top, &mut effort::FAR_POSITION.of(budget).meter()).ok()?
+    })
+}
+
+/// Those with an item less or a lower one, and those with all items lower.
+fn smaller(position: &Position) -> Vec<Position> {
+    let lower =
+        |number: &Int| [number >> 8, number / 2, number - 2, number - 1].into_iter().filter(|it| *it >= Int::ZERO);
+    let mut found: Vec<Position> = Vec::new();
+    match position {
+        Position::Heap(number) => found.extend(lower(number).map(Position::Heap)),
+        Position::Text(text) => {
+            let without = |at: usize| text.chars().enumerate().filter(move |it| it.0 != at).map(|it| it.1).collect();
+            found.extend((0..text.chars().count()).map(|at| Position::Text(without(at))));
+        }
+        Position::List(items) => {
+            found.push(Position::List(items.iter().map(|item| (item + 1) / 2).collect()));
+            for gone in [items.len() / 2, 2, 1].into_iter().filter(|&gone| 0 < gone && gone <= items.len()) {
+                let starts = (0..=items.len() - gone).step_by(gone.max(items.len() / 32));
+                found.extend(starts.map(|at| Position::List([&items[..at], &items[at + gone..]].concat())));
+            }
+            for (at, item) in items.iter().enumerate().take(64) {
+                found
+                    .extend(lower(item).map(|item| Position::List([&items[..at], &[item], &items[at + 1..]].concat())));
+            }
+        }
+        Position::Mixed(parts) => {
+            for (at, part) in parts.iter().enumerate() {
+                let with = |part| Position::Mixed([&parts[..at], &[part], &parts[at + 1..]].concat());
+                found.extend(smaller(part).into_iter().map(with));
+            }
+        }
+        Position::Tuple(_) => {}
+    }
+    found.retain(|other| other != position);
+    found
+}
+
+impl Guess<'_> {
+    fn testing<T>(&self, run: impl FnOnce(&OneMove) -> T) -> T {
+        let input_of = &|position: &Position, meter: &mut Meter| self.subject.input_of(position, meter);
+        let test = OneMove::new(&self.subject.game, self.form, self.measure);
+        run(&OneMove { input_of: if self.subject.of_starts { Some(input_of) } else { None }, ..test })
+    }
+
+    /// A fault or a limit shows nothing.
+    fn check(&self, position: &Position, budget: &Budget) -> Check {
+        let checked = self.testing(|test| test.check(position, MOVES_PER_RULE, &effort::FAR_POSITION.of(budget)));
+        checked.unwrap_or(Check::Unconfirmed)
+    }
+
+    /// At a position that is asked about.
+    pub fn fails_at(&self, position: &Position, budget: &Budget) -> Result<bool, Halt> {
+        self.testing(|test| test_fails_at(test, position, budget))
+    }
+
+    /// Losses are too rare to be drawn at random, so it follows each game through some moves to them.
+    pub fn far(&self, budget: &Budget) -> Result<Far, Stop> {
+        let (walking, mut far) = (&effort::FAR_POSITIONS.of(budget), Far::default());
+        let (mut draws, thinned) =
+            (Draws::new(self.subject, 3), Thinned::new(self.subject.program.clone(), MOVES_TO_CHOOSE_FROM));
+        for (_, parts) in far_inputs(self.subject, walking) {
+            let mut next = draws.rng.choice(parts);
+            for _ in 0..MOVES_FOLLOWED {
+                let Some(position) = next.take() else { break };
+                let loss = match self.check(&position, walking) {
+                    Check::Fails => return Ok(Far { failure: Some(self.shrunk(position, budget)), ..far }),
+                    Check::Unconfirmed => break,
+                    Check::Holds(loss) => loss,
+                };
+                (far.confirmed, far.longest) = (far.confirmed + 1, far.longest.max(length_of(&position)));
+                next = loss.or_else(|| draws.option(&thinned, &position, &effort::FAR_POSITION.of(walking)));
+            }
+        }
+        budget.check().map(|()| far)
+    }
+
+    /// A position at which the guess fails too, perhaps small enough for its value to be computed.
+    fn shrunk(&self, mut position: Position, budget: &Budget) -> Position {
+        let budget = &effort::SHRINKING.of(budget);
+        let fails = |other: &Position| {
+            budget.charge(Work::nanos(50).times(10 + length_of(other))).is_ok()
+                && self.subject.input_of(other, &mut budget.meter()).is_some()
+                && self.check(other, budget) == Check::Fails
+        };
+        while let Some(other) = smaller(&position).into_iter().find(fails) {
+            position = other;
+        }
+        position
+    }
+}
+
+/// The extremes first, since they reach the furthest into the rules, and then examples from all over.
+fn telling(examples: &[Example]) -> impl Iterator<Item = &Example> {
+    const STRIDE: usize = 7919;
+    let largest = |example: &&Example| example.row.iter().chain(&example.beside).max().copied();
+    let (each, count) = (examples.iter(), examples.len());
+    let extremes =
+        [each.clone().min_by_key(|it| it.size()), each.clone().max_by_key(|it| it.size()), each.max_by_key(largest)];
+    extremes
+        .into_iter()
+        .flatten()
+        .chain((0..count).map(move |nth| &examples[(nth as u64 * STRIDE as u64 % count as u64) as usize]))
+}
+
+/// A part of the rules that no example shows at work.
+pub fn untested(subject: &Subject, data: &Data, budget: &Budget) -> Result<Option<String>, Stop> {
+    let program = &*subject.program;
+    let (mut inside, mut beyond) = (Coverage::new(program), Coverage::new(program));
+    let (mut inputs, walking) = (telling(data.inputs()), &effort::COVERAGE.of(budget));
+    for (visited, example) in
+        telling(data.positions()).take_while(|_| walking.charge(Work::nanos(500)).is_ok()).enumerate()
+    {
+        let brief = &effort::FAR_POSITION.of(walking);
+        inside.visit(&position_of(example, program.shape), brief).ok();
+        inputs.next().map(|input| inside.visit_input(&position_of(input, subject.input_shape()), brief));
+        if visited >= LEAST_VISITED && inside.is_full() {
+            return Ok(None);
+        }
+    }
+    let walking = &effort::COVERAGE.of(budget);
+    for (input, parts) in far_inputs(subject, walking) {
+        let brief = &effort::FAR_POSITION.of(walking);
+        beyond
+            .visit_input(&input, brief)
+            .and_then(|()| parts.iter().try_for_each(|part| beyond.visit(part, brief)))
+            .ok();
+    }
+    let side =
+        data.positions().iter().flat_map(|it| it.row.iter().chain(&it.beside)).max().map_or(0, |&it| it as usize + 1);
+    budget.check().map(|()| inside.gap(&beyond, side))
+}
