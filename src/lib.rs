@@ -31,7 +31,7 @@ pub mod fuzzing;
 pub use api::Picture;
 pub use api::{
     Analysis, Cell, Certificate, Checked, Conjecture, Count, Error, ErrorKind, Export, Game, Int, Judgement, Language,
-    Law, Move, MoveSink, Options, Position, Program, Solution, Sums, Table, Verdict,
+    Law, Lists, Move, MoveSink, Options, Position, Program, Solution, Sums, Table, Verdict,
 };
 pub use sprague_core::game::Outcome;
 pub use sprague_proof::law::Evidence;

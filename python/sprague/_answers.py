@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeAlias
 from ._options import decimal
 
 Evidence: TypeAlias = Literal["computed", "proved", "conjectured"]
-Position: TypeAlias = int | tuple[int, ...] | list[int] | str
+Position: TypeAlias = int | tuple[int, ...] | list[int] | str | tuple[int | list[int] | str, ...]
 
 
 def _shown(value: object) -> str:

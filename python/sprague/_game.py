@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal, SupportsIndex, TypeAlias, TypeVa
 import numpy as np
 
 from . import _native
-from ._answers import Analysis, Count, Judgement, Program, Solution, analysis_of, solution_of
+from ._answers import Analysis, Count, Judgement, Position, Program, Solution, analysis_of, solution_of
 from ._errors import InputError, UndecidedError
 from ._function import FunctionRules
 from ._options import Options, ParamValue, checked, count, written
@@ -23,8 +23,8 @@ if TYPE_CHECKING:
 # Of a pickled game.
 _STATE_VERSION = 2
 
-Given: TypeAlias = SupportsIndex | Sequence[SupportsIndex] | str
-_Answer = TypeVar("_Answer", Solution, Table, Count, Program)
+Given: TypeAlias = SupportsIndex | Sequence[SupportsIndex] | str | tuple[SupportsIndex | Sequence[SupportsIndex] | str, ...]
+_Answer = TypeVar("_Answer")
 
 
 def _answered(found: dict[str, Any], answer_of: Callable[[dict[str, Any]], _Answer]) -> _Answer:
@@ -37,10 +37,16 @@ def _answered(found: dict[str, Any], answer_of: Callable[[dict[str, Any]], _Answ
     raise error
 
 
-def _components(positions: Sequence[object]) -> Sequence[object]:
+def _is_mixed(parts: tuple[object, ...]) -> bool:
+    return len(parts) > 1 and sum(isinstance(part, list | tuple | str) for part in parts) == 1
+
+
+def _components(positions: Sequence[object], has_rules: bool) -> Sequence[object]:
     """A sum may also come as one list of pairs or texts, as the `to` of a move does."""
     positions = [it.tolist() if isinstance(it, np.ndarray) else it for it in positions]
     match positions:
+        case [tuple() as parts] if has_rules and _is_mixed(parts):
+            return positions
         case [[list() | tuple() | str(), *_] as parts]:
             return parts
     return positions
@@ -126,12 +132,12 @@ class Game:
         """Who wins the sum of these positions, its Grundy value, and at most `moves` winning moves.
 
         A position is an int, a tuple, a list, or a str: a text, a vertex's label, or a board such as "5x7".
-        In Chomp, a tuple or a list holds the lengths of the rows.
+        Numbers beside a list or text make a tuple, as in `(0, [1, 2])`. In Chomp, a tuple or a list holds the lengths of the rows.
 
         >>> Game("wythoff").solve((4, 10)).winning_moves
         [Move(component=0, to=[(4, 7)])]
         """
-        parts = _components(positions)
+        parts = _components(positions, not isinstance(self._rules, FunctionRules) and self.rules is not None)
         return _answered(self._compiled(*parts[:1]).solve(parts, count("moves", moves), checked(options)), solution_of)
 
     def table(
@@ -146,6 +152,29 @@ class Game:
         Table([0, 1, 2, 3, 1, 4, 3, 2, 1], evidence='computed')
         """
         return _answered(self._compiled().table((start, to), bool(outcomes), checked(options)), table_of)
+
+    def table_of_lists(
+        self,
+        to: SupportsIndex = 3,
+        *,
+        start: SupportsIndex = 0,
+        length: int | None = None,
+        letters: str | None = None,
+        outcomes: bool = False,
+        **options: Unpack[Options],
+    ) -> tuple[list[Position], Table]:
+        """All legal lists or texts up to a `length`, the shortest first, and their values as `table` gives them.
+
+        Items, and the numbers beside a list or text, go from `start` to `to`. A text has these `letters`, or else those
+        that the rules mention.
+
+        >>> lists, values = Game("welter").table_of_lists(1, length=2)
+        >>> [xs for xs, value in zip(lists, values) if value == 0]
+        [[], [0], [0, 1], [1, 0]]
+        """
+        rows = (None if length is None else count("length", length), letters)
+        found = self._compiled("" if letters else []).table_of_lists((start, to), rows, bool(outcomes), checked(options))
+        return _answered(found, lambda found: (found["positions"], table_of(found)))
 
     def analyze(self, *, outcomes: bool = False, **options: Unpack[Options]) -> Analysis:
         """The laws of the outcomes and of the Grundy values, or with `outcomes` the first alone.

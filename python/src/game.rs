@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict};
-use sprague::{Certificate, Conjecture, Export, Int, Language, Law, Move, Position, Sums, bindings};
+use sprague::{Certificate, Conjecture, Export, Int, Language, Law, Lists, Move, Position, Sums, bindings};
 
 use crate::call::{Keywords, call, call_or_conjecture};
 use crate::function::MoveFunction;
@@ -62,6 +62,26 @@ pub fn check<'py>(py: Python<'py>, certificate: &str, keywords: Keywords) -> Fie
 impl Game {
     fn positions<'py>(&self, py: Python<'py>, positions: &[Position]) -> PyResult<Vec<Bound<'py, PyAny>>> {
         positions.iter().map(|position| position_to(py, position, self.lists_as_tuples)).collect()
+    }
+
+    fn table_fields<'py>(
+        &self,
+        py: Python<'py>,
+        table: impl FnOnce() -> Result<sprague::Table, sprague::Error> + Send,
+        outcomes: bool,
+        options: &sprague::Options,
+    ) -> Fields<'py> {
+        let of_conjecture = |it: &_| if let Conjecture::Table(found) = it { Some(found.clone()) } else { None };
+        let (found, withheld) = call_or_conjecture(py, table, of_conjecture)?;
+        let (cells, dtype) = table::cells(py, &found, outcomes, options)?;
+        fields!(py,
+            withheld: withheld,
+            cells: cells,
+            dtype: dtype,
+            sides: found.sides(),
+            evidence: found.evidence().to_string(),
+            positions: found.positions().map(|positions| self.positions(py, positions)).transpose()?,
+        )
     }
 
     fn move_fields<'py>(&self, py: Python<'py>, found: &Move) -> Fields<'py> {
@@ -133,11 +153,28 @@ impl Game {
         let (range, options) = (ends(&range)?, keywords.options());
         let outcomes = outcomes || self.game.is_misere();
         let table = || if outcomes { self.game.outcomes(range, &options) } else { self.game.table(range, &options) };
-        let of_conjecture = |it: &_| if let Conjecture::Table(found) = it { Some(found.clone()) } else { None };
-        let (found, withheld) = call_or_conjecture(py, table, of_conjecture)?;
-        let (cells, dtype) = table::cells(py, &found, outcomes, &options)?;
-        let evidence = found.evidence().to_string();
-        fields!(py, withheld: withheld, cells: cells, dtype: dtype, sides: found.sides(), evidence: evidence)
+        self.table_fields(py, table, outcomes, &options)
+    }
+
+    fn table_of_lists<'py>(
+        &self,
+        py: Python<'py>,
+        range: Range,
+        rows: (Option<usize>, Option<String>),
+        outcomes: bool,
+        keywords: Keywords,
+    ) -> Fields<'py> {
+        let (mut lists, options) = (Lists::of(ends(&range)?), keywords.options());
+        let (length, letters) = rows;
+        let outcomes = outcomes || self.game.is_misere();
+        if let Some(length) = length {
+            lists = lists.length(length);
+        }
+        if let Some(letters) = letters {
+            lists = lists.letters(&letters);
+        }
+        let lists = if outcomes { lists.outcomes() } else { lists };
+        self.table_fields(py, || self.game.table_of_lists(&lists, &options), outcomes, &options)
     }
 
     fn plot<'py>(&self, py: Python<'py>, range: Range, outcomes: bool, keywords: Keywords) -> Fields<'py> {

@@ -43,7 +43,17 @@ pub fn is_sequence(object: &Bound<PyAny>) -> bool {
     !object.is_instance_of::<PyInt>() && !object.is_instance_of::<PyString>() && has_items()
 }
 
+/// A tuple that holds a list or a text is a mixed position.
 pub fn position_from(object: &Bound<PyAny>) -> PyResult<Position> {
+    match object.cast::<PyTuple>() {
+        Ok(parts) if parts.iter().any(|part| is_sequence(&part) || part.is_instance_of::<PyString>()) => {
+            parts.iter().map(|part| plain_position_from(&part)).collect::<PyResult<_>>().map(Position::Mixed)
+        }
+        _ => plain_position_from(object),
+    }
+}
+
+fn plain_position_from(object: &Bound<PyAny>) -> PyResult<Position> {
     if let Ok(text) = object.cast::<PyString>() {
         return Ok(Position::Text(text.to_cow()?.into_owned()));
     }
@@ -71,6 +81,10 @@ pub fn position_to<'py>(py: Python<'py>, position: &Position, lists_as_tuples: b
         Position::Heap(size) => int_to(py, size)?,
         Position::List(numbers) if !lists_as_tuples => PyList::new(py, items(numbers)?)?.into_any(),
         Position::Tuple(numbers) | Position::List(numbers) => PyTuple::new(py, items(numbers)?)?.into_any(),
+        Position::Mixed(parts) => {
+            let parts = parts.iter().map(|part| position_to(py, part, lists_as_tuples));
+            PyTuple::new(py, parts.collect::<PyResult<Vec<_>>>()?)?.into_any()
+        }
         other => PyString::new(py, &other.to_string()).into_any(),
     })
 }

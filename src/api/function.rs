@@ -38,7 +38,7 @@ impl MoveSink<'_> {
     }
 
     fn accept(&mut self, parts: &[Position]) -> Result<(), Halt> {
-        let numbers = || parts.iter().flat_map(Position::numbers);
+        let numbers = || parts.iter().flat_map(Position::parts).flat_map(Position::numbers);
         if numbers().any(|number| number.0.bits() > MAX_BITS) {
             return Err(Stop::Digits.into());
         }
@@ -96,7 +96,8 @@ impl Game {
     /// A game for rules that the language cannot say. Nothing can be proved of a function, so its laws are at best
     /// conjectured.
     ///
-    /// `pattern` gives the shape of a position as the left side of a rule does: `n`, `(a, b)`, `xs: list` or `s: text`.
+    /// `pattern` gives the shape of a position as the left side of a rule does: `n`, `(a, b)`, `xs: list`, `s: text`
+    /// or `(turn, xs: list)`.
     /// `moves` hands every move from a position to the sink, and always the same ones.
     ///
     /// ```

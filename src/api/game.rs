@@ -75,7 +75,7 @@ impl Game {
 
     /// The game in the rule language, with its parameters' defaults. Cram, games on graphs and functions have none.
     pub fn rules(&self) -> Option<&str> {
-        self.inner.program().map(|program| program.source.text.as_str())
+        self.inner.outline().map(|program| program.source.text.as_str())
     }
 
     pub(super) fn of(inner: game::Game) -> Self {

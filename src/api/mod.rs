@@ -29,4 +29,4 @@ pub use options::Options;
 pub use picture::Picture;
 pub use position::Position;
 pub use solve::{Move, Solution};
-pub use table::{Cell, Table};
+pub use table::{Cell, Lists, Table};

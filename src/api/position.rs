@@ -51,6 +51,11 @@ impl Position {
         written.map_or_else(|| Position::of(inner), Position::Text)
     }
 
+    /// The parts of a mixed position. Any other is its own only part.
+    pub(super) fn parts(&self) -> &[Position] {
+        if let Position::Mixed(parts) = self { parts } else { std::slice::from_ref(self) }
+    }
+
     pub(super) fn numbers(&self) -> &[Int] {
         match self {
             Position::Heap(size) => std::slice::from_ref(size),

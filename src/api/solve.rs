@@ -24,9 +24,10 @@ pub struct Solution {
     pub grundy: Option<(Int, Evidence)>,
     /// A conjecture fits every position with no coordinate above this.
     pub checked_to: Option<u64>,
-    /// The components of the sum as they were read, to which the moves refer.
+    /// The components of the sum as they were read, or as a `start` makes them. The moves refer to these.
     pub components: Vec<Position>,
-    /// The first few, by component and then by what they leave. A win has one, unless the game is over.
+    /// The first few, by component and then by what they leave. A win has one, unless the game is over, or it
+    /// follows from a law of inputs alone.
     pub winning_moves: Vec<Move>,
     /// `None` where counting them is out of reach.
     pub winning_move_count: Option<Int>,
@@ -123,7 +124,13 @@ impl Solution {
             evidence: found.evidence,
             grundy: found.grundy.clone().map(|(value, evidence)| (Int(value), evidence)),
             checked_to: found.checked_to,
-            components: sum.iter().map(|component| shown(&component.position)).collect(),
+            components: found
+                .played
+                .as_ref()
+                .unwrap_or(&sum)
+                .iter()
+                .map(|component| shown(&component.position))
+                .collect(),
             winning_moves: found.moves.iter().map(public).collect(),
             winning_move_count: found.move_count.clone().map(Int),
             drawing_move: found.drawing_move.as_ref().map(public),

@@ -8,7 +8,7 @@ use sprague_proof::law::{Evidence, Measure};
 use sprague_render::table_withheld;
 use sprague_solver as solver;
 
-use super::{Conjecture, Error, Game, Int, Options, natural_ends};
+use super::{Conjecture, Error, Game, Int, Options, Position, natural_ends};
 
 /// The cells that are no small Grundy value take the codes from `u32::MAX` down.
 const CODED: [Cell; 4] =
@@ -35,6 +35,39 @@ pub struct Table {
     /// The first cells, for as long as each has a code.
     codes: Vec<u32>,
     rest: Vec<Cell>,
+    positions: Option<Vec<Position>>,
+}
+
+/// Which lists or texts a [`Table`] holds.
+#[derive(Clone, Debug)]
+pub struct Lists {
+    range: RangeInclusive<Int>,
+    length: Option<usize>,
+    letters: Option<String>,
+    outcomes: bool,
+}
+
+impl Lists {
+    /// The range bounds every item, and every number beside the list or text. They are as long as fits on a page.
+    pub fn of(range: RangeInclusive<impl Into<Int>>) -> Self {
+        let (from, to) = range.into_inner();
+        Lists { range: from.into()..=to.into(), length: None, letters: None, outcomes: false }
+    }
+
+    /// Those of up to this length.
+    pub fn length(self, length: usize) -> Self {
+        Lists { length: Some(length), ..self }
+    }
+
+    /// The texts of these letters, instead of those that the rules mention.
+    pub fn letters(self, letters: &str) -> Self {
+        Lists { letters: Some(letters.to_owned()), ..self }
+    }
+
+    /// Their outcomes, instead of their Grundy values.
+    pub fn outcomes(self) -> Self {
+        Lists { outcomes: true, ..self }
+    }
 }
 
 impl Cell {
@@ -66,6 +99,11 @@ impl Table {
         &self.sides
     }
 
+    /// For a table of lists or texts, which has one side: the position of each cell.
+    pub fn positions(&self) -> Option<&[Position]> {
+        self.positions.as_deref()
+    }
+
     /// Of the least sure cell.
     pub fn evidence(&self) -> Evidence {
         self.evidence
@@ -84,10 +122,19 @@ impl Table {
         self.codes.iter().map(|&code| Cell::of_code(code)).chain(self.rest.iter().cloned())
     }
 
+    fn accepted(inner: &solver::Table, options: &Options, budget: &Budget) -> Result<Self, Error> {
+        let table = Table::of(inner, budget).map_err(Error::of)?;
+        match options.solver.accepts(table.evidence) {
+            true => Ok(table),
+            false => Err(Error::withholding(Conjecture::Table(table), table_withheld(inner))),
+        }
+    }
+
     fn of(inner: &solver::Table, budget: &Budget) -> Result<Self, Stop> {
         let len = usize::try_from(inner.len()).map_err(|_| Stop::Memory)?;
         let sides = vec![inner.side as usize; inner.arity];
-        let mut table = Table { sides, evidence: inner.evidence, codes: Vec::new(), rest: Vec::new() };
+        let positions = inner.rows.as_ref().map(|rows| rows.iter().map(Position::of).collect());
+        let mut table = Table { sides, evidence: inner.evidence, codes: Vec::new(), rest: Vec::new(), positions };
         budget.reserve(&mut table.codes, len)?;
         let mut meter = budget.meter();
         for at in 0..inner.len() {
@@ -133,6 +180,23 @@ impl Game {
         self.tabulate(range, Measure::Outcome, options)
     }
 
+    /// All legal lists or texts up to a length, the shortest first.
+    ///
+    /// ```
+    /// use sprague::{Cell, Game, Lists, Options, Position};
+    ///
+    /// let table = Game::new("welter")?.table_of_lists(&Lists::of(0..=3).length(2), &Options::new())?;
+    /// let at = table.positions().unwrap().iter().position(|it| *it == Position::from(vec![2, 3])).unwrap();
+    /// assert_eq!(table.get(&[at]), Some(Cell::Grundy(0.into())));
+    /// # Ok::<(), sprague::Error>(())
+    /// ```
+    pub fn table_of_lists(&self, lists: &Lists, options: &Options) -> Result<Table, Error> {
+        let Lists { range, length, letters, outcomes } = lists.clone();
+        let ((from, to), (mut solver, budget)) = (natural_ends(range).map_err(Error::of)?, self.solver(options));
+        let (rows, measure) = (solver::Rows { from, to, length, letters }, Measure::asked(outcomes, &self.inner));
+        Table::accepted(&solver.table_of_rows(&rows, measure, &budget).map_err(Error::of)?, options, &budget)
+    }
+
     fn tabulate(
         &self,
         range: RangeInclusive<impl Into<Int>>,
@@ -140,11 +204,6 @@ impl Game {
         options: &Options,
     ) -> Result<Table, Error> {
         let ((from, to), (mut solver, budget)) = (natural_ends(range).map_err(Error::of)?, self.solver(options));
-        let inner = solver.table(&from, &to, measure, &budget).map_err(Error::of)?;
-        let table = Table::of(&inner, &budget).map_err(Error::of)?;
-        match options.solver.accepts(table.evidence) {
-            true => Ok(table),
-            false => Err(Error::withholding(Conjecture::Table(table), table_withheld(&inner))),
-        }
+        Table::accepted(&solver.table(&from, &to, measure, &budget).map_err(Error::of)?, options, &budget)
     }
 }

@@ -50,7 +50,7 @@ struct Drafter<'a> {
 
 pub fn source(game: &Game, plan: &Plan, request: &Request, budget: &Budget) -> Translated<Source> {
     let (language, program) =
-        (request.language, game.program().ok_or_else(|| Diagnostic::new("the game has no rules"))?);
+        (request.language, game.outline().ok_or_else(|| Diagnostic::new("the game has no rules"))?);
     let drafter = Drafter { game, program, plan, formulas: formulas(program, &plan.recipe), language, budget };
     let is_table = matches!(plan.recipe, Recipe::Table(_));
     let asked = request.to.clone().unwrap_or_default();

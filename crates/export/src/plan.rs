@@ -51,7 +51,11 @@ impl Sums {
 }
 
 pub fn program_of(game: &Game) -> Result<&Program, Diagnostic> {
-    game.program().filter(|program| !matches!(program.shape, Shape::Text | Shape::Mixed { .. })).ok_or_else(|| {
+    if let Shape::Mixed { .. } = game.shape() {
+        let fault = Diagnostic::new(format!("this command cannot yet read {}", game.shape()));
+        return Err(fault.help("let a `start` make the position from a list; `solve --batch` answers any game"));
+    }
+    game.outline().filter(|program| program.shape != Shape::Text).ok_or_else(|| {
         Diagnostic::new(format!("the positions of `{}` are no numbers, so they fit on no line", abridged(&game.name)))
             .help("this command takes games on heaps, tuples and lists; `solve --batch` answers any game")
     })
@@ -136,7 +140,9 @@ impl Plan {
         };
         let mut plan = match (law, to) {
             (Err(Failure::Undecided(mut undecided)), None) => {
-                undecided.notes.push("--to N exports code that computes a table up to N".into());
+                undecided
+                    .notes
+                    .extend((!game.has_start()).then(|| "--to N exports code that computes a table up to N".into()));
                 return Err(undecided.into());
             }
             (law, None) => law?,
@@ -165,6 +171,10 @@ impl Plan {
     }
 
     fn table(game: &Game, to: &Int, sums: Sums, language: Language, budget: &Budget) -> Result<Plan, Failure> {
+        if game.has_start() {
+            let fault = Diagnostic::new("rules with a `start` are exported only by a law, and not as a table");
+            return Err(fault.help("leave out the `start` to export a table of the positions").into());
+        }
         if game.misere && game.program().is_some_and(Program::splits) && sums == Sums::None {
             let fault =
                 Diagnostic::new("in misere play, a game that splits has no table: each sum needs its own search");
@@ -183,6 +193,7 @@ impl Plan {
         let Recipe::Law(law) = &self.recipe else { return Ok(None) };
         if let Form::Periodic(periodic) = law.form()
             && periodic.saltus == 0
+            && !game.has_start()
             && !(game.misere && game.program().is_some_and(Program::splits))
             && let end = (periodic.preperiod + periodic.period).into()
             && table_moves(game, &end, budget).is_some_and(|moves| moves <= (2 * MOVES_PER_SECOND).into())

@@ -2,7 +2,7 @@
 //! with the kernels or with the theorems, so a bug in one of them is likely to show here.
 
 use sprague_core::budget::{Budget, Stop, Work};
-use sprague_core::game::{Game, Halt, Int, Position, Status};
+use sprague_core::game::{Game, Halt, Int, Position, Program, Status};
 use sprague_core::search::{Grundy, Memo, MisereOutcome};
 
 use crate::law::Law;
@@ -22,24 +22,35 @@ fn tuples(length: usize, side: usize) -> impl Iterator<Item = Vec<Int>> {
 }
 
 fn small_box(game: &Game) -> Vec<Position> {
-    match game.shape().arity() {
-        Some(arity) => tuples(arity, *[HEAPS, 6, 4].get(arity - 1).unwrap_or(&2)).map(Position::at).collect(),
-        None => (0..=LONGEST_LIST).flat_map(|length| tuples(length, LIST_ITEMS)).map(Position::List).collect(),
+    let shape = game.shape();
+    if let Some(arity) = shape.arity() {
+        return tuples(arity, *[HEAPS, 6, 4].get(arity - 1).unwrap_or(&2)).map(Position::at).collect();
     }
+    let letters = game.played().program().map(Program::letters).unwrap_or_default();
+    let (items, beside) = (if shape.has_text() { letters.len() } else { LIST_ITEMS }, shape.parts().len() - 1);
+    let rows = (0..=LONGEST_LIST).flat_map(|length| tuples(length, items));
+    let mixed = |row: Vec<Int>| tuples(beside, 2).map(move |numbers| (numbers, row.clone()));
+    rows.flat_map(mixed).map(|(numbers, row)| Position::with_row(shape, numbers, row, &letters)).collect()
 }
 
 /// What speaks against the law, if anything does.
 pub fn disagreement(law: &Law, game: &Game) -> Option<String> {
-    let (budget, mut memo) = (Budget::unlimited().allowing(EFFORT), Memo::default());
+    let (budget, mut memo, played) = (Budget::unlimited().allowing(EFFORT), Memo::default(), game.played());
     let mut agrees = |position: &Position| -> Result<bool, Halt> {
-        let (rules, meter) = (&*game.rules, &mut budget.meter());
-        if matches!(rules.status(position, meter)?, Status::Illegal | Status::Win) {
-            return Ok(true);
-        }
-        let truth = match game.misere {
-            true => memo.value(rules, position, &mut MisereOutcome::default(), &budget)?,
-            false => memo.value(rules, position, &mut Grundy::default(), &budget)?,
+        let (rules, meter) = (&*played.rules, &mut budget.meter());
+        match game.rules.status(position, meter) {
+            Ok(Status::Illegal | Status::Win) => return Ok(true),
+            // Such an input is refused with that fault.
+            Err(Halt::Fault(_)) if game.has_start() => return Ok(true),
+            status => status?,
         };
+        let mut truth = 0;
+        for part in &game.started(position, &budget)? {
+            truth ^= match game.misere {
+                true => memo.value(rules, part, &mut MisereOutcome::default(), &budget)?,
+                false => memo.value(rules, part, &mut Grundy::default(), &budget)?,
+            };
+        }
         // Where a theorem gives the values, the form that is shown is a second statement of them.
         let stated = [law.value(position, meter)?, law.form().value(position, meter)?];
         Ok(stated.into_iter().all(|value| law.measure().of(value) == law.measure().of(truth.into())))

@@ -17,6 +17,6 @@ pub mod structure;
 pub mod theorem;
 
 pub use induction::{Induction, Machine, smallest};
-pub use methods::{ByComparison, ByInduction, ByLifting, ByPeriod, ByTheorem};
+pub use methods::{ByComparison, ByInduction, ByLifting, ByPeriod, ByStart, ByTheorem};
 pub use prover::{Attempt, Method, Prover};
 pub use smt::{SMT_OPENING, smt_script};

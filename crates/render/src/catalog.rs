@@ -6,7 +6,7 @@ use sprague_games::catalog::Entry;
 use super::wrapped;
 
 pub(crate) fn rules_of(game: &Game) -> Option<&str> {
-    game.program().map(|program| program.source.text.trim_end())
+    game.outline().map(|program| program.source.text.trim_end())
 }
 
 pub fn catalog_text(entries: &[(&Entry, Game)]) -> String {

@@ -11,10 +11,12 @@ mod diagnostic;
 #[cfg(feature = "json")]
 pub mod json;
 pub mod laws;
+mod long_rows;
 #[cfg(feature = "pictures")]
 mod plot;
 mod solution;
 mod table;
+mod table_of_rows;
 mod withheld;
 
 pub use bfile::refuse_bfile_gaps;

@@ -8,6 +8,7 @@ use sprague_proof::law::{Law, Measure};
 use sprague_solver::{Component, Ground, Move, Solution};
 
 use super::laws::law_paragraph;
+use super::long_rows::{briefly, changes};
 use super::{Withheld, wrapped};
 
 /// Past these sizes the binary columns would not fit on a screen.
@@ -21,19 +22,37 @@ pub struct SolvedSum<'a> {
 }
 
 impl SolvedSum<'_> {
+    /// Those that the moves and values refer to.
+    pub fn components(&self) -> &[Component] {
+        self.solution.played.as_deref().unwrap_or(self.sum)
+    }
+
+    /// What the input stands for, unless that is plain to see.
+    fn start_text(&self) -> Option<String> {
+        let played = self.solution.played.as_ref()?;
+        let is_same = played.iter().map(|it| &it.position).eq(self.sum.iter().map(|it| &it.position));
+        let mut labels = Vec::from_iter(played.iter().take(MOST_ROWS).map(|component| self.label(component)));
+        labels.extend((played.len() > MOST_ROWS).then(|| format!("{} more", played.len() - MOST_ROWS)));
+        labels.extend(played.is_empty().then(|| "nothing".to_owned()));
+        (!is_same).then(|| format!("Play starts from {}.\n", labels.join(" + ")))
+    }
+
     pub(crate) fn notation(&self, component: &Component) -> Option<&dyn Notation> {
         self.games[component.game].rules.notation()
     }
 
     pub(crate) fn action(&self, found: &Move) -> Option<String> {
-        let component = &self.sum[found.component];
+        let component = &self.components()[found.component];
         self.notation(component)?.action(&component.position, &found.to)
     }
 
     /// A position of the component's game. Graphs and boards can be of any size, so those are cut short.
     fn shown(&self, component: &Component, part: &Position) -> String {
-        let shown = self.games[component.game].shown(part);
-        if self.notation(component).is_some() { abridged(&shown) } else { shown }
+        if self.notation(component).is_some() {
+            abridged(&self.games[component.game].shown(part))
+        } else {
+            briefly(part)
+        }
     }
 
     /// The whole answer in one line, for batches.
@@ -65,6 +84,7 @@ impl SolvedSum<'_> {
         text.extend(solution.grundy_withheld.iter().map(|value| {
             format!("The Grundy value is undecided. A conjecture predicts {value}, and --guess accepts it.\n")
         }));
+        text.extend(self.start_text());
         if solution.outcome == Outcome::Win {
             text += &self.moves_text();
         }
@@ -92,6 +112,9 @@ impl SolvedSum<'_> {
             Some(count) if count.is_one() => "1 winning move".to_owned(),
             Some(count) if *count == Int::from(moves.len()) || moves.is_empty() => format!("{count} winning moves"),
             Some(count) => format!("{count} winning moves, of which the first {}", moves.len()),
+            None if moves.is_empty() && self.solution.played.is_none() && self.games.iter().any(Game::has_start) => {
+                return "No winning move is known, since the law speaks only of inputs.\n".to_owned();
+            }
             None => "The winning moves were not counted; they include".to_owned(),
         };
         let lines = moves.iter().map(|found| format!("  {}\n", self.move_text(found)));
@@ -99,11 +122,18 @@ impl SolvedSum<'_> {
     }
 
     fn move_text(&self, found: &Move) -> String {
-        let moved = &self.sum[found.component];
+        let moved = &self.components()[found.component];
+        let played = self.games[moved.game].played();
+        if let (Some(names), [to]) = (played.rules.coordinates(), &found.to[..])
+            && let Some(changes) = changes(names, &moved.position, to)
+        {
+            let which = (self.components().len() > 1).then(|| format!("  (component {})", found.component + 1));
+            return changes + &which.unwrap_or_default();
+        }
         let parts = found.to.iter().map(|part| self.shown(moved, part));
         let to = if found.to.is_empty() { "nothing".to_owned() } else { joined(parts, " + ") };
         let from = self.label(moved);
-        let twins = self.sum.iter().filter(|other| self.label(other) == from).nth(1).is_some();
+        let twins = self.components().iter().filter(|other| self.label(other) == from).nth(1).is_some();
         let which = if twins { format!("  (component {})", found.component + 1) } else { String::new() };
         let action = self.action(found).map_or(String::new(), |action| format!("{action}: "));
         format!("{action}{from} -> {to}{which}")
@@ -125,13 +155,16 @@ impl SolvedSum<'_> {
             return None;
         }
         let is_nim = self
-            .sum
+            .components()
             .iter()
             .zip(values)
             .all(|(component, valued)| component.position == Position::Heap(valued.value.clone()));
         let total = values.iter().fold(Int::ZERO, |total, valued| total ^ &valued.value);
-        let rows =
-            self.sum.iter().zip(values).map(|(component, valued)| (abridged(&self.label(component)), &valued.value));
+        let rows = self
+            .components()
+            .iter()
+            .zip(values)
+            .map(|(component, valued)| (abridged(&self.label(component)), &valued.value));
         let rows: Vec<(String, &Int)> = rows.chain([("xor".to_owned(), &total)]).collect();
         let label_width = rows.iter().map(|(label, _)| label.chars().count()).max()?;
         let value_width = rows.iter().map(|(_, value)| value.to_string().len()).max()?;
@@ -154,7 +187,7 @@ impl SolvedSum<'_> {
     fn bases(&self) -> Vec<String> {
         let mut seen: Vec<&Arc<Law>> = Vec::new();
         let mut texts = Vec::new();
-        for (component, valued) in self.sum.iter().zip(&self.solution.values) {
+        for (component, valued) in self.components().iter().zip(&self.solution.values) {
             let game = &self.games[component.game];
             let text = match &valued.ground {
                 Ground::Computed(how) => wrapped(how, ""),

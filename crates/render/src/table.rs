@@ -7,10 +7,11 @@ use sprague_proof::law::{Domain, Measure};
 use sprague_solver::{Cell, Summary, Table};
 
 use super::Withheld;
+use super::table_of_rows::csv_cells;
 
 const HEAPS_PER_ROW: u64 = 10;
 /// Black on yellow, which stands out on light and dark backgrounds, and for colour-blind readers.
-const LOSING: (&str, &str) = ("\x1b[30;103m", "\x1b[0m");
+pub(super) const LOSING: (&str, &str) = ("\x1b[30;103m", "\x1b[0m");
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct TextStyle {
@@ -39,7 +40,7 @@ pub(crate) fn entry(table: &Table, cell: u64, measure: Measure) -> Option<String
     }
 }
 
-fn letter(table: &Table, cell: u64) -> String {
+pub(super) fn letter(table: &Table, cell: u64) -> String {
     match (table.cell(cell), table.measure) {
         (Cell::Value(value), Measure::Grundy) => value.to_string(),
         (Cell::Value(value), Measure::Outcome) if value.is_zero() => "L".to_owned(),
@@ -51,7 +52,7 @@ fn letter(table: &Table, cell: u64) -> String {
 }
 
 pub(super) fn axes(table: &Table, game: &Game) -> Vec<String> {
-    let is_board = game.shape().arity() != Some(table.arity);
+    let is_board = table.rows.is_none() && game.shape().arity() != Some(table.arity);
     if is_board { vec!["rows".to_owned(), "columns".to_owned()] } else { Domain::of(game).coordinates }
 }
 
@@ -66,6 +67,9 @@ pub(super) fn subject(table: &Table) -> &'static str {
 }
 
 pub(super) fn range_text(table: &Table, game: &Game) -> String {
+    if let Some(rows) = &table.rows {
+        return super::table_of_rows::extent(rows, &axes(table, game));
+    }
     format!("{} from {} to {}", axes(table, game).join(", "), table.from, &table.from + (table.side - 1))
 }
 
@@ -89,7 +93,7 @@ pub fn write_table(out: &mut dyn Write, table: &Table, game: &Game, format: Tabl
             writeln!(out, "{},{}", axes(table, game).join(","), joined(names, ","))?;
             (0..table.len()).try_for_each(|cell| {
                 let entries = measures.iter().map(|&measure| entry(table, cell, measure).unwrap_or_default());
-                writeln!(out, "{},{}", joined(table.position(cell).numbers(), ","), joined(entries, ","))
+                writeln!(out, "{},{}", csv_cells(&table.position(cell)), joined(entries, ","))
             })
         }
         TableFormat::BFile => super::bfile::write(out, table),
@@ -101,6 +105,9 @@ fn write_text(out: &mut dyn Write, table: &Table, game: &Game, style: TextStyle)
     writeln!(out, "{}", title(table, game))?;
     if table.has_cycles() {
         writeln!(out, "Where play can go on for ever, the outcome is shown: W, L, or D for a draw.")?;
+    }
+    if let Some(rows) = &table.rows {
+        return super::table_of_rows::write_text(out, table, rows, style);
     }
     let names = axes(table, game);
     let columns = if table.arity == 1 { style.wrap.unwrap_or(HEAPS_PER_ROW).min(table.side) } else { table.side };

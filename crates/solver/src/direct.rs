@@ -27,6 +27,8 @@ pub struct Searcher {
     forms: Option<Forms>,
     /// For those of them whose parts may cancel.
     whole_sums: Option<WholeSums>,
+    /// For the misere sums that a `start` leaves, in a game whose moves leave none.
+    given_sums: WholeSums,
 }
 
 impl Searcher {
@@ -35,7 +37,15 @@ impl Searcher {
         let whole_sums = (forms.is_some() && game.rules.cancels()).then(WholeSums::default);
         let engine = if method == Method::Brute { None } else { Engine::new(game) };
         let lines = if let Some(Family::Lines(lines)) = family { Some(lines.clone()) } else { None };
-        Searcher { game: game.clone(), engine, lines, memo: Memo::default(), forms, whole_sums }
+        Searcher {
+            game: game.clone(),
+            engine,
+            lines,
+            memo: Memo::default(),
+            forms,
+            whole_sums,
+            given_sums: WholeSums::default(),
+        }
     }
 
     pub fn positions_known(&self) -> usize {
@@ -45,7 +55,8 @@ impl Searcher {
     /// The Grundy value of a sum of playable positions; in misere play, 0 for a loss and 1 for a win.
     pub fn value(&mut self, parts: &[Position], budget: &Budget) -> Result<u32, Halt> {
         let (rules, memo) = (&*self.game.rules, &mut self.memo);
-        if let Some(sums) = &mut self.whole_sums {
+        let is_given_sum = self.game.misere && self.forms.is_none() && parts.len() > 1;
+        if let Some(sums) = self.whole_sums.as_mut().or(is_given_sum.then_some(&mut self.given_sums)) {
             return Ok(sums.wins(&[rules], parts.iter().map(|part| (0, part.clone())).collect(), budget)?.into());
         }
         match &mut self.forms {

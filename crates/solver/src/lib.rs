@@ -18,6 +18,7 @@ mod moves;
 mod plot_annotations;
 mod policy;
 mod solver;
+mod starts;
 mod strategies;
 mod sums;
 mod tabulate;
@@ -30,7 +31,7 @@ pub use laws::{Analysis, Counterexample, Varied, Verdict};
 pub use plot_annotations::Splitting;
 pub use solver::Solver;
 pub use sums::{Component, Move, Solution, SumSolver, remaining};
-pub use tabulate::{Cell, Summary, Table};
+pub use tabulate::{Cell, Rows, Summary, Table};
 
 use sprague_core::budget::Stop;
 use sprague_core::game::{Diagnostic, Halt};

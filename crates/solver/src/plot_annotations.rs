@@ -17,7 +17,10 @@ impl Solver {
         measure: Measure,
         budget: &Budget,
     ) -> Result<Option<(Period, Evidence)>, Failure> {
-        if self.known.game.shape() != Shape::Heap || self.known.options.method == Method::Brute {
+        if self.known.game.shape() != Shape::Heap
+            || self.started.is_some()
+            || self.known.options.method == Method::Brute
+        {
             return Ok(None);
         }
         if self.known.tables.is_some() {

@@ -147,6 +147,19 @@ pub const WALKED_POSITION: Allowance = Allowance::millis(2);
 /// For the position that is asked about, whose moves are all tried if this is enough.
 pub const ASKED_POSITION: Allowance = Allowance(0.2, Work::millis(50));
 
+// The inputs of a `start`.
+
+/// With --guess, a law of the inputs is searched for once the played game has had this much.
+pub const PLAYED_BEFORE_GUESS: Allowance = Allowance(0.3, Work::seconds(3));
+/// Without it, some of a limit is left for that law.
+pub const PLAYED_FIRST: Allowance = Allowance::share(0.75);
+/// For an input like one that the played game has failed at, where that law answers.
+pub const PLAYED_AGAIN: Allowance = Allowance::millis(150);
+pub const LAW_OF_POSITIONS: Allowance = Allowance::share(0.6);
+pub const COMPOSING: Allowance = Allowance(0.5, EXTRA_EFFORT);
+pub const SHORTER_FORMULA: Allowance = Allowance(0.5, Work::millis(500));
+pub const GUESSING_INPUTS: Allowance = Allowance(0.9, Work::seconds(3));
+
 // A user's formula.
 
 pub const FIRST_SCAN: Allowance = Allowance(0.2, Work::millis(100));

@@ -1,7 +1,7 @@
 //! The one way in to all that can be asked of a game.
 
 use sprague_core::budget::Budget;
-use sprague_core::game::{Game, Moves, Position};
+use sprague_core::game::{Diagnostic, Game, Moves, Position};
 use sprague_proof::certificate::Certificate;
 use sprague_proof::law::{Law, Measure};
 use sprague_proof::smt_script;
@@ -10,7 +10,7 @@ use crate::finding::{Finding, MoveQuery};
 use crate::knowledge::Knowledge;
 use crate::laws::{self, Analysis, Varied, Verdict};
 use crate::strategies::{Query, Strategy};
-use crate::{Answer, Failure, Options, policy};
+use crate::{Answer, Failure, Options, SumSolver, policy, starts};
 
 /// Keeps what it learns from one question to the next. Tables and counts are in files of their own.
 pub struct Solver {
@@ -18,13 +18,22 @@ pub struct Solver {
     strategies: Vec<Box<dyn Strategy>>,
     /// How many of the first strategies are quick.
     quick: usize,
+    /// For a game with a `start`, whose positions are inputs: it answers for what they stand for.
+    pub(crate) started: Option<Box<SumSolver>>,
 }
 
 impl Solver {
     pub fn new(game: Game, options: Options, budget: &Budget) -> Self {
-        let known = Knowledge::new(game, options, budget);
-        let [quick, slow] = policy::strategies(&known);
-        Solver { known, quick: quick.len(), strategies: quick.into_iter().chain(slow).collect() }
+        let mut started = game.has_start().then(|| Box::new(SumSolver::of(vec![game.clone()], options, budget)));
+        let mut known = Knowledge::new(game, options, budget);
+        let [quick, slow] = match &mut started {
+            Some(sums) => {
+                starts::adopt_laws(&mut known, sums.played(), budget);
+                Default::default()
+            }
+            None => policy::strategies(&known),
+        };
+        Solver { known, quick: quick.len(), strategies: quick.into_iter().chain(slow).collect(), started }
     }
 
     pub fn game(&self) -> &Game {
@@ -93,26 +102,39 @@ impl Solver {
 
     /// With [`Measure::Outcome`], it does not search for a law of the Grundy values.
     pub fn analyze(&mut self, finest: Measure, budget: &Budget) -> Result<Analysis, Failure> {
-        laws::analyze(&mut self.known, finest, budget)
+        match &mut self.started {
+            Some(sums) => starts::analyze(&mut self.known, sums, finest, budget),
+            None => laws::analyze(&mut self.known, finest, budget),
+        }
     }
 
     /// Searches for one formula that holds across these values of the parameters.
     pub fn analyze_across(&mut self, varied: &[Varied], finest: Measure, budget: &Budget) -> Result<Analysis, Failure> {
+        if self.started.is_some() {
+            let fault = Diagnostic::new("--vary does not work on rules with a `start`");
+            return Err(fault.help("leave out the `start` for a law of all positions").into());
+        }
         laws::analyze_across(&mut self.known, varied, finest, budget)
     }
 
     /// Proves or refutes a user's formula.
     pub fn judge_claim(&mut self, text: &str, measure: Measure, budget: &Budget) -> Result<Verdict, Failure> {
-        laws::judge_claim(&mut self.known, text, measure, budget)
+        match &mut self.started {
+            Some(sums) => starts::judge_claim(&mut self.known, sums, text, measure, budget),
+            None => laws::judge_claim(&mut self.known, text, measure, budget),
+        }
     }
 
     /// Of the laws proved so far. Outcomes that follow from the Grundy values need no proof of their own.
     pub fn certificate(&self) -> Option<Certificate> {
-        Certificate::new(self.game().program()?, self.game().misere, self.known.laws.all())
+        Certificate::new(self.game().outline()?, self.game().misere, self.known.laws.all())
     }
 
     /// The induction of a law in SMT-LIB, or why it cannot be written.
     pub fn smt(&mut self, law: &Law, budget: &Budget) -> Result<String, &'static str> {
+        if self.started.is_some() {
+            return Err("a law of inputs has no induction of its own; leave out the `start`");
+        }
         let misere = self.game().misere;
         smt_script(self.known.induction().ok_or("the rules are not linear")?, law, misere, budget)
     }

@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use clap::Args;
 use sprague_core::budget::Budget;
-use sprague_core::game::Diagnostic;
+use sprague_core::game::{Diagnostic, Int};
+use sprague_proof::law::Measure;
 use sprague_render::{ImageFormat, Picture};
 
 use super::Exit;
-use super::options::{Format, Shared};
-use super::table::Range;
+use super::options::{Format, Shared, natural};
 use crate::files::Output;
 
 /// Draw the Grundy values, or the wins and losses, as SVG or PNG
@@ -22,8 +22,15 @@ Examples:
 pub struct Arguments {
     /// A name, a code, a set, rules, or a file of rules
     game: String,
-    #[command(flatten)]
-    range: Range,
+    /// The first heap; for tuples, the least value of every coordinate
+    #[arg(long, value_name = "M", default_value = "0", value_parser = natural, allow_negative_numbers = true)]
+    from: Int,
+    /// The last heap, which is included
+    #[arg(long, value_name = "N", value_parser = natural, allow_negative_numbers = true)]
+    to: Int,
+    /// Show wins and losses, as misere play always does
+    #[arg(long)]
+    outcomes: bool,
     /// The picture to write; its name ends in .svg or .png
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
@@ -34,10 +41,10 @@ pub fn run(arguments: &Arguments, shared: &Shared, budget: &Budget) -> Result<()
         let fault = Diagnostic::new("a picture has no --format");
         return Err(fault.help("the name of its file, .svg or .png, says what to write").into());
     }
-    let (format, range) = (ImageFormat::of_file(&arguments.output)?, &arguments.range);
+    let format = ImageFormat::of_file(&arguments.output)?;
     let file = Output::claim(&arguments.output, format.into())?;
     let mut solver = shared.solver(&arguments.game, budget)?;
-    let measure = range.measure(solver.game());
-    let picture = Picture::of(&mut solver, (&range.from, &range.to), measure, budget)?;
+    let measure = Measure::asked(arguments.outcomes, solver.game());
+    let picture = Picture::of(&mut solver, (&arguments.from, &arguments.to), measure, budget)?;
     Ok(file.save(picture.encoded(format))?)
 }

@@ -60,6 +60,13 @@ impl Match {
         options: Options,
         budget: &Budget,
     ) -> Result<Self, Halt> {
+        let mut started = Vec::new();
+        for Component { game, position } in sum {
+            started.extend(
+                games[game].started(&position, budget)?.into_iter().map(|position| Component { game, position }),
+            );
+        }
+        let (games, sum) = (Vec::from_iter(games.iter().map(Game::played)), started);
         let solver = SumSolver::new(games.clone(), options, budget)?;
         for Component { game, position } in &sum {
             games[*game].legal_status(position, budget)?;

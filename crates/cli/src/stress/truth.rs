@@ -193,7 +193,8 @@ impl<'a> Truth<'a> {
     /// What the first winning moves leave. Random positions nearly all win, so this is how losses are found.
     pub fn after_winning_moves(&mut self, case: &Case, most: usize, budget: &Budget) -> Result<Vec<Case>, Failure> {
         let moved = self.ask(Question::Moves, case, budget, |known, sum, budget| {
-            let moves = known.solver.decide(sum, most, budget)?.moves;
+            // What a move leaves is no input.
+            let moves = if known.game.has_start() { Vec::new() } else { known.solver.decide(sum, most, budget)?.moves };
             let after = |found: &Move| {
                 let parts = sum.iter().enumerate().flat_map(|(at, component)| match at == found.component {
                     true => &found.to[..],

@@ -3,6 +3,7 @@
 mod builtins;
 mod collections;
 mod combinations;
+mod inputs;
 mod interpreter;
 mod items;
 mod moves;
@@ -12,6 +13,7 @@ mod thinned;
 
 pub use builtins::{apply_builtin, sequence_of};
 pub use collections::{collect, index, members};
+pub use inputs::Inputs;
 pub use interpreter::{Flow, Interpreter};
 pub use operators::{binary, compare};
 pub use thinned::{Thinned, random_below, thinned};

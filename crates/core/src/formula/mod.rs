@@ -7,6 +7,8 @@ mod normal;
 mod parameters;
 mod print;
 mod specialise;
+mod start;
+mod start_formula;
 mod substitute;
 #[cfg(test)]
 mod tests;

@@ -18,6 +18,24 @@ impl Program {
         self.parts().filter_map(Expr::as_int).collect()
     }
 
+    /// The letters that the rules mention, in order. Where those are fewer than two, `a` and `b` make up for them.
+    pub fn letters(&self) -> Vec<char> {
+        let mut pending: Vec<&Expr> = self.start.iter().flat_map(|start| start.rule.exprs()).collect();
+        let in_start = std::iter::from_fn(move || pending.pop().inspect(|expr| pending.extend(expr.children())));
+        let written = self.parts().chain(in_start).filter_map(|expr| match &expr.kind {
+            ExprKind::Constant(value) => Some(value),
+            _ => None,
+        });
+        let given = self.definitions.params.iter().map(|param| &param.value);
+        let values = written.chain(given).flat_map(|value| value.items().unwrap_or(std::slice::from_ref(value)));
+        let texts = values.filter_map(|value| if let Value::Text(text) = value { Some(text.iter()) } else { None });
+        let mut letters: BTreeSet<char> = texts.flatten().copied().collect();
+        for spare in ['a', 'b'] {
+            letters.extend((letters.len() < 2).then_some(spare));
+        }
+        letters.into_iter().collect()
+    }
+
     /// Those, the powers and the like that are written with two of them, and the numbers in the parameters.
     pub fn constants(&self) -> BTreeSet<Int> {
         let folded = self.parts().filter_map(|expr| {

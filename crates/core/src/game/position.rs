@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::Int;
+use super::{Int, IntExt};
 
 /// What every position of one game looks like.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -104,6 +104,18 @@ impl Position {
             Shape::Text => Position::Text(String::new()),
             Shape::Mixed { .. } => Position::Mixed(shape.parts().map(Position::least).collect()),
         }
+    }
+
+    /// For a shape with a list or text: the numbers beside it, and its items. Those of a text are places in `letters`.
+    pub fn with_row(shape: Shape, beside: Vec<Int>, items: Vec<Int>, letters: &[char]) -> Self {
+        let row = match shape.has_text() {
+            true => Position::Text(items.iter().filter_map(|item| letters.get(item.to_usize()?)).collect()),
+            false => Position::List(items),
+        };
+        let Shape::Mixed { row: at, .. } = shape else { return row };
+        let mut parts: Vec<Position> = beside.into_iter().map(Position::Heap).collect();
+        parts.insert(at, row);
+        Position::Mixed(parts)
     }
 
     /// The parts of a mixed position. Any other is its own only part.

@@ -238,6 +238,13 @@ impl Expr {
     }
 }
 
+impl Start {
+    /// Whether every input stands for one component.
+    pub fn is_single(&self) -> bool {
+        matches!(&self.rule.effect, Effect::Move(parts) if parts.len() == 1)
+    }
+}
+
 impl Program {
     pub fn wins_at_once(&self) -> bool {
         self.rules.iter().any(|rule| matches!(rule.effect, Effect::Win))

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::{Definitions, Diagnostic, Halt, Position, Program, Shape, abridged};
 use crate::budget::{Budget, Meter};
+use crate::eval::Inputs;
 
 /// How a position stands before any move is looked at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -99,6 +100,42 @@ pub struct Game {
 }
 
 impl Game {
+    /// With a `start`, the positions of this game are its inputs.
+    pub fn of_program(name: String, program: Program, misere: bool) -> Self {
+        let rules: Arc<dyn Ruleset> = match program.of_inputs() {
+            Some(outline) => Arc::new(Inputs { played: Arc::new(program), outline }),
+            None => Arc::new(program),
+        };
+        Game { name, rules, misere }
+    }
+
+    fn inputs(&self) -> Option<&Inputs> {
+        (&*self.rules as &dyn Any).downcast_ref()
+    }
+
+    /// Whether its positions are inputs, which stand for positions of the game that is [played](Game::played).
+    pub fn has_start(&self) -> bool {
+        self.inputs().is_some()
+    }
+
+    /// The game in which moves are made. Without a `start`, that is this one.
+    pub fn played(&self) -> Game {
+        self.inputs().map_or_else(|| self.clone(), |inputs| Game { rules: inputs.played.clone(), ..self.clone() })
+    }
+
+    /// The components of the played game that a position stands for. It is an error if `start` refuses it.
+    pub fn started(&self, position: &Position, budget: &Budget) -> Result<Vec<Position>, Halt> {
+        let Some(inputs) = self.inputs() else { return Ok(vec![position.clone()]) };
+        let meter = &mut budget.meter();
+        if let Some(parts) = inputs.played.started(position, meter)? {
+            let mut statuses = parts.iter().map(|part| inputs.played.status(part, meter));
+            if statuses.try_fold(true, |legal, status| status.map(|status| legal && status != Status::Illegal))? {
+                return Ok(parts);
+            }
+        }
+        Err(inputs.refusal(position, meter)?.into())
+    }
+
     pub fn shape(&self) -> Shape {
         self.rules.shape()
     }
@@ -106,6 +143,9 @@ impl Game {
     /// It is an error to ask about an illegal position.
     pub fn legal_status(&self, position: &Position, budget: &Budget) -> Result<Status, Halt> {
         let status = self.rules.status(position, &mut budget.meter())?;
+        if let Some(inputs) = self.inputs().filter(|_| status == Status::Illegal) {
+            return Err(inputs.refusal(position, &mut budget.meter())?.into());
+        }
         let fault =
             || Diagnostic::new(format!("the rules make the position {} illegal", abridged(&position.to_string())));
         if status == Status::Illegal { Err(fault().into()) } else { Ok(status) }
@@ -119,15 +159,21 @@ impl Game {
         }
     }
 
-    /// The rules as data, if they are written in the rule language.
+    /// The rules as data, if they are written in the rule language and say how this game's own positions move.
     pub fn program(&self) -> Option<&Program> {
         (&*self.rules as &dyn Any).downcast_ref()
+    }
+
+    /// For any game in the rule language: its text, its definitions, and which positions are illegal or won at once.
+    /// It may lack the moves.
+    pub fn outline(&self) -> Option<&Program> {
+        self.program().or_else(|| Some(&self.inputs()?.outline))
     }
 
     /// The parameters and helpers that formulas may use.
     pub fn definitions(&self) -> &Definitions {
         static NONE: Definitions = Definitions { params: Vec::new(), helpers: Vec::new() };
-        self.program().map_or(&NONE, |program| &program.definitions)
+        self.outline().map_or(&NONE, |program| &program.definitions)
     }
 
     /// The rules, if they are of this kind.

@@ -49,12 +49,12 @@ pub fn load_file_text(path: &str, text: String, options: &LoadOptions, budget: &
 fn written_game(spec: &str, rules: Arc<Source>, options: &LoadOptions, budget: &Budget) -> Result<Game, Halt> {
     let program = parse_program(rules, &options.params, budget)?;
     let misere = options.misere || program.misere;
-    let game = Game { name: spec.trim().to_owned(), rules: Arc::new(program), misere: false };
+    let game = Game::of_program(spec.trim().to_owned(), program, false);
     Ok(if misere { played_misere(game)? } else { game })
 }
 
 pub fn played_misere(game: Game) -> Result<Game, Diagnostic> {
-    if let Some(program) = game.program()
+    if let Some(program) = game.played().program()
         && let Some(rule) = program.rules.iter().find(|rule| matches!(rule.effect, Effect::Win))
     {
         let fault = Diagnostic::new("`win` has no meaning in misere play").at(&program.source, rule.span);
@@ -99,7 +99,7 @@ fn graph_spec(spec: &str) -> Option<(&'static str, &str)> {
 
 /// Refuses a value for a parameter that none of the games has.
 pub fn check_overrides(games: &[Game], options: &LoadOptions) -> Result<(), Diagnostic> {
-    let params = games.iter().filter_map(Game::program).flat_map(|program| &program.definitions.params);
+    let params = games.iter().filter_map(Game::outline).flat_map(|program| &program.definitions.params);
     let header = games.iter().any(|game| graph_spec(&game.name).is_some()).then_some(HEADER);
     let names: Vec<&str> = params.map(|param| param.name.as_str()).chain(header).collect();
     let Some((unknown, _)) = options.params.iter().find(|(name, _)| !names.contains(&name.as_str())) else {

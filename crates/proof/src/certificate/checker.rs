@@ -12,7 +12,7 @@ use super::{Certificate, Claim, StoredForm, StoredLaw, StoredProof};
 use crate::law::{Form, Law, Measure, Periodic};
 use crate::structure::Family;
 use crate::structure::automata::Dfa;
-use crate::{Attempt, ByComparison, ByInduction, ByPeriod, ByTheorem, Prover, smallest};
+use crate::{Attempt, ByComparison, ByInduction, ByPeriod, ByStart, ByTheorem, Prover, smallest};
 
 /// An arithmetic period gets this many doublings of its table to meet a theorem's conditions.
 const DOUBLINGS: u32 = 8;
@@ -31,14 +31,12 @@ pub fn check(certificate: &Certificate, announce: &dyn Fn(usize), budget: &Budge
     let exact = |text: &String| if text.parse::<Int>().is_ok() { format!("({text})") } else { text.clone() };
     let params = Vec::from_iter(certificate.params.iter().map(|(name, text)| (name.clone(), exact(text))));
     let program = parse_program(Source::new("the certificate's rules", &certificate.rules), &params, budget)?;
-    let game = Game {
-        name: "the certificate's rules".to_owned(),
-        rules: Arc::new(program.clone()),
-        misere: certificate.misere,
-    };
-    let prover = Prover::new(&game, budget);
+    let game = Game::of_program("the certificate's rules".to_owned(), program.clone(), certificate.misere);
+    let played = game.played();
+    let prover = Prover::new(&played, budget);
     budget.check()?;
-    let verdict = match (Checker { game: &game, program: &program, prover, announce, budget }).all(certificate) {
+    let verdict = match (Checker { game: &played, program: &program, prover, announce, budget }).all(certificate, &game)
+    {
         Ok(laws) => Ok(laws),
         Err(Refusal::Invalid(reason)) => Err(reason),
         Err(Refusal::Halt(halt)) => return Err(halt),
@@ -69,12 +67,21 @@ struct Checker<'a> {
     budget: &'a Budget,
 }
 
-impl Checker<'_> {
-    fn all(&mut self, certificate: &Certificate) -> Result<Vec<Arc<Law>>, Refusal> {
+impl<'a> Checker<'a> {
+    /// The checker is at first that of the played game, and then that of `game`.
+    fn all(&mut self, certificate: &Certificate, game: &'a Game) -> Result<Vec<Arc<Law>>, Refusal> {
         if self.program.misere && !self.game.misere || self.game.misere && self.program.wins_at_once() {
             return invalid("the play convention does not fit the rules");
         }
         let mut laws = certificate.laws.iter().map(|stored| self.law(stored)).collect::<Result<Vec<_>, _>>()?;
+        if let Some(outline) = game.outline().filter(|_| game.has_start()) {
+            let played = &std::mem::replace(&mut self.prover, Prover::new(game, self.budget));
+            (self.game, self.program) = (game, outline);
+            for law in &mut laws {
+                let attempt = self.prover.prove(&ByStart { law, played }, self.budget)?;
+                *law = self.accepted(attempt, "the law fails")?;
+            }
+        }
         for claim in &certificate.claims {
             laws.push(self.claim(claim, &laws)?);
         }

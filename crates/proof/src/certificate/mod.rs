@@ -26,8 +26,9 @@ pub struct Certificate {
     rules: String,
     params: BTreeMap<String, String>,
     misere: bool,
+    /// Of the positions of the rules.
     laws: Vec<StoredLaw>,
-    /// Formulas that say the same as one of the laws.
+    /// Formulas that say the same as one of the laws. With a `start`, they speak of its inputs.
     claims: Vec<Claim>,
 }
 
@@ -133,6 +134,7 @@ impl Certificate {
 
 fn stored(law: &Law) -> Option<StoredLaw> {
     let proof = match law.proof()? {
+        Proof::Start(of_positions) => return stored(of_positions),
         Proof::Theorem(_) => StoredProof::Theorem,
         Proof::Table => StoredProof::Table,
         Proof::Induction { ranking } => StoredProof::Induction { ranking: ranking.clone() },
@@ -154,7 +156,7 @@ fn stored(law: &Law) -> Option<StoredLaw> {
             output: dfa.output.clone(),
             gives: *gives,
         },
-        Form::Closed(_) | Form::Recurrence(_) | Form::Theorem(_) => return None,
+        Form::Closed(_) | Form::Recurrence(_) | Form::Theorem(_) | Form::Started(_) => return None,
     };
     Some(StoredLaw { measure: law.measure(), form, proof })
 }

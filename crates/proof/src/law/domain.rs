@@ -49,12 +49,12 @@ impl Domain {
             coordinates: game.rules.coordinates().map_or_else(|| vec!["n".to_owned()], <[String]>::to_vec),
             params,
             positions: None,
-            has_wins: game.program().is_some_and(Program::wins_at_once),
+            has_wins: game.outline().is_some_and(Program::wins_at_once),
         }
     }
 
     pub(crate) fn with_positions(self, game: &Game, budget: &Budget) -> Self {
-        Domain { positions: game.program().and_then(|program| Relations::of_positions(program, budget).ok()), ..self }
+        Domain { positions: game.outline().and_then(|program| Relations::of_positions(program, budget).ok()), ..self }
     }
 
     /// The parameters that have one value.

@@ -6,7 +6,7 @@ use sprague_core::budget::Meter;
 use sprague_core::eval::evaluate_formula;
 use sprague_core::game::{Expr, Formula, Halt, Int, Position};
 
-use super::{Closed, Length, Measure, Periodic, Recurrence};
+use super::{Closed, Length, Measure, Periodic, Recurrence, Started};
 use crate::structure::automata::Dfa;
 use crate::theorem::Theorem;
 
@@ -20,6 +20,8 @@ pub enum Form {
     Recurrence(Recurrence),
     /// What only the theorem's own code can say.
     Theorem(Arc<dyn Theorem>),
+    /// A law of inputs that has no other form.
+    Started(Arc<Started>),
 }
 
 impl Form {
@@ -31,6 +33,7 @@ impl Form {
             Form::Closed(closed) => return Ok(closed.value(numbers)),
             Form::Recurrence(recurrence) => return Ok(recurrence.value(&numbers[0], meter)?),
             Form::Theorem(theorem) => return Ok(theorem.value(numbers, meter)?),
+            Form::Started(started) => return started.value(position, meter),
             Form::Formula(formula, gives) => (evaluate_formula(formula, position, meter)?, gives),
             Form::Automaton(dfa, gives) => (dfa.run(numbers).into(), gives),
         };
@@ -43,7 +46,7 @@ impl Form {
         let (formula, gives) = match self {
             Form::Periodic(periodic) => (built(periodic.formula(measure, &Expr::slot(0), Length::Readable)?), measure),
             Form::Closed(closed) => (built(closed.formula(measure)), measure),
-            Form::Automaton(..) | Form::Theorem(_) => return None,
+            Form::Automaton(..) | Form::Theorem(_) | Form::Started(_) => return None,
             Form::Formula(formula, gives) => ((**formula).clone(), *gives),
             Form::Recurrence(recurrence) => (Formula::recursive("g", recurrence.body(), coordinates), Measure::Grundy),
         };

@@ -10,6 +10,7 @@ mod periodic;
 mod periodic_formula;
 mod recurrence;
 mod sentence;
+mod started;
 mod symbolic;
 
 pub use closed::{Closed, golden_multiple};
@@ -20,6 +21,7 @@ pub use measure::{Evidence, Measure};
 pub use periodic::{Period, Periodic, least_preperiod};
 pub use periodic_formula::Length;
 pub use recurrence::{Branch, Recurrence};
+pub use started::Started;
 pub use symbolic::Symbolic;
 
 use std::sync::Arc;
@@ -42,6 +44,8 @@ pub(crate) enum Proof {
     },
     Comparison(Arc<Law>),
     Lifting(Arc<Domain>),
+    /// With the law of the positions that the inputs stand for.
+    Start(Arc<Law>),
 }
 
 /// The outcome or Grundy value of every legal position that is not won at once. It cannot be changed.
@@ -141,6 +145,7 @@ impl Law {
             (Form::Automaton(..), _) => "automaton",
             (Form::Recurrence(_), _) => "recurrence",
             (Form::Theorem(_), _) => "theorem",
+            (Form::Started(_), _) => "start",
             _ => "formula",
         }
     }

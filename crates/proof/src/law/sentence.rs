@@ -21,6 +21,9 @@ pub fn of(law: &Law) -> String {
         }
         (Form::Theorem(theorem), ..) if theorem.measure() == law.measure => theorem.statement().text.to_owned(),
         (Form::Theorem(_), ..) => format!("{loses} {function} = 0"),
+        (Form::Started(started), ..) => {
+            format!("{position} plays as what `start` makes of it, where {}", started.law.text())
+        }
         (Form::Automaton(dfa, _), ..) => {
             let machine = format!("an automaton of {} states, reading {position} in {},", dfa.states(), dfa.numeration);
             if is_grundy { format!("{machine} gives {function}") } else { format!("{machine} tells the losses") }

@@ -91,6 +91,7 @@ impl Form {
             Form::Theorem(theorem) => {
                 Err(obstacle(theorem.statement().name, "gives values that no automaton can follow"))
             }
+            Form::Started(_) => Err(obstacle("start", "leads to a law that no automaton can follow")),
             Form::Closed(closed) => {
                 let formula = Formula::new(closed.formula(measure), &["a", "b"].map(String::from)[..arity], &[]);
                 lower_formula(&formula, arity, question(measure), budget).map(Symbolic::Predicate)

@@ -29,9 +29,13 @@ impl Method for ByComparison<'_> {
         let form = Form::Formula(formula.clone(), measure);
         let stated = if law.measure() == measure { law.formula() } else { law.outcomes().formula() };
         // A user's law might add lists, whose order the normal form ignores. The others add only numbers.
-        let is_trusted = !matches!(law.proof(), Some(Proof::Induction { .. } | Proof::Comparison(_)));
+        let is_trusted = !matches!(law.proof(), Some(Proof::Induction { .. } | Proof::Comparison(_) | Proof::Start(_)));
+        let printed = |formula: &Formula| formula.map(|body| body).to_string();
+        // The formula of a start can be typed, so its text says all.
+        let is_same_text = matches!(law.proof(), Some(Proof::Start(_)))
+            && stated.as_ref().is_some_and(|stated| printed(stated) == printed(formula));
         let normal = stated.filter(|_| is_trusted).and_then(|stated| Normal::of_formula(&stated));
-        if normal.is_none() || normal != Normal::of_formula(formula) {
+        if !is_same_text && (normal.is_none() || normal != Normal::of_formula(formula)) {
             let Some(positions) = &law.domain().positions else { return Attempt::open(INCOMPARABLE) };
             match differences(&form, law.form(), measure, positions, budget)? {
                 None => return Attempt::open(INCOMPARABLE),

@@ -20,6 +20,9 @@ impl SolvedSum<'_> {
             "winning_move_count": solution.move_count.as_ref().map(integer),
             "winning_moves": solution.moves.iter().map(|found| self.move_json(found)).collect::<Value>(),
         });
+        if let Some(played) = &solution.played {
+            answer["components"] = played.iter().map(|component| position(&component.position)).collect();
+        }
         if let Some(checked_to) = solution.checked_to {
             answer["checked_to"] = checked_to.into();
         }
@@ -30,7 +33,7 @@ impl SolvedSum<'_> {
     }
 
     fn move_json(&self, found: &Move) -> Value {
-        let notation = self.notation(&self.sum[found.component]);
+        let notation = self.notation(&self.components()[found.component]);
         let part = |part: &Position| notation.and_then(|it| it.shown(part)).map_or_else(|| position(part), Value::from);
         let mut fields = json!({ "component": found.component, "to": found.to.iter().map(part).collect::<Value>() });
         if let Some(action) = self.action(found) {

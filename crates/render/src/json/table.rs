@@ -12,6 +12,13 @@ use crate::table::{draws, entry, measures, outcome_counts};
 /// Without a line end.
 pub fn write_table_json(out: &mut dyn Write, table: &Table, style: JsonStyle) -> io::Result<()> {
     write!(out, "{{\"from\":{}", style.line(integer(&table.from)))?;
+    if let Some(rows) = &table.rows {
+        write!(out, ",\"positions\":[")?;
+        for (at, row) in rows.iter().enumerate() {
+            write!(out, "{}{}", if at == 0 { "" } else { "," }, style.line(position(row)))?;
+        }
+        write!(out, "]")?;
+    }
     for (name, measure) in ["values", "outcomes"].into_iter().zip(measures(table)) {
         write!(out, ",\"{name}\":")?;
         write_arrays(out, table, measure, style)?;

@@ -40,7 +40,7 @@ pub fn checked_text(checked: &Checked) -> String {
         "The certificate is valid, for {} play of these rules:\n",
         if game.misere { "misere" } else { "normal" }
     );
-    if let Some(program) = game.program() {
+    if let Some(program) = game.outline() {
         text.extend(program.source.text.lines().map(|line| format!("  {line}\n")));
         text.extend(
             program.definitions.params.iter().map(|param| format!("  with {} = {}\n", param.name, param.value)),

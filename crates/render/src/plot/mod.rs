@@ -166,7 +166,7 @@ impl Chart<'_> {
 
     /// The range, the parameters and the period, each claim with its evidence.
     fn notes(&self) -> Vec<String> {
-        let params = self.game.program().into_iter().flat_map(|program| &program.definitions.params);
+        let params = self.game.outline().into_iter().flat_map(|program| &program.definitions.params);
         let params = params.map(|param| abridged(&format!(", {} = {}", param.name, param.value)));
         let range =
             format!("For {}{} ({})", range_text(self.table, self.game), joined(params, ""), self.table.evidence);

@@ -141,7 +141,7 @@ impl Census {
 
     fn of_law(solver: &Solver, law: &Arc<Law>, from: &Int, to: &Int, budget: &Budget) -> Result<Option<Self>, Failure> {
         let Some(arity) = solver.game().shape().arity() else { return Ok(None) };
-        let rules = solver.game().program().map_or(&[][..], |program| &program.rules);
+        let rules = solver.game().outline().map_or(&[][..], |program| &program.rules);
         let has_illegal = rules.iter().any(|rule| matches!(rule.effect, Effect::Illegal));
         let has_win = rules.iter().any(|rule| matches!(rule.effect, Effect::Win));
         let mut values = if has_illegal || has_win { None } else { Histogram::of_law(law, from, to, budget)? };
@@ -183,8 +183,17 @@ impl Census {
     fn of_each(solver: &mut Solver, region: &Region, measure: Measure, budget: &Budget) -> Result<Self, Failure> {
         let (positions, won) = playable(solver, region, budget)?;
         let mut census = Census { won_at_once: won.into(), ..Census::new(Histogram::default(), Evidence::Computed) };
-        for vertex in solver.known.arena.include(&positions, budget)? {
-            match solver.known.arena.cell(vertex, measure, budget)? {
+        let cells = if solver.started.is_some() {
+            let found =
+                solver.one_by_one(positions.len() as u64, |at| positions[at as usize].clone(), measure, budget)?;
+            (census.evidence, census.conjecture) = (found.evidence, found.conjecture);
+            found.cells
+        } else {
+            let vertices = solver.known.arena.include(&positions, budget)?.into_iter();
+            vertices.map(|vertex| solver.known.arena.cell(vertex, measure, budget)).collect::<Result<_, _>>()?
+        };
+        for cell in cells {
+            match cell {
                 Cell::Value(value) => census.values.add(value, Int::ONE),
                 Cell::Endless(outcome) => census.endless[outcome as usize] += 1,
                 Cell::Won | Cell::Illegal => {}

@@ -19,7 +19,7 @@ use sprague_proof::theorem::Principle;
 use self::census::Census;
 use self::spectrum::{Spectrum, walsh_hadamard};
 use self::tuples::Tuples;
-use super::{Component, Failure, Method, Solver, SumSolver, Undecided};
+use super::{Component, Failure, Method, Options, Solver, SumSolver, Undecided};
 use crate::policy::PATIENCE;
 use crate::strategies::with_length;
 
@@ -55,7 +55,7 @@ impl Solver {
     pub fn count(&mut self, region: &Region, selection: &Selection, budget: &Budget) -> Result<Count, Failure> {
         if let Region::Lists { length, from, to } = region {
             let (game, options) = (self.game(), self.options());
-            if game.program().is_none_or(|program| program.shape != Shape::List) {
+            if game.outline().is_none_or(|program| program.shape != Shape::List) {
                 return Err(Diagnostic::new("only a game on lists has a length").into());
             }
             if let Some(tuples) =
@@ -87,7 +87,7 @@ fn count(solver: &mut Solver, region: &Region, selection: &Selection, budget: &B
     } else if is_like_nim {
         evidence = evidence.max(Principle::MisereNim.evidence());
         (like_misere_nim(&census.values, &tuples)?, Int::ZERO)
-    } else if game.misere || census.has_cycles() && game.rules.cancels() {
+    } else if game.misere || census.has_cycles() && (game.rules.cancels() || game.has_start()) {
         one_by_one(solver, region, selection, &budget.or_allowing(PATIENCE))?
     } else if census.has_cycles() {
         by_smith(solver, region, &tuples, budget)?
@@ -144,7 +144,7 @@ fn one_by_one(solver: &Solver, region: &Region, selection: &Selection, budget: &
         let notes = vec!["sums of this game are solved one by one, and these are too long".to_owned()];
         return Err(Undecided { stop: None, notes }.into());
     };
-    let mut sums = SumSolver::new(vec![solver.game().clone()], solver.options(), budget)?;
+    let mut sums = SumSolver::new(vec![solver.game().clone()], Options { strict: true, ..solver.options() }, budget)?;
     let (mut counts, mut chosen) = ([Int::ZERO, Int::ZERO, Int::ZERO], vec![0; size]);
     let factorial = |n: usize| (1..=n).map(Int::from).product::<Int>();
     while chosen[0] < positions.len() {

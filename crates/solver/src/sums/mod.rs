@@ -1,6 +1,7 @@
 //! Solves a sum of positions, perhaps of different games.
 
 mod endless;
+mod inputs;
 mod misere;
 mod solution;
 mod xor;
@@ -13,6 +14,7 @@ pub use xor::{SinglePosition, Xor};
 use sprague_core::budget::Budget;
 use sprague_core::game::{Diagnostic, Game, Int, Outcome, Status, abridged};
 
+use self::inputs::Starts;
 use crate::{Answer, Failure, Options, Solver, Undecided, is_endless, policy};
 
 /// What is asked beside the outcome.
@@ -37,7 +39,9 @@ pub trait SumTheory: Send {
 
 /// Keeps what it learns about its games from one sum to the next.
 pub struct SumSolver {
+    /// Of the games that are played.
     solvers: Vec<Solver>,
+    starts: Starts,
     theories: Vec<Box<dyn SumTheory>>,
     misere: bool,
 }
@@ -51,9 +55,19 @@ impl SumSolver {
             let fault = Diagnostic::new(format!("`{misere}` is played misere, but `{normal}` is not"));
             return Err(fault.help("a sum has one play convention; add --misere to play all of it misere"));
         }
+        Ok(SumSolver::of(games, options, budget))
+    }
+
+    /// The games have one play convention.
+    pub(crate) fn of(games: Vec<Game>, options: Options, budget: &Budget) -> Self {
         let misere = games.iter().any(|game| game.misere);
-        let solvers = games.into_iter().map(|game| Solver::new(game, options, budget)).collect();
-        Ok(SumSolver { solvers, theories: policy::sum_theories(misere), misere })
+        let solvers = games.iter().map(|game| Solver::new(game.played(), options, budget)).collect();
+        SumSolver { solvers, starts: Starts::new(games), theories: policy::sum_theories(misere), misere }
+    }
+
+    /// The solver of the first game, as it is played.
+    pub(crate) fn played(&mut self) -> &mut Solver {
+        &mut self.solvers[0]
     }
 
     /// Lists at most `limit` winning moves.
@@ -70,6 +84,19 @@ impl SumSolver {
     }
 
     fn answer(&mut self, sum: &[Component], wanted: Wanted, budget: &Budget) -> Result<Solution, Failure> {
+        if self.starts.are_absent() {
+            self.of_positions(sum, wanted, budget)
+        } else {
+            self.of_inputs(sum, wanted, budget)
+        }
+    }
+
+    pub(crate) fn of_positions(
+        &mut self,
+        sum: &[Component],
+        wanted: Wanted,
+        budget: &Budget,
+    ) -> Result<Solution, Failure> {
         let mut won_at_once = false;
         for Component { game, position } in sum {
             won_at_once |= self.solvers[*game].game().legal_status(position, budget)? == Status::Win;

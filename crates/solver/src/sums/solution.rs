@@ -38,6 +38,8 @@ pub struct Move {
 #[derive(Clone, Debug)]
 pub struct Solution {
     pub outcome: Outcome,
+    /// What the sum stands for, where a game has a `start`. The moves and values then refer to these components.
+    pub played: Option<Vec<Component>>,
     /// Of the outcome and the moves.
     pub evidence: Evidence,
     pub grundy: Option<(Int, Evidence)>,
@@ -56,9 +58,10 @@ pub struct Solution {
 }
 
 impl Solution {
-    pub(super) fn new(wins: bool, values: Vec<Finding>) -> Self {
+    pub(crate) fn new(wins: bool, values: Vec<Finding>) -> Self {
         Solution {
             outcome: Outcome::of(wins),
+            played: None,
             evidence: values.iter().map(Finding::evidence).max().unwrap_or(Evidence::Computed),
             grundy: None,
             grundy_withheld: None,

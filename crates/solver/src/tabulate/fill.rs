@@ -7,6 +7,7 @@ use sprague_core::game::{Halt, Int, IntExt, Position};
 use sprague_proof::law::{Evidence, Law, Measure};
 
 use super::frame::position_at;
+use super::single::Found;
 use super::{Cell, Cells, Frame, Table};
 use crate::finding::Ground;
 use crate::{Failure, Method, Solver, attempt, is_endless};
@@ -46,6 +47,12 @@ impl Solver {
     /// Both ends are included.
     pub fn table(&mut self, from: &Int, to: &Int, measure: Measure, budget: &Budget) -> Result<Table<'_>, Failure> {
         let frame = Frame::new(&self.known, from, to)?;
+        if self.started.is_some() {
+            let (Frame { side, arity, .. }, input) = (&frame, |at| position_at(from, frame.side, frame.arity, at));
+            let Found { cells, evidence, conjecture } = self.one_by_one(frame.len(), input, measure, budget)?;
+            let (from, cells) = (from.clone(), Cells::Listed(cells));
+            return Ok(Table { from, side: *side, arity: *arity, measure, evidence, conjecture, cells, rows: None });
+        }
         let reach = (to + Int::ONE).bounded_pow(&frame.arity.into());
         let is_costly = self.known.options.method == Method::Law || reach.is_none_or(|reach| reach > FEW_CELLS.into());
         let has_theorem = is_costly && self.known.laws.proved(measure).is_some_and(|law| law.theorem().is_some());
@@ -61,7 +68,8 @@ impl Solver {
             }),
         };
         let conjecture = self.known.laws.get(measure).filter(|_| evidence == Evidence::Conjectured).cloned();
-        Ok(Table { from: frame.from, side: frame.side, arity: frame.arity, measure, evidence, conjecture, cells })
+        let Frame { from, side, arity } = frame;
+        Ok(Table { from, side, arity, measure, evidence, conjecture, cells, rows: None })
     }
 
     /// `None` if the kernel's table of heaps now holds the cells.

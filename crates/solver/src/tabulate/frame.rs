@@ -28,9 +28,10 @@ impl Frame {
             let kind =
                 game.rules.notation().map_or(game.shape().to_string(), |notation| notation.description().to_owned());
             let fault = Diagnostic::new(format!("a range bounds numbers or tuples, but a position here is {kind}"));
-            fault.help(match game.program().map(|program| program.shape) {
-                Some(Shape::List) => "use `solve --batch`, or `count` with --length",
-                _ => "use `solve --batch`",
+            fault.help(match game.outline().map(|program| program.shape) {
+                Some(Shape::List) => "use `table`, `solve --batch`, or `count` with --length",
+                Some(_) => "use `table` or `solve --batch`",
+                None => "use `solve --batch`",
             })
         })?;
         nonempty(from, to)?;

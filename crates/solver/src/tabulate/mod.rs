@@ -2,9 +2,11 @@
 
 mod fill;
 mod frame;
+mod single;
 mod summary;
 
 pub(super) use frame::Frame;
+pub use single::Rows;
 pub use summary::Summary;
 
 use std::sync::Arc;
@@ -56,6 +58,8 @@ pub struct Table<'a> {
     /// The law behind values that are conjectured.
     pub conjecture: Option<Arc<Law>>,
     cells: Cells<'a>,
+    /// The positions of a table of lists or texts, which has one coordinate that counts them.
+    pub rows: Option<Vec<Position>>,
 }
 
 impl Table<'_> {
@@ -73,7 +77,10 @@ impl Table<'_> {
     }
 
     pub fn position(&self, cell: u64) -> Position {
-        position_at(&self.from, self.side, self.arity, cell)
+        match &self.rows {
+            Some(rows) => rows[cell as usize].clone(),
+            None => position_at(&self.from, self.side, self.arity, cell),
+        }
     }
 
     pub fn cell(&self, cell: u64) -> Cell {

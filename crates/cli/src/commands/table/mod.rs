@@ -8,15 +8,17 @@ use std::time::Duration;
 
 use clap::Args;
 use sprague_core::budget::Budget;
-use sprague_core::game::{Diagnostic, Game, Int, IntExt, Shape};
+use sprague_core::game::{Diagnostic, Int, IntExt, Shape};
 use sprague_proof::law::{Evidence, Measure};
 use sprague_render::json::{summary_json, write_table_json};
 use sprague_render::{TableFormat, TextStyle, refuse_bfile_gaps, table_withheld, write_summary, write_table};
-use sprague_solver::Failure;
+use sprague_solver::{Failure, Rows};
 
 use super::Exit;
-use super::options::{Format, Shared, natural, seconds};
+use super::options::{Format, Shared, count, natural, seconds};
 use super::undecided::Fields;
+
+const USUAL_SPREAD: u8 = 3;
 
 /// The Grundy values, or the wins and losses, of all positions in a range
 #[derive(Args)]
@@ -25,13 +27,27 @@ Examples:
   sprague table kayles --to 100
   sprague table kayles --to 119 --wrap 12
   sprague table wythoff --to 15 --outcomes
+  sprague table welter --to 5 --length 3
   sprague table 0.161 --to 2e6 --summary
   sprague table 0.6 --to 1e9 --summary --checkpoint officers.ckpt")]
 pub struct Arguments {
     /// A name, a code, a set, rules, or a file of rules
     game: String,
-    #[command(flatten)]
-    range: Range,
+    /// The first heap; for tuples and lists, the least value of every number
+    #[arg(long, value_name = "M", default_value = "0", value_parser = natural, allow_negative_numbers = true)]
+    from: Int,
+    /// The last heap, which is included [default for lists: 3 more than the first]
+    #[arg(long, value_name = "N", value_parser = natural, allow_negative_numbers = true)]
+    to: Option<Int>,
+    /// Show wins and losses, as misere play always does
+    #[arg(long)]
+    outcomes: bool,
+    /// For a game on lists or texts, the longest [default: what fits on a page]
+    #[arg(long, value_name = "L", value_parser = count)]
+    length: Option<usize>,
+    /// For a game on texts, their letters [default: those that the rules mention]
+    #[arg(long, value_name = "LETTERS", allow_hyphen_values = true)]
+    letters: Option<String>,
     /// Put this many heaps in a row; with a period, the rows repeat [default: 10]
     #[arg(long, value_name = "P", value_parser = row_length, allow_negative_numbers = true, conflicts_with = "summary")]
     wrap: Option<u64>,
@@ -44,26 +60,6 @@ pub struct Arguments {
     /// The time between two saves
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds, requires = "checkpoint")]
     save_every: Duration,
-}
-
-/// The positions of a table or a picture, and what it shows of them.
-#[derive(Args)]
-pub struct Range {
-    /// The first heap; for tuples, the least value of every coordinate
-    #[arg(long, value_name = "M", default_value = "0", value_parser = natural, allow_negative_numbers = true)]
-    pub from: Int,
-    /// The last heap, which is included
-    #[arg(long, value_name = "N", value_parser = natural, allow_negative_numbers = true)]
-    pub to: Int,
-    /// Show wins and losses, as misere play always does
-    #[arg(long)]
-    outcomes: bool,
-}
-
-impl Range {
-    pub fn measure(&self, game: &Game) -> Measure {
-        Measure::asked(self.outcomes, game)
-    }
 }
 
 fn row_length(text: &str) -> Result<u64, Diagnostic> {
@@ -89,14 +85,21 @@ pub fn run(arguments: &Arguments, shared: &Shared, budget: &Budget, out: &mut dy
         }
         Format::Text | Format::Json => TableFormat::Text(style),
     };
-    let (Range { from, to, .. }, measure) = (&arguments.range, arguments.range.measure(&game));
+    let Arguments { from, length, letters, .. } = arguments;
+    let lists_rows = length.is_some() || letters.is_some() || solver.tabulates_rows();
+    let no_end = || Diagnostic::new("a table needs its last position").help("give it with --to N");
+    let to = &arguments.to.clone().or_else(|| lists_rows.then(|| from + USUAL_SPREAD)).ok_or_else(no_end)?;
+    let measure = Measure::asked(arguments.outcomes, &game);
     if let Some(path) = arguments.checkpoint.as_ref().filter(|_| from <= to) {
         let len = to.to_usize().map_or(usize::MAX, |to| to.saturating_add(1));
         checkpoint::grow(&mut solver, (measure, len), (path, arguments.save_every), budget)?;
     }
     let json = if shared.format == Format::Json { shared.json()? } else { None };
     let fields = Fields(json, if arguments.summary { &["losing", "winning"] } else { &["values"] });
-    let table = fields.or_null(solver.table(from, to, measure, budget), out)?;
+    let rows = Rows { from: from.clone(), to: to.clone(), length: *length, letters: letters.clone() };
+    let table =
+        if lists_rows { solver.table_of_rows(&rows, measure, budget) } else { solver.table(from, to, measure, budget) };
+    let table = fields.or_null(table, out)?;
     if matches!(format, TableFormat::BFile) {
         refuse_bfile_gaps(&table)?;
     }

@@ -1,0 +1,155 @@
+//! Judges a user's formula about inputs.
+
+use std::sync::Arc;
+
+use sprague_core::budget::{Budget, Stop};
+use sprague_core::game::{Diagnostic, ExprKind, Formula, Halt, Int, Position, Source, Status, abridged};
+use sprague_core::syntax::parse_formula;
+use sprague_proof::certificate::Certificate;
+use sprague_proof::law::{Form, Law, Measure};
+use sprague_proof::{Attempt, ByComparison, smallest};
+
+use super::guessing::{first_misfit, sample, searched, sides, untested_constant};
+use super::search_positions;
+use crate::knowledge::Knowledge;
+use crate::laws::{Counterexample, Verdict};
+use crate::{Failure, Method, Solver, SumSolver, Undecided, attempt, policy};
+
+pub fn judge_claim(
+    known: &mut Knowledge,
+    sums: &mut SumSolver,
+    text: &str,
+    measure: Measure,
+    budget: &Budget,
+) -> Result<Verdict, Failure> {
+    let (formula, played) = (&parsed(known, text, measure)?, sums.played());
+    let (claim, budget) = (Form::Formula(formula.clone(), measure), &budget.or_allowing(policy::LAW_EFFORT));
+    let mut scan = Scan::default();
+    let mut look = |known: &Knowledge, played: &mut Solver, allowance: policy::Allowance| match attempt(scan.go_on(
+        known,
+        played,
+        &claim,
+        measure,
+        &allowance.of(budget),
+    )) {
+        Err(Halt::Stop(stop @ Stop::Endless)) => Ok((Some(stop), false)),
+        scanned => scanned.map(|it| (it.err(), scan.found.as_ref().is_some_and(|found| found.is_smallest))),
+    };
+    if !look(known, played, policy::FIRST_SCAN)?.1 && known.options.method != Method::Brute {
+        search_positions(known, played, measure, budget)?;
+        if let Ok(Some(verdict)) = attempt(by_comparison(known, formula, measure, &policy::STEP_OF_JUDGING.of(budget)))?
+        {
+            return Ok(verdict);
+        }
+    }
+    let stop = look(known, played, policy::GUESSING_INPUTS)?.0;
+    let unproved = "it could not be compared with a proved law of the positions";
+    match (scan.found, scan.checked.filter(|_| !known.options.strict)) {
+        (Some(counterexample), _) => Ok(Verdict::Refuted(counterexample)),
+        (None, Some(checked)) if untested_constant(played, checked).is_none() => {
+            let reasoning =
+                vec![format!("It holds for all inputs up to {checked}."), format!("It is not proved: {unproved}.")];
+            let law = Law::conjectured(measure, claim, known.domain.clone(), reasoning, Some(checked as u64));
+            Ok(Verdict::Conjectured(Box::new(law)))
+        }
+        _ => {
+            let notes = [unproved, "the formula is neither proved nor refuted"].map(str::to_owned).into();
+            Err(Undecided { stop, notes }.into())
+        }
+    }
+}
+
+fn parsed(known: &Knowledge, text: &str, measure: Measure) -> Result<Arc<Formula>, Diagnostic> {
+    if known.game.misere && measure == Measure::Grundy {
+        return Err(Diagnostic::new("misere play has no Grundy values").help("state the losses with --losing"));
+    }
+    let formula = parse_formula(Source::new("the formula", text), &known.domain.coordinates, known.game.definitions())?;
+    if measure == Measure::Outcome && matches!(formula.body.kind, ExprKind::Binary(..) | ExprKind::Slot(_)) {
+        let fault = Diagnostic::new("--losing needs a condition, but this is a number");
+        let help = format!("compare it, as in `({}) == 0`", abridged(text.trim()));
+        return Err(fault.at(&formula.source, formula.body.span).help(help));
+    }
+    Ok(Arc::new(formula))
+}
+
+#[derive(Default)]
+struct Scan {
+    steps_done: usize,
+    /// The formula holds where no coordinate is above this.
+    checked: Option<usize>,
+    found: Option<Counterexample>,
+}
+
+impl Scan {
+    /// On ever larger tables, until the smallest counterexample is sure.
+    fn go_on(
+        &mut self,
+        known: &Knowledge,
+        played: &mut Solver,
+        claim: &Form,
+        measure: Measure,
+        budget: &Budget,
+    ) -> Result<(), Halt> {
+        let game = &known.game;
+        for side in game.shape().arity().into_iter().flat_map(sides).skip(self.steps_done) {
+            if self.found.as_ref().is_some_and(|found| found.is_smallest) {
+                break;
+            }
+            let sample = sample(game, side, measure, &mut |input, _| searched(game, played, input, budget), budget)?;
+            match first_misfit(claim, &sample, budget)? {
+                None => self.checked = Some(side - 1),
+                Some(cell) => {
+                    let (input, actual) = (Position::at(sample.point(cell)), sample.values[cell].into());
+                    let is_smallest = input.size() < side.into();
+                    self.found =
+                        Some(Counterexample { is_smallest, ..refutation(claim, input, actual, measure, budget)? });
+                }
+            }
+            self.steps_done += 1;
+        }
+        Ok(())
+    }
+}
+
+fn refutation(
+    claim: &Form,
+    input: Position,
+    actual: Int,
+    measure: Measure,
+    budget: &Budget,
+) -> Result<Counterexample, Halt> {
+    let actual = match measure {
+        Measure::Grundy => format!("its Grundy value is {actual}"),
+        Measure::Outcome => format!("the player to move {}", if actual.is_zero() { "loses" } else { "wins" }),
+    };
+    let claimed = claim.value(&input, &mut budget.meter())?;
+    Ok(Counterexample { position: input, claimed, actual: Some(actual), is_smallest: true })
+}
+
+fn by_comparison(
+    known: &mut Knowledge,
+    formula: &Arc<Formula>,
+    measure: Measure,
+    budget: &Budget,
+) -> Result<Option<Verdict>, Halt> {
+    let (Some(law), Some(prover)) = (known.laws.proved(measure), &mut known.prover) else { return Ok(None) };
+    Ok(match prover.prove(&ByComparison { formula, measure, law }, budget)? {
+        Attempt::Open(_) => None,
+        Attempt::Proved(law) => {
+            let certificate = known.game.outline().and_then(|rules| Certificate::new(rules, known.game.misere, [&law]));
+            Some(Verdict::Proved(Box::new(law), certificate))
+        }
+        Attempt::Refuted(differing) => {
+            let input = Position::at(smallest(&differing, formula.coordinates.len(), budget)?.unwrap_or_default());
+            let is_won = known.game.rules.status(&input, &mut budget.meter())? == Status::Win;
+            let actual = if is_won { Int::ONE } else { law.value(&input, &mut budget.meter())? };
+            Some(Verdict::Refuted(refutation(
+                &Form::Formula(formula.clone(), measure),
+                input,
+                actual,
+                measure,
+                budget,
+            )?))
+        }
+    })
+}
