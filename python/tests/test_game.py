@@ -259,3 +259,15 @@ def test_results_show_in_jupyter(tmp_path):
     assert "Period 8" in (tmp_path / "values.SVG").read_text(encoding="utf-8")
     with pytest.raises(InputError, match="svg or .png"):
         plot.save(tmp_path / "values.jpg")
+
+
+def test_a_start_and_numbers_beside_a_list():
+    rules = "(top, xs: list) -> (xs[i], remove(xs, i)) for i in 0..len(xs)-1 if xs[i] > top"
+    assert Game(rules).solve((1, [1, 2])).winning_moves == [Move(component=0, to=[(2, [1])])]
+    assert Game("(s: text, k) -> (s[1..], k - 1)").solve(("abc", 1)).winning_moves[0].to == [("bc", 0)]
+    game = pickle.loads(pickle.dumps(Game(f"start xs: list -> (0, xs) if len(xs) > 0; {rules}")))
+    assert game.solve([1, 2]).components == [(0, [1, 2])]
+    lists, values = game.table_of_lists(1, length=2)
+    assert (lists, values.tolist()) == ([[0], [1], [0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 0, 1, 1, 1])
+    with pytest.raises(InputError, match="`start` refuses"):
+        game.solve("[]")

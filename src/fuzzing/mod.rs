@@ -13,9 +13,8 @@ use sprague_core::game::{Diagnostic, Game, Halt, Int, Position, Shape, Source, S
 use sprague_core::syntax::{decode, parse_natural, parse_positions, parse_program, parse_rectangle, split_words};
 use sprague_games::graph::{GRAPH_GAMES, Header, graph_game};
 use sprague_games::{all_but_rules, code_rules, looks_like_code, rules_in_file, subtraction_rules};
-use sprague_proof::law::{Evidence, Measure};
 use sprague_render::diagnostic_text;
-use sprague_solver::{Method, Options, Solver};
+use sprague_solver::{Component, Method, Options, SumSolver};
 
 fn brief_budget() -> Budget {
     sprague_system::budget().with_threads(1).with_memory(1 << 30).within(Duration::from_millis(10))
@@ -35,33 +34,36 @@ fn shown<T>(result: Result<T, impl Into<Halt>>) -> Option<T> {
 
 fn game_of(source: Arc<Source>) -> Result<Game, Halt> {
     let program = parse_program(source, &[], &brief_budget())?;
-    Ok(Game { name: String::new(), misere: program.misere && !program.wins_at_once(), rules: Arc::new(program) })
+    let misere = program.misere && !program.wins_at_once();
+    Ok(Game::of_program(String::new(), program, misere))
 }
 
-fn solver(game: &Game, method: Method) -> Solver {
-    Solver::new(game.clone(), Options { method, strict: true, guess: false }, &brief_budget())
+fn solver(game: &Game, method: Method) -> SumSolver {
+    SumSolver::new(vec![game.clone()], Options { method, strict: true, guess: false }, &brief_budget()).unwrap()
 }
 
 fn small_positions(shape: Shape) -> Vec<Position> {
     match shape.arity() {
         Some(arity) => (0..9).map(|at| Position::at((0..arity).map(|axis| (at + axis * at / 3) % 9))).collect(),
-        None if shape == Shape::Text => vec![Position::Text("abba".to_owned())],
-        None => vec![Position::List([2, 0, 3].map(Int::from).into())],
+        None => {
+            let beside = vec![Int::ONE; shape.parts().len() - 1];
+            vec![Position::with_row(shape, beside, [2, 0, 3].map(Int::from).into(), &['b', 'c', 'a', 'a'])]
+        }
     }
 }
 
 fn compare_methods(game: &Game) {
-    let measure = Measure::asked(false, game);
     let [mut brute, mut auto] = [Method::Brute, Method::Auto].map(|method| solver(game, method));
     for position in small_positions(game.shape()) {
         let budget = brief_budget();
         if game.rules.status(&position, &mut budget.meter()) != Ok(Status::Open) {
             continue;
         }
-        let Ok(truth) = brute.value(&position, measure, &budget) else { return };
-        let Ok(found) = auto.value(&position, measure, &budget) else { return };
-        let is_comparable = found.measure == truth.measure && found.evidence() != Evidence::Conjectured;
-        assert!(!is_comparable || found.value == truth.value, "the methods differ at {position}");
+        let sum = [Component { game: 0, position: position.clone() }];
+        let Ok(truth) = brute.solve(&sum, 1, &budget) else { return };
+        let Ok(found) = auto.solve(&sum, 1, &budget) else { return };
+        let values_agree = found.grundy.zip(truth.grundy).is_none_or(|(found, truth)| found.0 == truth.0);
+        assert!(found.outcome == truth.outcome && values_agree, "the methods differ at {position}");
     }
 }
 
@@ -98,7 +100,9 @@ pub fn numbers(bytes: &[u8]) {
     }
     shown(parse_rectangle(&text));
     shown(parse_positions(&split_words(&text), Shape::Text));
-    for shape in [Shape::Heap, Shape::Tuple(2), Shape::Tuple(3), Shape::List] {
+    let mixed = |row, is_text| Shape::Mixed { coordinates: 2, row, is_text };
+    shown(parse_positions(&split_words(&text), mixed(1, true)));
+    for shape in [Shape::Heap, Shape::Tuple(2), Shape::Tuple(3), Shape::List, mixed(0, false), mixed(1, false)] {
         for position in shown(parse_positions(&split_words(&text), shape)).unwrap_or_default() {
             if let Some(written) = Some(position.to_string()).filter(is_short) {
                 assert_eq!(parse_positions(&split_words(&written), shape), Ok(vec![position]));

@@ -9,16 +9,16 @@ use sprague::{Cell, Game, Method, Options, Outcome, Position, Verdict};
 use crate::expressions::{Expressions, PRELUDE};
 use crate::setting;
 
-fn seeds() -> impl Iterator<Item = Rng> {
+pub fn seeds() -> impl Iterator<Item = Rng> {
     let first = setting("DIFFERENTIAL_SEED").unwrap_or(0);
     (first..first + setting("DIFFERENTIAL_EXPRESSIONS").unwrap_or(400)).map(Rng::with_seed)
 }
 
-fn game(rules: &str) -> Game {
+pub fn game(rules: &str) -> Game {
     Game::new(&format!("{PRELUDE}; {rules}")).unwrap_or_else(|error| panic!("{rules}: {error}"))
 }
 
-fn by(method: Method) -> Options {
+pub fn by(method: Method) -> Options {
     Options::new().method(method).threads(1).strict(true).moves(1000)
 }
 

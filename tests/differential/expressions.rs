@@ -84,7 +84,23 @@ impl<'a> Expressions<'a> {
                 "lcm($P, $P)",
                 "halves($P)",
             ],
-            3..=5 => {
+            5 => &[
+                "nim_sum($A)",
+                "nim_sum($N, $N)",
+                "bit_or($A)",
+                "bit_and($Q + [7])",
+                "mex($A)",
+                "count($A, $P)",
+                "index($Q + [1], 1)",
+                "inversions($Q)",
+                "len([0] * $P)",
+                "len($P * \"ab\")",
+                "($Q + [$N])[-1]",
+                "sum(len(s) for s in partitions($P))",
+                "sum(s[0] * s[1] for s in subsets([$N, $N, 1], 2))",
+                "sum(s[0] * s[1] for s in enumerate($Q))",
+            ],
+            3 | 4 => {
                 &["sum($A)", "sum($A)", "sum($E)", "sum({$E})", "len($A)", "gcd($A)", "max($Q + [0])", "min({$N, $N})"]
             }
             6 => &["($Q + [1])[0]", "[$N, $N, $N][$N % 3]", "pair($N, $N)[1]", "sorted({$N, $N})[0]", "($P..9)[2]"],
@@ -126,6 +142,11 @@ impl<'a> Expressions<'a> {
                 "remove($Q + [$N], 0)",
                 "($Q + [$N, 2])[0..1]",
                 "([1] + $Q)[1..inf]",
+                "([1] + $Q)[1..]",
+                "distinct($Q)",
+                "multiplicities($Q)",
+                "([$N] * $P)",
+                "(2 * $Q)",
                 "replace([$N, $N], $N % 2, $N)",
             ],
             _ => &[

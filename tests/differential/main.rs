@@ -7,6 +7,7 @@ mod expressions;
 mod formulas;
 mod games;
 mod program;
+mod starts;
 mod trial;
 
 use std::time::Instant;
