@@ -152,13 +152,17 @@ impl Knowledge {
             None => {}
         }
         if self.options.method != Method::Brute {
-            let has_laws = self.game.shape().arity().and(self.game.rules.coordinates()).is_some();
+            let has_laws =
+                self.game.program().is_some() || self.game.shape().arity().and(self.game.rules.coordinates()).is_some();
             notes.push(match &self.laws.dropped_guess {
-                _ if !has_laws => "laws are searched for only in games on numbers and tuples".to_owned(),
+                _ if !has_laws => {
+                    "laws are searched for only in written rules, and in games on numbers and tuples".to_owned()
+                }
                 _ if self.options.strict || self.laws.get(measure).is_some() => "no law was proved".to_owned(),
                 Some(dropped) => dropped.clone(),
                 None => "no law was found".to_owned(),
             });
+            notes.extend(self.laws.smallest_losses.clone().filter(|_| self.laws.get(Measure::Outcome).is_none()));
             notes.extend(self.laws.obstacle.as_ref().map(|halt| format!("the search for a law ended: {halt}")));
         }
         Undecided { stop, notes }

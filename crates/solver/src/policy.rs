@@ -156,6 +156,9 @@ pub const PLAYED_FIRST: Allowance = Allowance::share(0.75);
 /// For an input like one that the played game has failed at, where that law answers.
 pub const PLAYED_AGAIN: Allowance = Allowance::millis(150);
 pub const LAW_OF_POSITIONS: Allowance = Allowance::share(0.6);
+pub const LISTS_FIRST: Allowance = Allowance::share(0.7);
+/// For a law of the positions, where the inputs have a conjecture already.
+pub const PROOF_FOR_INPUTS: Allowance = Allowance::share(0.6);
 pub const COMPOSING: Allowance = Allowance(0.5, EXTRA_EFFORT);
 pub const SHORTER_FORMULA: Allowance = Allowance(0.5, Work::millis(500));
 pub const GUESSING_INPUTS: Allowance = Allowance(0.9, Work::seconds(3));

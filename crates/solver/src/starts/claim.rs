@@ -12,7 +12,7 @@ use sprague_proof::{Attempt, ByComparison, smallest};
 use super::guessing::{first_misfit, sample, searched, sides, untested_constant};
 use super::search_positions;
 use crate::knowledge::Knowledge;
-use crate::laws::{Counterexample, Verdict};
+use crate::laws::{Counterexample, Verdict, judge_claim_of_starts};
 use crate::{Failure, Method, Solver, SumSolver, Undecided, attempt, policy};
 
 pub fn judge_claim(
@@ -24,6 +24,15 @@ pub fn judge_claim(
 ) -> Result<Verdict, Failure> {
     let (formula, played) = (&parsed(known, text, measure)?, sums.played());
     let (claim, budget) = (Form::Formula(formula.clone(), measure), &budget.or_allowing(policy::LAW_EFFORT));
+    if known.game.shape().row().is_some() {
+        let judged = judge_claim_of_starts(&mut played.known, text, measure, budget);
+        let is_open = matches!(judged, Ok(Verdict::Conjectured(_)) | Err(Failure::Undecided(_)));
+        return if is_open {
+            by_law_of_positions(known, played, formula, measure, budget)?.map_or(judged, Ok)
+        } else {
+            judged
+        };
+    }
     let mut scan = Scan::default();
     let mut look = |known: &Knowledge, played: &mut Solver, allowance: policy::Allowance| match attempt(scan.go_on(
         known,
@@ -35,12 +44,10 @@ pub fn judge_claim(
         Err(Halt::Stop(stop @ Stop::Endless)) => Ok((Some(stop), false)),
         scanned => scanned.map(|it| (it.err(), scan.found.as_ref().is_some_and(|found| found.is_smallest))),
     };
-    if !look(known, played, policy::FIRST_SCAN)?.1 && known.options.method != Method::Brute {
-        search_positions(known, played, measure, budget)?;
-        if let Ok(Some(verdict)) = attempt(by_comparison(known, formula, measure, &policy::STEP_OF_JUDGING.of(budget)))?
-        {
-            return Ok(verdict);
-        }
+    if !look(known, played, policy::FIRST_SCAN)?.1
+        && let Some(verdict) = by_law_of_positions(known, played, formula, measure, budget)?
+    {
+        return Ok(verdict);
     }
     let stop = look(known, played, policy::GUESSING_INPUTS)?.0;
     let unproved = "it could not be compared with a proved law of the positions";
@@ -124,6 +131,20 @@ fn refutation(
     };
     let claimed = claim.value(&input, &mut budget.meter())?;
     Ok(Counterexample { position: input, claimed, actual: Some(actual), is_smallest: true })
+}
+
+fn by_law_of_positions(
+    known: &mut Knowledge,
+    played: &mut Solver,
+    formula: &Arc<Formula>,
+    measure: Measure,
+    budget: &Budget,
+) -> Result<Option<Verdict>, Halt> {
+    if known.options.method == Method::Brute {
+        return Ok(None);
+    }
+    search_positions(known, played, measure, budget)?;
+    Ok(attempt(by_comparison(known, formula, measure, &policy::STEP_OF_JUDGING.of(budget)))?.ok().flatten())
 }
 
 fn by_comparison(

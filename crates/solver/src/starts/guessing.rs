@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use sprague_core::budget::{Budget, Meter, Stop};
-use sprague_core::game::{Clause, Game, Halt, Int, Position, Program, Status};
+use sprague_core::game::{Builtin, Clause, Comparison, Expr, Formula, Game, Halt, Int, Position, Program, Status};
 use sprague_proof::ByComparison;
 use sprague_proof::law::{Form, Law, Measure};
 
@@ -72,6 +72,15 @@ fn guesses(sample: &Sample, budget: &Budget) -> Result<Vec<Form>, Stop> {
     Guesser::all(&[]).into_iter().filter_map(|guesser| guesser.guess(sample, budget).transpose()).collect()
 }
 
+/// That a number, or the next, lies in one of the sequences that automata can read. Losses so sparse suit no guesser.
+fn memberships() -> impl Iterator<Item = Expr> {
+    (0..2).map(|offset| Expr::slot(0).plus(offset)).flat_map(|n| {
+        let powers = (2..=10).map(|base| Expr::call(Builtin::Powers, [base.into(), n.clone()]));
+        let sequences = Vec::from_iter(powers.chain([Expr::call(Builtin::Fibonacci, [n.clone()])]));
+        sequences.into_iter().map(move |sequence| n.clone().compare(Comparison::In, sequence))
+    })
+}
+
 /// A proved law, as a shorter formula if one is found and shown to be equal.
 pub fn shortened(known: &mut Knowledge, law: &Arc<Law>, measure: Measure, budget: &Budget) -> Result<Arc<Law>, Stop> {
     let stated = if law.measure() == measure { law.formula() } else { law.outcomes().formula() };
@@ -84,6 +93,11 @@ pub fn shortened(known: &mut Knowledge, law: &Arc<Law>, measure: Measure, budget
         let sample = sample(&known.game, side, measure, &mut |input, meter| law.value(input, meter), budget)?;
         let mut formulas =
             Vec::from_iter(guesses(&sample, budget)?.iter().filter_map(|it| it.formula(measure, &sample.names)));
+        for member in memberships().filter(|_| measure == Measure::Outcome && sample.arity() == 1) {
+            let formula = Formula::new(member, &sample.names, &[]);
+            formulas
+                .extend(fits(&Form::Formula(Arc::new(formula.clone()), measure), &sample, budget)?.then_some(formula));
+        }
         formulas.retain(|formula| formula.to_string().len() < length && formula.can_be_typed(known.game.definitions()));
         formulas.sort_by_cached_key(|formula| formula.to_string().len());
         for formula in formulas.into_iter().map(Arc::new) {

@@ -15,8 +15,8 @@ use sprague_proof::ByStart;
 use sprague_proof::law::{Evidence, Law, Measure};
 
 use crate::knowledge::Knowledge;
-use crate::laws::Analysis;
-use crate::{Failure, Solver, SumSolver, Undecided, attempt, policy};
+use crate::laws::{Analysis, list_law_of_starts, start_law_at};
+use crate::{Failure, Solver, SumSolver, attempt, policy};
 
 /// Says of the inputs what is known so far of the positions.
 pub fn adopt_laws(known: &mut Knowledge, played: &Solver, budget: &Budget) {
@@ -68,7 +68,15 @@ pub fn analyze(
     known.options.require_laws()?;
     let (budget, played) = (&budget.or_allowing(policy::LAW_EFFORT), sums.played());
     let finest = Measure::asked(finest == Measure::Outcome, &known.game);
-    let stop = search_positions(known, played, finest, budget)?;
+    // The lists that are inputs often have a law where the positions have none, so they go first.
+    let is_guessed = known.game.shape().row().is_some()
+        && known.laws.proved(Measure::Outcome).is_none()
+        && matches!(
+            attempt(guessed_law(known, played, Measure::Outcome, &policy::LISTS_FIRST.of(budget)))?,
+            Ok(Some(_))
+        );
+    let allowed = if is_guessed { policy::PROOF_FOR_INPUTS.of(budget) } else { budget.clone() };
+    let stop = search_positions(known, played, finest, &allowed)?;
     let (mut laws, mut missing) = ([None, None], None);
     for measure in [Measure::Outcome, Measure::Grundy].into_iter().take(finest as usize + 1) {
         let law = match known.laws.proved(measure).cloned() {
@@ -82,8 +90,7 @@ pub fn analyze(
         };
         laws[measure as usize] = law.map(|law| if law.measure() == measure { law } else { Arc::new(law.outcomes()) });
         if laws[measure as usize].is_none() && missing.is_none() {
-            let note = if known.options.strict { "no law was proved" } else { "no law was found" };
-            missing = Some(Undecided { stop, notes: vec![note.to_owned()] });
+            missing = Some(played.known.undecided(stop, measure));
         }
     }
     let [outcome_law, grundy_law] = laws;
@@ -100,7 +107,7 @@ fn guessed_law(
     match known.game.shape().arity() {
         _ if known.options.strict => Ok(None),
         Some(_) => guessing::conjecture(known, played, measure, &policy::GUESSING_INPUTS.of(budget)),
-        None => Ok(None),
+        None => list_law_of_starts(&mut played.known, measure, budget),
     }
 }
 
@@ -108,9 +115,12 @@ fn guessed_law(
 pub fn guessed_law_at(
     known: &mut Knowledge,
     played: &mut Solver,
-    _input: &Position,
+    input: &Position,
     measure: Measure,
     budget: &Budget,
 ) -> Result<Option<Arc<Law>>, Halt> {
-    guessed_law(known, played, measure, budget)
+    match known.game.shape().row() {
+        Some(_) => start_law_at(&mut played.known, input, measure, budget),
+        None => guessed_law(known, played, measure, budget),
+    }
 }
