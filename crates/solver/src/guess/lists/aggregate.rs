@@ -1,7 +1,7 @@
 //! Aggregates, which make one number of a view.
 
 use super::Example;
-use super::check::{Check, Operand};
+use super::check::Check;
 use super::view::Sure;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,6 +13,8 @@ pub enum Aggregate {
     BitAnd,
     Gcd,
     Mex,
+    /// The least missing number from 1 on.
+    MexFromOne,
     Inversions,
     Item(Pick),
     /// How often that item occurs.
@@ -66,13 +68,13 @@ fn gcd(mut a: i64, mut b: i64) -> i64 {
 impl Aggregate {
     pub fn suits(self, view: Sure) -> bool {
         match self {
+            Aggregate::Count(check) | Aggregate::Leading(check) => view.suits(check),
+            _ if view.is_marks => self == Aggregate::Sum,
             Aggregate::Length | Aggregate::Inversions => true,
             Aggregate::Item(pick) | Aggregate::CountOf(pick) | Aggregate::PlaceOf(pick) => {
                 pick.least_length() <= view.least_length
             }
-            Aggregate::Count(check) | Aggregate::Leading(check) => {
-                matches!(check.operand, Operand::Letter(_)) == view.is_text
-            }
+
             _ => !view.is_text,
         }
     }
@@ -90,6 +92,7 @@ impl Aggregate {
             Aggregate::BitAnd => each.fold(-1, |all, item| all & item),
             Aggregate::Gcd => each.fold(0, |all, item| gcd(all, item.abs())),
             Aggregate::Mex => (0..).find(|number| !items.contains(number))?,
+            Aggregate::MexFromOne => (1..).find(|number| !items.contains(number))?,
             Aggregate::Inversions => each
                 .enumerate()
                 .map(|(at, item)| items[..at].iter().filter(|&&earlier| earlier > item).count() as i64)

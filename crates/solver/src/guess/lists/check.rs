@@ -78,6 +78,11 @@ impl Check {
         }
     }
 
+    /// Whether it asks for a 1 or for a 0, if it does either.
+    pub fn mark(self) -> Option<bool> {
+        [false, true].into_iter().find(|&mark| self == Check::is(Comparison::Equal, mark.into()))
+    }
+
     pub fn negated(self) -> Self {
         use Comparison::*;
         if let Some(rest) = self.parity() {

@@ -57,6 +57,8 @@ struct Search<'a, 'b> {
     meter: &'a mut Meter<'b>,
     /// `n log n`, as a cost.
     entropy: Vec<i32>,
+    /// How many more blind questions may be followed up.
+    hopes: usize,
 }
 
 /// By squaring, since a float's logarithm may differ between machines.
@@ -84,7 +86,8 @@ fn upright(tree: Tree, is_upright: bool) -> Tree {
 
 /// One that costs less than `bound`.
 pub fn cheapest_condition(atoms: &Atoms, goal: Goal, mut bound: Cost, meter: &mut Meter) -> Result<Found, Stop> {
-    let mut search = Search { atoms, meter, entropy: (0..=MOST_EXAMPLES).map(n_log_n).collect() };
+    let mut search =
+        Search { atoms, meter, entropy: (0..=MOST_EXAMPLES).map(n_log_n).collect(), hopes: BLIND_QUESTIONS[1] };
     let mut best = search.solve(goal, Reach::Depth(0), usize::MAX, bound)?;
     let mut keep = |found: Found, bound: &mut Cost| {
         best = found.or(best.take());
@@ -97,7 +100,7 @@ pub fn cheapest_condition(atoms: &Atoms, goal: Goal, mut bound: Cost, meter: &mu
         keep(search.ask(at, goal, Reach::Depth(0), bound)?, &mut bound);
     }
     for at in blind(BLIND_QUESTIONS[0]) {
-        keep(search.ask(at, goal, Reach::Atom, bound)?, &mut bound);
+        keep(search.ask_blindly(at, goal, bound)?, &mut bound);
     }
     for at in telling.iter().copied().chain(blind(BLIND_QUESTIONS[1])) {
         keep(search.ask(at, goal, Reach::Depth(1), bound)?, &mut bound);
@@ -220,6 +223,19 @@ impl Search<'_, '_> {
         }
         let [then, otherwise] = trees;
         Ok(Some((cost, Tree::choice(self.atoms.tree(at), then, otherwise))))
+    }
+
+    /// With this atom as the first question, if one more atom settles a side, by more than chance.
+    fn ask_blindly(&mut self, at: usize, goal: Goal, bound: Cost) -> Result<Found, Stop> {
+        let atom = &self.atoms.all[at];
+        for side in [goal.within(atom.bits), goal.within(!atom.bits)] {
+            let room = self.information_of(side).min(bound).saturating_sub(atom.cost + 2 * JOIN);
+            if self.one_atom(side, room)?.is_some() && self.hopes > 0 {
+                self.hopes -= 1;
+                return self.ask(at, goal, Reach::Depth(1), bound);
+            }
+        }
+        self.ask(at, goal, Reach::Atom, bound)
     }
 
     /// With this atom, and a condition for where it is right.

@@ -146,13 +146,14 @@ fn combinations() -> Family<Combination> {
 fn aggregates(checks: &[Family<Check>]) -> Vec<Family<Aggregate>> {
     use Aggregate::*;
     use Pick::*;
-    let alone = [(Length, 19), (Sum, 20), (NimSum, 22), (BitOr, 40), (Gcd, 40), (Mex, 44), (Inversions, 50)];
+    let alone =
+        [(Length, 19), (Sum, 20), (NimSum, 22), (BitOr, 40), (Gcd, 40), (Mex, 44), (MexFromOne, 50), (Inversions, 50)];
     let mut families: Vec<Family<Aggregate>> = alone.into_iter().map(|it| vec![it]).collect();
     families.extend([
         vec![(Item(Greatest), 24), (Item(Least), 25)],
-        vec![(Item(At(0)), 27), (Item(At(-1)), 31), (Item(At(1)), 50), (Item(At(-2)), 50), (Item(Middle), 60)],
+        vec![(Item(At(0)), 27), (Item(At(-1)), 31), (Item(At(1)), 46), (Item(At(-2)), 46), (Item(Middle), 60)],
         vec![(CountOf(Greatest), 40), (CountOf(Least), 41), (CountOf(At(0)), 64), (CountOf(At(-1)), 66)],
-        vec![(PlaceOf(Least), 54), (PlaceOf(Greatest), 55)],
+        vec![(PlaceOf(Least), 65), (PlaceOf(Greatest), 66)],
         vec![(BitAnd, 56)],
         vec![(CountOfNimSum, 66)],
     ]);
@@ -199,7 +200,11 @@ fn steps(
     let mut families: Vec<Family<Vec<Step>>> = alone.into_iter().map(|it| vec![it]).collect();
     families.push(vec![(vec![WithoutFirst], 44), (vec![WithoutLast], 48)]);
     let neighbours = [(Less, 42), (Equal, 44), (Greater, 46), (AtMost, 52), (AtLeast, 54)];
-    families.push(neighbours.map(|(sign, cost)| (vec![Neighbours(Pairing::Compare(sign))], cost)).into());
+    let marks = |(sign, cost)| {
+        let marks = Neighbours(Pairing::Compare(sign));
+        [(vec![marks], cost), (vec![Reversed, marks], cost + 6)]
+    };
+    families.push(neighbours.into_iter().flat_map(marks).collect());
     for &(modulus, cost) in moduli {
         families.push(vec![(map(self::Map::Remainder(modulus)), cost + 30)]);
         families.push(vec![(map(self::Map::Quotient(modulus)), cost + 44)]);

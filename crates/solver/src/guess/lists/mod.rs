@@ -221,7 +221,7 @@ impl ListGuesser {
                     break;
                 }
             }
-            let is_tiny = |&(length, sum): &(usize, i64)| length <= 3 && (self.is_text || sum <= TINY);
+            let is_tiny = |&(length, sum): &(usize, i64)| if self.is_text { length <= 3 } else { sum <= TINY };
             if wrong.len() < LEAST_SUPPORT && !wrong.iter().all(is_tiny) {
                 return Ok(false);
             }

@@ -114,6 +114,7 @@ impl Vocabulary {
             Aggregate::BitAnd => call(Builtin::BitAnd, list),
             Aggregate::Gcd => call(Builtin::Gcd, list),
             Aggregate::Mex => call(Builtin::Mex, list),
+            Aggregate::MexFromOne => call(Builtin::Mex, only(0) + list),
             Aggregate::Inversions => call(Builtin::Inversions, list),
             Aggregate::Item(pick) => picked(&list, pick),
             Aggregate::CountOf(pick) => Expr::call(Builtin::Count, [list.clone(), picked(&list, pick)]),

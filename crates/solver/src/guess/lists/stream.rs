@@ -101,6 +101,10 @@ impl Vocabulary {
     }
 
     pub(super) fn checked(&self, number: Expr, check: Check) -> Expr {
+        if let (ExprKind::Compare(pair, signs), Some(mark)) = (&number.kind, check.mark()) {
+            let sign = if mark { signs[0] } else { Check::is(signs[0], 0).negated().sign };
+            return ExprKind::Compare(pair.clone(), vec![sign]).into();
+        }
         let number = check.modulus.into_iter().fold(number, |number, modulus| number % modulus);
         number.compare(check.sign, self.operand(check.operand))
     }

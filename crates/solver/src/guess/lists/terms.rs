@@ -7,7 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use sprague_core::budget::{Meter, Stop};
 
 use super::Example;
-use super::aggregate::Aggregate;
+use super::aggregate::{Aggregate, Pick};
 use super::grammar::{BESIDE, Cost, Grammar};
 use super::tree::{Combination, Feature, Term};
 use super::view::{Step, Sure};
@@ -92,7 +92,7 @@ pub fn each_term(scope: Scope, meter: &mut Meter, visit: &mut Visitor) -> Result
             meter,
         )?;
     }
-    let sure = Sure { is_text: scope.grammar.is_text, is_natural: true, least_length: scope.least_length };
+    let sure = Sure::row(scope.grammar.is_text, scope.least_length);
     let mut row = View { steps: Rc::new([]), sure, cost: 0, family: 0, items: Vec::new(), ends: vec![0] };
     for example in scope.examples {
         row.items.extend(&example.row);
@@ -135,7 +135,10 @@ impl Lister<'_, '_> {
             return Ok(false);
         }
         let affordable = grammar.aggregates.iter().take_while(|it| view.cost + it.cost <= most);
-        for aggregate in affordable.filter(|it| it.part.suits(view.sure)) {
+        // One gap is said more plainly as a difference of two items.
+        let is_of_pairs = view.steps.iter().any(|step| matches!(step, Step::Neighbours(_) | Step::Mirrored(_)));
+        let is_plain = |aggregate| !is_of_pairs || !matches!(aggregate, Aggregate::Item(Pick::At(_)));
+        for aggregate in affordable.filter(|it| it.part.suits(view.sure) && is_plain(it.part)) {
             meter.spend(view.work() * if aggregate.part == Aggregate::Inversions { 4 } else { 1 })?;
             let mut values = Vec::with_capacity(examples.len());
             values.extend(view.rows().zip(examples).map(|(row, example)| aggregate.part.of(row, example).unwrap_or(0)));

@@ -23,7 +23,7 @@ fn any<T: Clone>(parts: &[Part<T>], rng: &mut Rng) -> T {
 fn feature(grammar: &Grammar, rng: &mut Rng) -> Feature {
     loop {
         let steps: Vec<_> = (0..rng.usize(..4)).flat_map(|_| any(&grammar.steps, rng)).collect();
-        let row = Sure { is_text: grammar.is_text, is_natural: true, least_length: 2 };
+        let row = Sure::row(grammar.is_text, 2);
         let (view, aggregate) =
             (steps.iter().try_fold(row, |view, step| step.after(view)), any(&grammar.aggregates, rng));
         if view.is_some_and(|view| aggregate.suits(view) && !(view.is_text && matches!(aggregate, Aggregate::Item(_))))

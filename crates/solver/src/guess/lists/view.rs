@@ -69,7 +69,19 @@ pub enum Map {
 pub struct Sure {
     pub is_text: bool,
     pub is_natural: bool,
+    /// Each item says whether a comparison holds.
+    pub is_marks: bool,
     pub least_length: usize,
+}
+
+impl Sure {
+    pub fn row(is_text: bool, least_length: usize) -> Self {
+        Sure { is_text, is_natural: true, is_marks: false, least_length }
+    }
+
+    pub fn suits(self, check: Check) -> bool {
+        matches!(check.operand, Operand::Letter(_)) == self.is_text && (!self.is_marks || check.mark().is_some())
+    }
 }
 
 impl Pairing {
@@ -112,13 +124,14 @@ impl Map {
 impl Step {
     /// `None` if the step does not suit such a view.
     pub fn after(self, view: Sure) -> Option<Sure> {
-        let Sure { is_text, is_natural, least_length: length } = view;
+        let Sure { is_text, is_natural, is_marks, least_length: length } = view;
         let same = |least_length| Some(Sure { least_length, ..view });
-        let counts = |least_length| Some(Sure { is_text: false, is_natural: true, least_length });
-        let numbers = |is_natural, least_length| (!is_text).then_some(Sure { is_text, is_natural, least_length });
-        let suits = |check: Check| matches!(check.operand, Operand::Letter(_)) == is_text;
+        let counts = |least_length| Some(Sure { is_text: false, is_natural: true, is_marks: false, least_length });
+        let numbers =
+            |is_natural, least_length| (!is_text && !is_marks).then_some(Sure { is_natural, least_length, ..view });
+
         let paired = |pairing, length| match pairing {
-            Pairing::Compare(_) => counts(length),
+            Pairing::Compare(_) => counts(length).map(|counts| Sure { is_marks: true, ..counts }),
             _ => numbers(pairing == Pairing::Distance, length),
         };
         match self {
@@ -137,8 +150,8 @@ impl Step {
             Step::Map(Map::Remainder(_) | Map::RemainderPast(_)) => numbers(true, length),
             Step::Map(Map::Quotient(_) | Map::AtMost(_)) | Step::TimesPlace => numbers(is_natural, length),
             Step::Map(_) => numbers(true, length).filter(|_| is_natural),
-            Step::Keep(check) => same(0).filter(|_| suits(check)),
-            Step::Places(check, _) => counts(0).filter(|_| suits(check)),
+            Step::Keep(check) => same(0).filter(|_| view.suits(check)),
+            Step::Places(check, _) => counts(0).filter(|_| view.suits(check)),
             Step::LessPlace => numbers(false, length),
         }
     }

@@ -146,6 +146,7 @@ impl Vocabulary {
             Aggregate::BitAnd => format!("the bitwise and of {view}"),
             Aggregate::Gcd => format!("the greatest common divisor of {view}"),
             Aggregate::Mex => format!("the least number missing from {view}"),
+            Aggregate::MexFromOne => format!("the least positive number missing from {view}"),
             Aggregate::Inversions => format!("the number of inversions among {view}"),
             Aggregate::Item(pick) => format!("the {} of {view}", picked(pick)),
             Aggregate::CountOf(pick) => format!("the number of {view} that equal the {}", picked(pick)),

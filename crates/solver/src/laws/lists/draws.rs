@@ -2,8 +2,7 @@
 
 use fastrand::Rng;
 use sprague_core::budget::{Budget, Meter, Stop};
-use sprague_core::game::{Halt, Position, Ruleset};
-use sprague_core::search::each_move;
+use sprague_core::game::{Halt, Position, Ruleset, Status};
 
 use super::layout::{numbers_beside, position_of};
 use super::subject::Subject;
@@ -130,10 +129,16 @@ impl Draws {
         row
     }
 
-    /// A component of a random move, among those that the budget lets it list.
+    /// A component of a random move, among those that the budget lets it list. It may be won at once.
     pub fn option(&mut self, rules: &dyn Ruleset, position: &Position, budget: &Budget) -> Option<Position> {
-        let (mut chosen, mut seen) = (None, 0);
-        let _: Result<(), Halt> = each_move(rules, position, budget, &mut |parts, _| {
+        let (mut chosen, mut seen, meter) = (None, 0, &mut budget.meter());
+        rules.status(position, meter).ok().filter(|&status| status == Status::Open)?;
+        let _: Result<(), Halt> = rules.each_option(position, &mut budget.meter(), &mut |parts| {
+            for part in parts {
+                if rules.status(part, meter)? == Status::Illegal {
+                    return Ok(());
+                }
+            }
             for part in parts {
                 seen += 1;
                 if self.rng.usize(..seen) == 0 {

@@ -147,23 +147,28 @@ impl Guess<'_> {
     }
 }
 
-/// The extremes first, since they reach the furthest into the rules, and then examples from all over.
+/// The extremes reach the furthest into the rules, and play ends among the smallest. Between those come examples from
+/// all over.
 fn telling(examples: &[Example]) -> impl Iterator<Item = &Example> {
-    const STRIDE: usize = 7919;
-    let largest = |example: &&Example| example.row.iter().chain(&example.beside).max().copied();
-    let (each, count) = (examples.iter(), examples.len());
-    let extremes =
-        [each.clone().min_by_key(|it| it.size()), each.clone().max_by_key(|it| it.size()), each.max_by_key(largest)];
-    extremes
-        .into_iter()
-        .flatten()
-        .chain((0..count).map(move |nth| &examples[(nth as u64 * STRIDE as u64 % count as u64) as usize]))
+    const STRIDE: u64 = 7919;
+    let (mut by_size, mut by_item) = (Vec::from_iter(examples), Vec::from_iter(examples));
+    by_size.sort_by_cached_key(|example| example.size());
+    by_item.sort_by_cached_key(|example| example.row.iter().chain(&example.beside).max().copied());
+    (0..examples.len()).flat_map(move |nth| {
+        let (any, back) = ((nth as u64 * STRIDE % examples.len() as u64) as usize, examples.len() - 1 - nth);
+        [
+            by_size[nth],
+            &examples[any],
+            if nth % 2 == 0 { by_size[back + nth / 2] } else { by_item[back + nth.div_ceil(2)] },
+        ]
+    })
 }
 
 /// A part of the rules that no example shows at work.
 pub fn untested(subject: &Subject, data: &Data, budget: &Budget) -> Result<Option<String>, Stop> {
     let program = &*subject.program;
     let (mut inside, mut beyond) = (Coverage::new(program), Coverage::new(program));
+    budget.charge(Work::nanos(150).times(data.inputs().len() + data.positions().len()))?;
     let (mut inputs, walking) = (telling(data.inputs()), &effort::COVERAGE.of(budget));
     for (visited, example) in
         telling(data.positions()).take_while(|_| walking.charge(Work::nanos(500)).is_ok()).enumerate()
