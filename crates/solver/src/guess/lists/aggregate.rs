@@ -26,6 +26,8 @@ pub enum Aggregate {
     Count(Check),
     /// How many items pass before the first that fails.
     Leading(Check),
+    /// At how many places so many items in a row pass.
+    Streaks(Check, i64),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,7 +70,7 @@ fn gcd(mut a: i64, mut b: i64) -> i64 {
 impl Aggregate {
     pub fn suits(self, view: Sure) -> bool {
         match self {
-            Aggregate::Count(check) | Aggregate::Leading(check) => view.suits(check),
+            Aggregate::Count(check) | Aggregate::Leading(check) | Aggregate::Streaks(check, _) => view.suits(check),
             _ if view.is_marks => self == Aggregate::Sum,
             Aggregate::Length | Aggregate::Inversions => true,
             Aggregate::Item(pick) | Aggregate::CountOf(pick) | Aggregate::PlaceOf(pick) => {
@@ -107,6 +109,14 @@ impl Aggregate {
             Aggregate::Count(check) => {
                 let operand = check.operand.value(example);
                 each.filter(|&item| check.holds(item, operand)).count() as i64
+            }
+            Aggregate::Streaks(check, width) => {
+                let (operand, mut run) = (check.operand.value(example), 0);
+                let ends_one = |&item: &i64| {
+                    run = if check.holds(item, operand) { run + 1 } else { 0 };
+                    run >= width
+                };
+                each.filter(ends_one).count() as i64
             }
             Aggregate::Leading(check) => {
                 let operand = check.operand.value(example);

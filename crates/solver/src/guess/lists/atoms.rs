@@ -108,11 +108,16 @@ impl Atoms {
         let (mut all, mut terms, mut places) = (Vec::<Atom>::new(), Vec::new(), FxHashMap::<u64, usize>::default());
         let everywhere = Bits::of(examples, |_| true);
         let visit = &mut |column: &Column, meter: &mut Meter| {
-            let term = terms.len();
+            let (term, is_natural) = (terms.len(), column.values.iter().fold(0, |all, value| all | value) >= 0);
             for (at, check) in checks.iter().enumerate().filter(|(_, check)| column.cost + check.cost <= most) {
                 let (cost, check) = (column.cost + check.cost, check.part);
                 let suits = match check.operand {
                     Operand::Letter(_) => column.kind == Kind::Letter,
+                    Operand::Number(number)
+                        if is_natural && (number < 0 || check == Check::is(Comparison::Less, 0)) =>
+                    {
+                        false
+                    }
                     Operand::Number(0) if check.modulus.is_none() => column.kind != Kind::Letter,
                     _ => column.kind == Kind::Number,
                 };

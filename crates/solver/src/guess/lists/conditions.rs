@@ -21,6 +21,7 @@ const MOST_PAIRED: usize = 1 << 10;
 /// A question may tell nothing alone, as that for a parity does. So the cheapest atoms are tried as well: many with an
 /// atom on each side, and some with more.
 const BLIND_QUESTIONS: [usize; 2] = [400, 24];
+const FENCES: usize = 2;
 
 /// The examples in question, and those at which the condition must hold.
 #[derive(Clone, Copy)]
@@ -107,6 +108,9 @@ pub fn cheapest_condition(atoms: &Atoms, goal: Goal, mut bound: Cost, meter: &mu
         keep(search.flip(at, goal, bound)?, &mut bound);
     }
     for at in telling {
+        for region in search.exceptional(at, goal, bound)? {
+            keep(search.ask(region, goal, Reach::Depth(1), bound)?, &mut bound);
+        }
         keep(search.ask(at, goal, Reach::Depth(WIDTHS.len() - 2), bound)?, &mut bound);
     }
     Ok(best)
@@ -144,7 +148,7 @@ impl Search<'_, '_> {
     fn one_atom(&mut self, goal: Goal, bound: Cost) -> Result<Found, Stop> {
         let (atoms, care, wanted) = (self.atoms, goal.care.0[0], goal.wanted.0[0]);
         let heads = &atoms.heads[..atoms.below(bound)];
-        self.meter.spend(10 + heads.len() as u64 / 8)?;
+        self.meter.spend(10 + heads.len() as u64 / 6)?;
         for (at, head) in heads.iter().enumerate() {
             let wrong = (head ^ wanted) & care;
             if wrong == 0 || wrong == care {
@@ -236,6 +240,34 @@ impl Search<'_, '_> {
             }
         }
         self.ask(at, goal, Reach::Atom, bound)
+    }
+
+    /// This atom, alone or with one more, may be nearly right. Gives atoms that fence in where it is not.
+    fn exceptional(&mut self, at: usize, goal: Goal, bound: Cost) -> Result<Vec<usize>, Stop> {
+        let (atoms, first) = (&self.atoms.all[..self.atoms.below(bound / 2).min(MOST_RANKED)], self.atoms.all[at].bits);
+        let minority = |bits: Bits| {
+            let [wanted, others] = [goal.wanted, !goal.wanted].map(|side| side & bits & goal.care);
+            if wanted.count() < others.count() { wanted } else { others }
+        };
+        let mut errors = vec![minority(first) ^ minority(!first)];
+        for side in [first, !first] {
+            for second in self.most_telling(goal.within(side), 1, atoms.len())? {
+                let second = atoms[second].bits;
+                errors.push(minority(!side) ^ minority(side & second) ^ minority(side & !second));
+            }
+        }
+        let mut fences = Vec::new();
+        for wrong in errors.into_iter().filter(|wrong| !wrong.is_empty()) {
+            self.meter.spend(atoms.len() as u64 / 2)?;
+            let regions = atoms.iter().enumerate().filter_map(|(at, atom)| {
+                let region = [atom.bits, !atom.bits].into_iter().find(|&region| region & wrong == wrong)?;
+                Some((self.information_of(goal.within(region)) / 4 + atom.cost, at))
+            });
+            let mut regions: Vec<(Cost, usize)> = regions.collect();
+            regions.sort_unstable();
+            fences.extend(regions.into_iter().take(FENCES).map(|(_, at)| at));
+        }
+        Ok(fences)
     }
 
     /// With this atom, and a condition for where it is right.

@@ -17,6 +17,8 @@ pub type Cost = u32;
 const LARGEST_SPELLED_MODULUS: i64 = 6;
 const MOST_HINTS: usize = 6;
 pub const BESIDE: Cost = 18;
+/// What can be made of a feature that is never negative.
+pub const OUTER_MAPS: [(Map, Cost); 3] = [(Map::Popcount, 50), (Map::TrailingZeros, 50), (Map::BitLength, 54)];
 
 pub struct Part<T> {
     pub part: T,
@@ -114,10 +116,12 @@ fn checks_of_items(bounds: &[(i64, Cost)], moduli: &[(i64, Cost)], beside: usize
 }
 
 fn checks_of_terms(bounds: &[(i64, Cost)], moduli: &[(i64, Cost)]) -> Family<Check> {
-    let mut checks = vec![(Check::leaves(0, 2), 11), (Check::is(Less, 0), 14), (Check::is(Equal, -1), 28)];
-    checks.push((Check::is(Less, -1), 30));
+    let mut checks = vec![(Check::leaves(0, 2), 11)];
     for &(number, cost) in bounds {
         checks.extend([(Check::is(Equal, number), cost + 10), (Check::is(AtMost, number), cost + 13)]);
+        // A difference is listed in one order only.
+        checks.push((Check::is(Less, -number), cost + 14));
+        checks.extend((number > 0).then_some((Check::is(Equal, -number), cost + 11)));
     }
     for &(modulus, cost) in moduli.iter().filter(|it| it.0 > 2) {
         checks.extend(remainders(modulus, cost + 12));
@@ -138,7 +142,8 @@ fn combinations() -> Family<Combination> {
         (Greatest, 34),
         (Quotient, 36),
         (Xor, 38),
-        (Remainder, 42),
+        (Remainder, 46),
+        (RemainderPast, 46),
         (Product, 44),
     ]
 }
@@ -159,6 +164,8 @@ fn aggregates(checks: &[Family<Check>]) -> Vec<Family<Aggregate>> {
     ]);
     families.extend(derived(checks, 24, Count));
     families.extend(derived(checks, 38, Leading));
+    families
+        .extend([2, 3].into_iter().flat_map(|width| derived(checks, 44 + 8 * width as Cost, |it| Streaks(it, width))));
     families
 }
 
@@ -209,14 +216,17 @@ fn steps(
         families.push(vec![(map(self::Map::Remainder(modulus)), cost + 30)]);
         families.push(vec![(map(self::Map::Quotient(modulus)), cost + 44)]);
         let stride = modulus as usize;
-        let every =
-            |phase| [false, true].map(|from_end| (vec![Every { stride, phase, from_end }], cost + 16 * stride as Cost));
-        families.extend((modulus <= LARGEST_SPELLED_MODULUS).then(|| (0..stride).flat_map(every).collect()));
+        let every = |phases: u8| {
+            let ends = [false, true].into_iter().take(if stride <= 3 { 2 } else { 1 });
+            ends.map(move |from_end| (vec![Every { stride, phases, from_end }], cost + 16 + 8 * stride as Cost))
+        };
+        families.extend((modulus <= LARGEST_SPELLED_MODULUS).then(|| (1..(1 << stride) - 1).flat_map(every).collect()));
     }
     let caps = bounds.iter().filter(|bound| bound.0 > 1);
     families.push(caps.map(|&(most, cost)| (map(self::Map::AtMost(most)), cost + 44)).collect());
     families.push((0..beside).map(|at| (map(self::Map::RemainderPast(Operand::Beside(at))), 38)).collect());
     families.extend(derived(checks, 30, |check| vec![Keep(check)]));
+    families.extend(derived(checks, 50, |check| vec![Fences(check), gaps, Step::Map(self::Map::Plus(-1))]));
     families.extend(derived(checks, 36, |check| vec![Places(check, 0)]));
     families.extend(derived(checks, 42, |check| vec![Places(check, 1)]));
     families

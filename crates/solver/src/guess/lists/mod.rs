@@ -41,6 +41,9 @@ const USUAL_LENGTH: usize = 2;
 const FIRST_FITTED: usize = 224;
 const ADDED_MISFITS: usize = 20;
 const MOST_ROUNDS: usize = 10;
+const MOST_ATOMS: usize = 500_000;
+/// The cost over which the number of atoms doubles.
+const DOUBLING: u32 = 8;
 /// A condition that fewer examples call for only memorises them, unless they are tiny.
 const LEAST_SUPPORT: usize = 6;
 const TINY: i64 = 6;
@@ -93,12 +96,21 @@ pub struct ListGuesser {
     rng: Rng,
     /// For each length up to the usual one, the examples that earlier guesses got wrong, by their places.
     misfits: [Vec<usize>; USUAL_LENGTH + 1],
+    /// Dearer atoms would be too many, to judge by the cheaper ones.
+    dearest: Cost,
 }
 
 impl ListGuesser {
     pub fn new(vocabulary: &Vocabulary, measure: Measure) -> Self {
         let (grammar, is_text) = (Grammar::new(vocabulary), vocabulary.is_text);
-        ListGuesser { grammar, measure, is_text, rng: Rng::with_seed(1), misfits: Default::default() }
+        ListGuesser {
+            grammar,
+            measure,
+            is_text,
+            rng: Rng::with_seed(1),
+            misfits: Default::default(),
+            dearest: Cost::MAX,
+        }
     }
 
     /// A tree that fits all the examples. From one call to the next, they may only be added to.
@@ -189,8 +201,15 @@ impl ListGuesser {
         losses.into_iter().take(losing).chain(wins).take(FIRST_FITTED).collect()
     }
 
-    fn fit(&self, examples: &[&Example], length: usize, level: Level, meter: &mut Meter) -> Result<Option<Tree>, Stop> {
-        let scope = Scope { grammar: &self.grammar, examples, least_length: length, most: level.atom };
+    fn fit(
+        &mut self,
+        examples: &[&Example],
+        length: usize,
+        level: Level,
+        meter: &mut Meter,
+    ) -> Result<Option<Tree>, Stop> {
+        let scope =
+            Scope { grammar: &self.grammar, examples, least_length: length, most: level.atom.min(self.dearest) };
         let wanted: Vec<i64> = examples.iter().filter_map(|example| example.wanted(self.measure)).collect();
         let is_constant = wanted.iter().all(|&value| value == wanted[0]);
         match self.measure {
@@ -200,6 +219,10 @@ impl ListGuesser {
             Measure::Outcome => {
                 let goal = Goal { care: Bits::of(&wanted, |_| true), wanted: Bits::of(&wanted, |&loses| loses == 1) };
                 let atoms = Atoms::new(scope, meter)?;
+                if length == USUAL_LENGTH {
+                    self.dearest =
+                        scope.most + (MOST_ATOMS / atoms.all.len().max(1)).max(1).saturating_pow(DOUBLING).ilog2();
+                }
                 Ok(cheapest_condition(&atoms, goal, level.formula, meter)?.map(|(_, tree)| tree))
             }
         }

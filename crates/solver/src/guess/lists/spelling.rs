@@ -90,6 +90,7 @@ impl Vocabulary {
             Combination::Greatest => Expr::call(Builtin::Max, [a, b]),
             Combination::Xor => a.binary(Operator::Xor, b),
             Combination::Product => a * b,
+            Combination::RemainderPast => a % (call(Builtin::Abs, b) + 1),
             Combination::Quotient => a / Expr::call(Builtin::Max, [b, 1.into()]),
             Combination::Remainder => a % Expr::call(Builtin::Max, [b, 1.into()]),
         }
@@ -103,6 +104,7 @@ impl Vocabulary {
     fn feature(&self, feature: &Feature) -> Expr {
         let (steps, aggregate) = match feature {
             Feature::Beside(at) => return self.operand(Operand::Beside(*at)),
+            Feature::Mapped(inner, map) => return self.mapped(self.feature(inner), *map),
             Feature::Of(steps, aggregate) => (steps, *aggregate),
         };
         let list = self.view(steps).whole();
@@ -124,6 +126,7 @@ impl Vocabulary {
                 Expr::call(Builtin::Count, [list, self.operand(operand)])
             }
             Aggregate::Count(check) => call(Builtin::Sum, self.passing(steps, check)),
+            Aggregate::Streaks(check, width) => call(Builtin::Sum, self.streaks(self.view(steps), check, width)),
             Aggregate::Leading(check) => Expr::call(Builtin::Index, [self.passing(steps, check) + only(0), 0.into()]),
         }
     }

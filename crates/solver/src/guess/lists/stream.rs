@@ -179,10 +179,20 @@ impl Vocabulary {
                 stream.item = stream.bind(Clause::For(binder("x"), name)) - least;
                 stream
             }
-            Step::Every { stride, phase, from_end } => {
+            Step::Every { stride, phases, from_end } => {
                 let (stream, at, count) = self.counted(list);
-                let (distance, phase) = if from_end { (count - at, (phase + 1) % stride) } else { (at, phase) };
-                stream.keep((distance % stride).equals(phase))
+                let (rest, shift) = if from_end { ((count - at) % stride, 1) } else { (at % stride, 0) };
+                let kept = (0..stride).filter(|phase| phases >> ((phase + stride - shift) % stride) & 1 == 1);
+                stream.keep(match kept.collect::<Vec<usize>>()[..] {
+                    [only] => rest.equals(only),
+                    ref several => rest.compare(Comparison::In, Expr::collection(Collection::Set, several.to_vec())),
+                })
+            }
+            Step::Fences(check) => {
+                let (mut stream, name) = self.named(list);
+                let at = stream.bind(Clause::For(binder("i"), Expr::range(-1, length(&name))));
+                let fails = self.checked(name.clone().item(at.clone()), check.negated());
+                stream.keep(Expr::any([at.clone().equals(-1), at.clone().equals(length(&name)), fails])).map(|_| at)
             }
             Step::Neighbours(pairing) => {
                 let (mut stream, name) = self.named(list);
@@ -213,7 +223,15 @@ impl Vocabulary {
         })
     }
 
-    fn mapped(&self, item: Expr, map: Map) -> Expr {
+    /// For each place, whether so many items from there on pass.
+    pub(super) fn streaks(&self, list: List, check: Check, width: i64) -> Expr {
+        let (mut stream, name) = self.named(list);
+        let at = stream.count(length(&name), width - 1);
+        let passes = |offset| self.checked(name.clone().item(at.clone().plus(offset)), check);
+        stream.map(|_| Expr::all((0..width).map(passes))).whole()
+    }
+
+    pub(super) fn mapped(&self, item: Expr, map: Map) -> Expr {
         match map {
             Map::Plus(number) => item.plus(number),
             Map::Remainder(modulus) => item % modulus,

@@ -8,7 +8,7 @@ use sprague_core::budget::{Meter, Stop};
 
 use super::Example;
 use super::aggregate::{Aggregate, Pick};
-use super::grammar::{BESIDE, Cost, Grammar};
+use super::grammar::{BESIDE, Cost, Grammar, OUTER_MAPS};
 use super::tree::{Combination, Feature, Term};
 use super::view::{Step, Sure};
 
@@ -89,6 +89,7 @@ pub fn each_term(scope: Scope, meter: &mut Meter, visit: &mut Visitor) -> Result
         let values = scope.examples.iter().map(|example| example.beside[at]).collect();
         lister.feature(
             Column { term: Feature::Beside(at).into(), cost: BESIDE, kind: Kind::Number, values, family: 0 },
+            true,
             meter,
         )?;
     }
@@ -116,7 +117,18 @@ impl Lister<'_, '_> {
         (self.visit)(column, meter).map(|()| Some(hash))
     }
 
-    fn feature(&mut self, column: Column, meter: &mut Meter) -> Result<(), Stop> {
+    fn feature(&mut self, column: Column, is_natural: bool, meter: &mut Meter) -> Result<(), Stop> {
+        let Scope { examples, most, .. } = self.scope;
+        for (map, cost) in OUTER_MAPS.into_iter().filter(|it| is_natural && column.cost + it.1 <= most) {
+            let values = column.values.iter().zip(examples).map(|(&value, example)| map.of(value, example)).collect();
+            let term = Feature::Mapped(Rc::new(column.term.first.clone()), map).into();
+            meter.spend(examples.len() as u64 / 4)?;
+            self.feature(
+                Column { term, cost: column.cost + cost, values, family: !column.family, ..column },
+                false,
+                meter,
+            )?;
+        }
         let combined = column.cost + RELATIVE.min(BESIDE) + self.scope.grammar.combinations[0].cost;
         if let Some(hash) = self.offer(&column, meter)?.filter(|_| combined <= self.scope.most) {
             match *self.places.entry(hash).or_insert(self.kept.len()) {
@@ -150,7 +162,7 @@ impl Lister<'_, '_> {
                 values,
                 family: view.family << 10 | aggregate.family,
             };
-            self.feature(column, meter)?;
+            self.feature(column, view.sure.is_natural && !is_letter && aggregate.part != Aggregate::BitAnd, meter)?;
         }
         Ok(true)
     }
@@ -220,7 +232,7 @@ impl Lister<'_, '_> {
                 (Kind::Letter, Kind::Letter, Difference) => Kind::Order,
                 _ => continue,
             };
-            let orders = if matches!(combination.part, Excess | Quotient | Remainder) { 2 } else { 1 };
+            let orders = if matches!(combination.part, Excess | Quotient | Remainder | RemainderPast) { 2 } else { 1 };
             for (a, b) in [(a, b), (b, a)].into_iter().take(orders) {
                 meter.spend(a.values.len() as u64 / 5)?;
                 let column = Column {

@@ -7,7 +7,7 @@ use sprague_core::game::{Definitions, Halt, IntExt, Position};
 use sprague_core::syntax::parse_formula;
 
 use super::aggregate::Aggregate;
-use super::grammar::{Grammar, Part};
+use super::grammar::{Grammar, OUTER_MAPS, Part};
 use super::tree::{Feature, Term};
 use super::view::Sure;
 use super::{Example, Tree, Vocabulary};
@@ -28,7 +28,14 @@ fn feature(grammar: &Grammar, rng: &mut Rng) -> Feature {
             (steps.iter().try_fold(row, |view, step| step.after(view)), any(&grammar.aggregates, rng));
         if view.is_some_and(|view| aggregate.suits(view) && !(view.is_text && matches!(aggregate, Aggregate::Item(_))))
         {
-            return if rng.u8(..20) == 0 { Feature::Beside(0) } else { Feature::Of(steps.into(), aggregate) };
+            let feature = Feature::Of(steps.into(), aggregate);
+            return match rng.usize(..20) {
+                3 => Feature::Beside(0),
+                at @ ..3 if view.unwrap().is_natural && aggregate != Aggregate::BitAnd => {
+                    Feature::Mapped(feature.into(), OUTER_MAPS[at].0)
+                }
+                _ => feature,
+            };
         }
     }
 }

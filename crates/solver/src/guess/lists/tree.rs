@@ -7,12 +7,14 @@ use sprague_core::game::Comparison;
 use super::Example;
 use super::aggregate::Aggregate;
 use super::check::Check;
-use super::view::Step;
+use super::view::{Map, Step};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Feature {
     Beside(usize),
     Of(Rc<[Step]>, Aggregate),
+    /// Of a feature that is never negative.
+    Mapped(Rc<Feature>, Map),
 }
 
 /// Of two features. A divisor counts as at least 1.
@@ -29,6 +31,8 @@ pub enum Combination {
     Product,
     Quotient,
     Remainder,
+    /// By one more than the second.
+    RemainderPast,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -61,6 +65,7 @@ impl Feature {
     pub fn value(&self, example: &Example) -> Option<i64> {
         match self {
             Feature::Beside(at) => Some(example.beside[*at]),
+            Feature::Mapped(inner, map) => Some(map.of(inner.value(example)?, example)),
             Feature::Of(steps, aggregate) => {
                 let mut view: Option<Vec<i64>> = None;
                 for step in steps.iter() {
@@ -94,6 +99,7 @@ impl Combination {
             Combination::Product => a.saturating_mul(b),
             Combination::Quotient => a.div_euclid(b.max(1)),
             Combination::Remainder => a.rem_euclid(b.max(1)),
+            Combination::RemainderPast => a.rem_euclid(b.abs() + 1),
         }
     }
 }
@@ -133,6 +139,13 @@ impl Tree {
             }
             Tree::Choice(parts) => parts[if parts[0].value(example)? == 1 { 1 } else { 2 }].value(example)?,
         })
+    }
+
+    pub fn is_condition(&self) -> bool {
+        match self {
+            Tree::Choice(parts) => parts[1].is_condition(),
+            _ => !matches!(self, Tree::Number(_) | Tree::Term(_) | Tree::Remainder(..) | Tree::Xor(_)),
+        }
     }
 
     /// If it asks only for the parity of a sum: the terms of that, and the remainder.

@@ -13,6 +13,8 @@ pub enum Step {
     Multiplicities,
     /// The places at which runs of equal items start, and the length.
     Boundaries,
+    /// The places of the items that fail, between -1 and the length.
+    Fences(Check),
     /// For each bit, how many items have it.
     BitCounts,
     /// With a 0 in front.
@@ -21,10 +23,10 @@ pub enum Step {
     WithoutLast,
     /// Each item less the smallest.
     Lowered,
-    /// The items whose distance from one end leaves this remainder.
+    /// The items whose distance from one end leaves a remainder that is among the bits of `phases`.
     Every {
         stride: usize,
-        phase: usize,
+        phases: u8,
         from_end: bool,
     },
     Neighbours(Pairing),
@@ -105,7 +107,7 @@ fn prime_factors(mut number: i64) -> i64 {
 
 impl Map {
     #[inline(always)]
-    fn of(self, item: i64, example: &Example) -> i64 {
+    pub fn of(self, item: i64, example: &Example) -> i64 {
         match self {
             Map::Plus(number) => item + number,
             Map::Remainder(modulus) => remainder(item, modulus),
@@ -139,11 +141,14 @@ impl Step {
             Step::Distinct => same(length.min(1)),
             Step::Multiplicities => counts(length.min(1)),
             Step::Boundaries => counts(length.min(1) + 1),
+            Step::Fences(check) => counts(2).filter(|_| view.suits(check)).map(|it| Sure { is_natural: false, ..it }),
             Step::BitCounts => numbers(true, 0).filter(|_| is_natural),
             Step::Padded => numbers(is_natural, length + 1),
             Step::WithoutFirst | Step::WithoutLast => same(length.saturating_sub(1)),
             Step::Lowered => numbers(true, length).filter(|_| length > 0),
-            Step::Every { stride, phase, .. } => same(length.saturating_sub(phase).div_ceil(stride)),
+            Step::Every { stride, phases, .. } => {
+                same((0..length).filter(|at| phases >> (at % stride) & 1 == 1).count())
+            }
             Step::Neighbours(pairing) => paired(pairing, length.saturating_sub(1)),
             Step::Mirrored(pairing) => paired(pairing, length / 2),
             Step::Map(Map::Plus(number)) => numbers(is_natural && number >= 0, length),
@@ -195,9 +200,14 @@ impl Step {
                 let least = items.iter().min()?;
                 view.extend(each.map(|item| item - least));
             }
-            Step::Every { stride, phase, from_end } => {
-                let first = if from_end { (length + stride - 1 - phase) % stride } else { phase };
-                view.extend(each.skip(first).step_by(stride));
+            Step::Every { stride, phases, from_end } => {
+                let is_kept = |at: usize| phases >> (if from_end { length - 1 - at } else { at } % stride) & 1 == 1;
+                view.extend((0..length).filter(|&at| is_kept(at)).map(|at| items[at]));
+            }
+            Step::Fences(check) => {
+                let operand = check.operand.value(example);
+                let failing = each.zip(0..).filter(|&(item, _)| !check.holds(item, operand)).map(|(_, at)| at);
+                view.extend([-1].into_iter().chain(failing).chain([length as i64]));
             }
             Step::Neighbours(pairing) => view.extend(items.windows(2).map(|pair| pairing.of(pair[0], pair[1]))),
             Step::Mirrored(pairing) => {

@@ -63,6 +63,11 @@ impl Vocabulary {
             },
             Tree::All(parts) => joined(parts.iter().map(inner), ", and "),
             Tree::Any(parts) => joined(parts.iter().map(inner), ", or "),
+            Tree::Choice(parts) if tree.is_condition() => {
+                let [condition, then, otherwise] = &**parts;
+                let opposite = inner(&condition.clone().negated());
+                format!("({}, and {}), or ({opposite}, and {})", inner(condition), inner(then), inner(otherwise))
+            }
             Tree::Choice(parts) => {
                 format!("{} if {}, and otherwise {}", inner(&parts[1]), inner(&parts[0]), inner(&parts[2]))
             }
@@ -126,6 +131,7 @@ impl Vocabulary {
             Combination::Least => format!("the lesser of {a} and {b}"),
             Combination::Greatest => format!("the greater of {a} and {b}"),
             Combination::Xor => format!("{a} xor {b}"),
+            Combination::RemainderPast => format!("{a} modulo one more than {b}"),
             Combination::Product => format!("{a} times {b}"),
             Combination::Quotient => format!("{a} divided by {b}"),
             Combination::Remainder => format!("{a} modulo {b}"),
@@ -135,6 +141,7 @@ impl Vocabulary {
     fn feature_words(&self, feature: &Feature) -> String {
         let (view, aggregate) = match feature {
             Feature::Beside(at) => return self.operand_words(Operand::Beside(*at)),
+            Feature::Mapped(inner, map) => return self.mapped_words(self.feature_words(inner), *map, ""),
             _ if *feature == Feature::length() => return self.operand_words(Operand::Length),
             Feature::Of(steps, aggregate) => (self.view_words(steps), *aggregate),
         };
@@ -153,9 +160,29 @@ impl Vocabulary {
             Aggregate::PlaceOf(pick) => format!("the first place, from 0, of the {} of {view}", picked(pick)),
             Aggregate::CountOfNimSum => format!("the number of {view} that equal their nim-sum"),
             Aggregate::Count(check) => format!("the number of {view} that are {}", self.quality(check)),
+            Aggregate::Streaks(check, width) => {
+                format!("the number of times that {width} of {view} in a row are {}", self.quality(check))
+            }
             Aggregate::Leading(check) => {
                 format!("the length of the leading run of {view} that are {}", self.quality(check))
             }
+        }
+    }
+
+    /// `s` makes the plural.
+    fn mapped_words(&self, inner: String, map: Map, s: &str) -> String {
+        match map {
+            Map::Plus(number @ ..0) => format!("{inner} less {}", -number),
+            Map::Plus(number) => format!("{inner} plus {number}"),
+            Map::Remainder(modulus) => format!("{inner} modulo {modulus}"),
+            Map::RemainderPast(operand) => format!("{inner} modulo {} + 1", self.operand_words(operand)),
+            Map::Quotient(divisor) => format!("{inner} divided by {divisor}"),
+            Map::AtMost(most) => format!("{inner} capped at {most}"),
+            Map::Popcount => format!("the number{s} of 1 bits of {inner}"),
+            Map::BitLength => format!("the binary length{s} of {inner}"),
+            Map::TrailingZeros => format!("the number{s} of trailing zero bits of {inner}"),
+            Map::PrimeFactors => format!("the number{s} of prime factors of {inner}"),
+            Map::Root => format!("the square root{s} of {inner}"),
         }
     }
 
@@ -172,23 +199,14 @@ impl Vocabulary {
             Step::WithoutFirst => format!("{view} after the first"),
             Step::WithoutLast => format!("{view} before the last"),
             Step::Lowered => format!("{view} less the smallest"),
-            Step::Every { stride, phase, from_end } => {
-                let end = if from_end { " from the end" } else { "" };
-                format!("{view} at places {phase}, {}, ...{end}", phase + stride)
+            Step::Every { stride, phases, from_end } => {
+                let places = joined((0..2 * stride).filter(|at| phases >> (at % stride) & 1 == 1), ", ");
+                format!("{view} at places {places}, ...{}", if from_end { " from the end" } else { "" })
             }
+            Step::Fences(check) => format!("the places around the runs of {view} that are {}", self.quality(check)),
             Step::Neighbours(pairing) => paired(pairing, format!("neighbours among {view}")),
             Step::Mirrored(pairing) => paired(pairing, format!("mirror images among {view}")),
-            Step::Map(Map::Plus(number @ ..0)) => format!("{view} less {}", -number),
-            Step::Map(Map::Plus(number)) => format!("{view} plus {number}"),
-            Step::Map(Map::Remainder(modulus)) => format!("{view} modulo {modulus}"),
-            Step::Map(Map::RemainderPast(operand)) => format!("{view} modulo {} + 1", self.operand_words(operand)),
-            Step::Map(Map::Quotient(divisor)) => format!("{view} divided by {divisor}"),
-            Step::Map(Map::AtMost(most)) => format!("{view} capped at {most}"),
-            Step::Map(Map::Popcount) => format!("the numbers of 1 bits of {view}"),
-            Step::Map(Map::BitLength) => format!("the binary lengths of {view}"),
-            Step::Map(Map::TrailingZeros) => format!("the numbers of trailing zero bits of {view}"),
-            Step::Map(Map::PrimeFactors) => format!("the numbers of prime factors of {view}"),
-            Step::Map(Map::Root) => format!("the square roots of {view}"),
+            Step::Map(map) => self.mapped_words(view, map, "s"),
             Step::Keep(check) => format!("{view} that are {}", self.quality(check)),
             Step::Places(check, first) => {
                 format!("the places, from {first}, of {view} that are {}", self.quality(check))

@@ -59,11 +59,7 @@ impl Inquiry<'_> {
                 Ok(best.is_none())
             };
             self.grow(effort::FRESH_EXAMPLES, budget)?;
-            if let Some(fault) =
-                self.data.fault.as_ref().filter(|_| self.data.positions().iter().all(|it| it.value == 0))
-            {
-                return Err(fault.clone().into());
-            }
+            self.require_play()?;
             if fits(self.cases(), budget)? {
                 finding = self.examine(&claim, fits, budget)?;
             }
@@ -98,7 +94,7 @@ impl Inquiry<'_> {
         best: &mut Option<Misfit>,
         budget: &Budget,
     ) -> Result<(), Halt> {
-        let Inquiry { known, data, subject, measure } = self;
+        let (subject, measure) = (self.subject.clone(), self.measure);
         let mut letters = subject.alphabet();
         letters.truncate(subject.letters().len().max(3));
         for length in 0..=best.as_ref().map_or(LONGEST_SCANNED, |best| length_of(&best.case)) {
@@ -108,10 +104,10 @@ impl Inquiry<'_> {
             let accepted =
                 cases.filter_map(|case| subject.played(&case, &mut brief.meter()).map(|parts| (case, parts)));
             for (case, parts) in accepted.take(count) {
-                let value = tried(data.value(subject, &mut known.searcher, &parts, brief))?;
+                let value = tried(self.value(&parts, brief))?;
                 is_first &= value.is_some() || brief.check().is_ok();
                 if let Some(value) = value.flatten()
-                    && is_wrong(claim, *measure, &case, value, budget)?
+                    && is_wrong(claim, measure, &case, value, budget)?
                 {
                     keep_smaller(best, Misfit { case, value, is_first });
                     return Ok(());

@@ -32,11 +32,7 @@ impl Inquiry<'_> {
         let levels = if measure == Measure::Grundy { effort::LEVELS_OF_VALUES } else { effort::LEVELS.len() };
         for (level, work) in effort::LEVELS.into_iter().take(levels) {
             self.grow(work.saturating_sub(self.data.spent), budget)?;
-            if let Some(fault) =
-                self.data.fault.as_ref().filter(|_| self.data.positions().iter().all(|it| it.value == 0))
-            {
-                return Err(fault.clone().into());
-            }
+            self.require_play()?;
             for _ in 0..effort::MOST_GUESSES {
                 let Some(tree) = guesser.guess(self.cases(), level, &mut budget.meter())? else { break };
                 let formula = vocabulary.formula(&tree, &self.subject.program.definitions.params);

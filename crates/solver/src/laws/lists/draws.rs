@@ -70,6 +70,20 @@ impl Draws {
         Ok(None)
     }
 
+    /// With a few items of its row lowered or gone.
+    pub fn lowered(&mut self, mut example: Example, row: Option<&Position>) -> Example {
+        for _ in 0..self.rng.usize(1..=4).min(example.row.len()) {
+            let at = self.rng.usize(..example.row.len());
+            match row {
+                Some(Position::List(_)) if self.rng.u8(..6) > 0 => {
+                    example.row[at] -= self.rng.i64(0..=example.row[at]).min(self.rng.i64(0..=example.row[at]))
+                }
+                _ => _ = example.row.remove(at),
+            }
+        }
+        example
+    }
+
     /// It may be a turn, a place or an amount.
     fn number(&mut self, length: usize, top: i64) -> i64 {
         let most = [1, 3, length as i64, top, top][self.rng.usize(..5)];

@@ -19,7 +19,7 @@ pub const LEVELS: [(Level, Work); 4] = [
     (Level { atom: 90, formula: 220 }, Work::millis(50)),
     (Level { atom: 118, formula: 320 }, Work::millis(120)),
     (Level { atom: 142, formula: 420 }, Work::millis(300)),
-    (Level { atom: 165, formula: 520 }, Work::millis(700)),
+    (Level { atom: 190, formula: 520 }, Work::millis(700)),
 ];
 /// Grundy values seldom have a long formula.
 pub const LEVELS_OF_VALUES: usize = 3;
@@ -34,6 +34,9 @@ pub const EXAMPLES_SHARE: f32 = 0.4;
 pub const AN_EXAMPLE: Work = Work::nanos(20_000);
 /// While new examples cost no more, their items grow.
 pub const CHEAP_EXAMPLE: Work = Work::nanos(150_000);
+/// A dear search has valued much else. For each such amount of its work, one more example is taken from that.
+pub const WORK_PER_GLEANING: Work = Work::nanos(120_000);
+pub const GLEANING: Effort = Effort(1.0, 1);
 /// For all the smallest positions of one length.
 pub const SMALLEST_EXAMPLES: Effort = Effort(0.1, 5);
 /// For a position near which a guess is known to be wrong.

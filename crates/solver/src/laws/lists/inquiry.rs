@@ -5,17 +5,19 @@ use sprague_core::game::{Halt, Position, joined};
 use sprague_core::search::each_move;
 use sprague_proof::law::{Form, Law, Measure};
 
+use super::coverage::untested;
 use super::data::{Data, tried};
 use super::effort;
 use super::layout::{position_of, rank};
 use super::proof::{Trial, trial};
 use super::subject::Subject;
-use super::vetting::{Far, Guess, untested};
+use super::vetting::{Far, Guess};
 use crate::guess::lists::Example;
 use crate::knowledge::Knowledge;
 
 /// With fewer, a formula that fits says little.
 const LEAST_EXAMPLES: usize = 100;
+const LEAST_LENGTH: usize = 5;
 /// With fewer far positions at which a formula was seen to hold, it must fit more examples instead.
 const LEAST_CONFIRMED: usize = 100;
 const SAMPLES_PER_LENGTH: usize = 60;
@@ -45,14 +47,6 @@ pub enum Finding {
 pub type Fits<'a> = dyn FnMut(&[Example], &Budget) -> Result<bool, Halt> + 'a;
 
 impl Inquiry<'_> {
-    pub fn cases(&self) -> &[Example] {
-        self.data.cases(&self.subject)
-    }
-
-    pub fn grow(&mut self, work: Work, budget: &Budget) -> Result<(), Stop> {
-        self.data.grow(&self.subject, &mut self.known.searcher, work, budget)
-    }
-
     /// The first few of each length that pass, the smallest first.
     fn smallest(&self, per_length: usize, passes: impl Fn(&Example) -> bool) -> Vec<Position> {
         let mut cases: Vec<&Example> = self.cases().iter().filter(|case| passes(case)).collect();
@@ -107,11 +101,11 @@ impl Inquiry<'_> {
 
     /// Makes examples of the position and its options, if their values are within reach.
     fn failed_at(&mut self, position: Position, fits: &mut Fits, budget: &Budget) -> Result<Finding, Halt> {
-        let add = |Inquiry { known, data, subject, .. }: &mut Self| {
-            let brief = &effort::SUSPECT.of(budget);
-            let mut add = |position: &Position| data.add_position(subject, &mut known.searcher, position, brief);
+        let add = |this: &mut Self| {
+            let (rules, brief) = (this.subject.game.rules.clone(), &effort::SUSPECT.of(budget));
+            let mut add = |position: &Position| this.add_position(position, brief);
             let added = add(&position).and_then(|()| {
-                each_move(&*subject.game.rules, &position, brief, &mut |parts, _| parts.iter().try_for_each(&mut add))
+                each_move(&*rules, &position, brief, &mut |parts, _| parts.iter().try_for_each(&mut add))
             });
             tried(added).map(drop)
         };
@@ -137,12 +131,12 @@ impl Inquiry<'_> {
         if self.known.options.strict {
             return Ok(Finding::Doubtful(because));
         }
-        let mut doubt = self.doubt(budget)?;
+        let mut doubt = self.doubt(longest, budget)?;
         if doubt.is_some() || confirmed < LEAST_CONFIRMED {
             if !self.fits_after(grown(effort::MORE_EXAMPLES), fits, budget)? {
                 return Ok(Finding::Misfit);
             }
-            doubt = self.doubt(budget)?;
+            doubt = self.doubt(longest, budget)?;
         }
         let mut tests = format!("It holds for the computed values of {}", self.extent());
         if confirmed > 0 {
@@ -155,8 +149,10 @@ impl Inquiry<'_> {
         Ok(doubt.map_or(Finding::Passed(vec![tests + ".", unproved]), Finding::Doubtful))
     }
 
-    fn doubt(&self, budget: &Budget) -> Result<Option<String>, Stop> {
-        if self.cases().len() < LEAST_EXAMPLES {
+    /// `longest` is the length of the longest far position at which the formula was seen to hold.
+    fn doubt(&self, longest: usize, budget: &Budget) -> Result<Option<String>, Stop> {
+        let is_short = self.first_unsolved_length().is_some_and(|length| length.max(longest + 1) <= LEAST_LENGTH);
+        if is_short || self.cases().len() < LEAST_EXAMPLES {
             return Ok(Some(format!("only {} could be solved", self.extent())));
         }
         Ok(untested(&self.subject, self.data, budget)?.map(|gap| format!("among {}, {gap}", self.extent())))

@@ -1,10 +1,12 @@
 //! Laws of games whose positions or inputs hold a list or a text, for every length.
 
 mod claim;
+mod coverage;
 mod data;
 mod discovery;
 mod draws;
 mod effort;
+mod growth;
 mod inquiry;
 mod layout;
 mod proof;

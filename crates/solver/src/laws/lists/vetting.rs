@@ -5,13 +5,11 @@ use sprague_core::eval::Thinned;
 use sprague_core::game::{Halt, Int, Position};
 use sprague_proof::law::{Form, Measure};
 
-use super::data::Data;
 use super::draws::Draws;
 use super::effort;
-use super::layout::{length_of, position_of};
+use super::layout::length_of;
 use super::subject::Subject;
-use crate::guess::lists::Example;
-use crate::laws::vetting::{Check, Coverage, OneMove, test_fails_at};
+use crate::laws::vetting::{Check, OneMove, test_fails_at};
 
 const MOVES_PER_RULE: usize = 1 << 12;
 const MOVES_TO_CHOOSE_FROM: usize = 64;
@@ -19,7 +17,6 @@ const MOST_FAR: usize = 600;
 /// Along one game from a far position.
 const MOVES_FOLLOWED: usize = 4;
 const LONGEST_FAR: i64 = 1 << 12;
-const LEAST_VISITED: usize = 64;
 
 /// A guess, for tests that need no computed value.
 pub struct Guess<'a> {
@@ -39,7 +36,10 @@ pub struct Far {
 }
 
 /// Accepted inputs beyond the examples: longer ones, larger ones, and those around the rules' constants.
-fn far_inputs<'a>(subject: &'a Subject, budget: &'a Budget) -> impl Iterator<Item = (Position, Vec<Position>)> + 'a {
+pub fn far_inputs<'a>(
+    subject: &'a Subject,
+    budget: &'a Budget,
+) -> impl Iterator<Item = (Position, Vec<Position>)> + 'a {
     let (mut draws, constants) = (Draws::new(subject, 2), subject.constants());
     let sizes = (0..MOST_FAR).take_while(|_| budget.charge(Work::nanos(500)).is_ok());
     sizes.filter_map(move |nth| {
@@ -145,50 +145,4 @@ impl Guess<'_> {
         }
         position
     }
-}
-
-/// The extremes reach the furthest into the rules, and play ends among the smallest. Between those come examples from
-/// all over.
-fn telling(examples: &[Example]) -> impl Iterator<Item = &Example> {
-    const STRIDE: u64 = 7919;
-    let (mut by_size, mut by_item) = (Vec::from_iter(examples), Vec::from_iter(examples));
-    by_size.sort_by_cached_key(|example| example.size());
-    by_item.sort_by_cached_key(|example| example.row.iter().chain(&example.beside).max().copied());
-    (0..examples.len()).flat_map(move |nth| {
-        let (any, back) = ((nth as u64 * STRIDE % examples.len() as u64) as usize, examples.len() - 1 - nth);
-        [
-            by_size[nth],
-            &examples[any],
-            if nth % 2 == 0 { by_size[back + nth / 2] } else { by_item[back + nth.div_ceil(2)] },
-        ]
-    })
-}
-
-/// A part of the rules that no example shows at work.
-pub fn untested(subject: &Subject, data: &Data, budget: &Budget) -> Result<Option<String>, Stop> {
-    let program = &*subject.program;
-    let (mut inside, mut beyond) = (Coverage::new(program), Coverage::new(program));
-    budget.charge(Work::nanos(150).times(data.inputs().len() + data.positions().len()))?;
-    let (mut inputs, walking) = (telling(data.inputs()), &effort::COVERAGE.of(budget));
-    for (visited, example) in
-        telling(data.positions()).take_while(|_| walking.charge(Work::nanos(500)).is_ok()).enumerate()
-    {
-        let brief = &effort::FAR_POSITION.of(walking);
-        inside.visit(&position_of(example, program.shape), brief).ok();
-        inputs.next().map(|input| inside.visit_input(&position_of(input, subject.input_shape()), brief));
-        if visited >= LEAST_VISITED && inside.is_full() {
-            return Ok(None);
-        }
-    }
-    let walking = &effort::COVERAGE.of(budget);
-    for (input, parts) in far_inputs(subject, walking) {
-        let brief = &effort::FAR_POSITION.of(walking);
-        beyond
-            .visit_input(&input, brief)
-            .and_then(|()| parts.iter().try_for_each(|part| beyond.visit(part, brief)))
-            .ok();
-    }
-    let side =
-        data.positions().iter().flat_map(|it| it.row.iter().chain(&it.beside)).max().map_or(0, |&it| it as usize + 1);
-    budget.check().map(|()| inside.gap(&beyond, side))
 }
