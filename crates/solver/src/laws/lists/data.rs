@@ -7,7 +7,6 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use sprague_compile::WON;
 use sprague_core::budget::{Budget, Stop, Work};
 use sprague_core::game::{Diagnostic, Halt, Position, Status};
-use sprague_core::search::WholeSums;
 
 use super::draws::Draws;
 use super::growth::{Frontier, frontiers};
@@ -41,14 +40,12 @@ pub struct Data {
     pub frontiers: Vec<Frontier>,
     /// The first that the rules had.
     fault: Option<Diagnostic>,
-    /// For misere play of the several components of a `start`.
-    sums: WholeSums,
 }
 
 impl Data {
     pub fn new(subject: &Subject) -> Self {
-        let (inputs, positions, spent, fault, sums) = Default::default();
-        Data { inputs, positions, spent, draws: Draws::new(subject, 1), frontiers: frontiers(subject), fault, sums }
+        let (inputs, positions, spent, fault) = Default::default();
+        Data { inputs, positions, spent, draws: Draws::new(subject, 1), frontiers: frontiers(subject), fault }
     }
 }
 
@@ -80,10 +77,7 @@ impl Inquiry<'_> {
         if statuses.contains(&Status::Illegal) || statuses.contains(&Status::Win) {
             return Ok((!statuses.contains(&Status::Illegal)).then_some(WON));
         }
-        if self.subject.game.misere && parts.len() > 1 {
-            let sum = parts.iter().map(|part| (0, part.clone())).collect();
-            return Ok(Some(self.data.sums.wins(&[rules], sum, budget)?.into()));
-        }
+
         let value = searcher.value(parts, budget);
         // A search that stops goes through its whole memo.
         budget.record(Work::nanos(4).times(if value.is_err() { searcher.positions_known() } else { 0 }));

@@ -11,6 +11,8 @@ mod inquiry;
 mod layout;
 mod proof;
 mod subject;
+#[cfg(test)]
+mod tests;
 mod vetting;
 
 use std::sync::Arc;
