@@ -7,9 +7,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use sprague_core::budget::{Meter, Stop};
 use sprague_core::game::Comparison;
 
-use super::check::{Check, Operand};
-use super::grammar::Cost;
-use super::terms::{Column, Kind, Scope, each_term};
+use super::check::Check;
+use super::grammar::{Cost, Part};
+use super::terms::{Kind, Scope, each_term};
 use super::tree::{Term, Tree};
 
 const WORDS: usize = 6;
@@ -78,8 +78,8 @@ impl Not for Bits {
 pub struct Atom {
     pub bits: Bits,
     pub cost: Cost,
-    term: u32,
-    check: u16,
+    /// Among the conditions.
+    place: u32,
 }
 
 /// In ascending order of cost. No two are the same or each other's opposite.
@@ -87,8 +87,7 @@ pub struct Atoms {
     pub all: Vec<Atom>,
     /// The first word of each, which is all that most scans need.
     pub heads: Vec<u64>,
-    terms: Vec<Term>,
-    checks: Vec<Check>,
+    conditions: Vec<(Term, Check)>,
 }
 
 fn passing(values: &[i64], check: Check, operand: i64) -> Bits {
@@ -100,56 +99,51 @@ fn passing(values: &[i64], check: Check, operand: i64) -> Bits {
     }
 }
 
-impl Atoms {
-    /// Here, the cost of the scope is that of a whole atom.
-    pub fn new(scope: Scope, meter: &mut Meter) -> Result<Self, Stop> {
-        let Scope { grammar, examples, most, .. } = scope;
-        let checks: Vec<_> = grammar.checks_of_numbers.iter().chain(&grammar.checks_of_letters).collect();
-        let (mut all, mut terms, mut places) = (Vec::<Atom>::new(), Vec::new(), FxHashMap::<u64, usize>::default());
-        let everywhere = Bits::of(examples, |_| true);
-        let visit = &mut |column: &Column, meter: &mut Meter| {
-            let (term, is_natural) = (terms.len(), column.values.iter().fold(0, |all, value| all | value) >= 0);
-            for (at, check) in checks.iter().enumerate().filter(|(_, check)| column.cost + check.cost <= most) {
-                let (cost, check) = (column.cost + check.cost, check.part);
-                let suits = match check.operand {
-                    Operand::Letter(_) => column.kind == Kind::Letter,
-                    Operand::Number(number)
-                        if is_natural && (number < 0 || check == Check::is(Comparison::Less, 0)) =>
-                    {
-                        false
-                    }
-                    Operand::Number(0) if check.modulus.is_none() => column.kind != Kind::Letter,
-                    _ => column.kind == Kind::Number,
-                };
-                if !suits {
-                    continue;
-                }
+type Visitor<'a> = dyn FnMut(&Term, Check, Cost, Bits) -> Result<(), Stop> + 'a;
+
+/// Here, the cost of the scope is that of a whole atom.
+pub fn each_atom(scope: Scope, meter: &mut Meter, visit: &mut Visitor) -> Result<(), Stop> {
+    let Scope { grammar, examples, most, .. } = scope;
+    let of_terms = Scope { most: most - grammar.checks_of_numbers[0].cost, ..scope };
+    each_term(of_terms, meter, &mut |column, meter| {
+        let checks = if column.kind == Kind::Letter { &grammar.checks_of_letters } else { &grammar.checks_of_numbers };
+        let is_natural = column.values.iter().fold(0, |all, value| all | value) >= 0;
+        for &Part { part: check, cost, .. } in checks.iter().take_while(|check| column.cost + check.cost <= most) {
+            let operand = check.operand.value(examples[0]);
+            let is_idle = is_natural && (operand < 0 || check == Check::is(Comparison::Less, 0));
+            if !is_idle && (column.kind != Kind::Order || check == Check::is(check.sign, 0)) {
                 meter.spend(10 + examples.len() as u64 / 8)?;
-                let bits = passing(&column.values, check, check.operand.value(examples[0]));
-                let upright = if bits.0[0] & 1 == 0 { bits } else { bits ^ everywhere };
-                if upright.is_empty() {
-                    continue;
-                }
-                let atom = Atom { bits, cost, term: term as u32, check: at as u16 };
-                match *places.entry(FxBuildHasher.hash_one(upright)).or_insert(all.len()) {
-                    place if place == all.len() => {
-                        meter.budget().reserve(&mut all, 1)?;
-                        all.push(atom);
-                    }
-                    place if cost < all[place].cost => all[place] = atom,
-                    _ => continue,
-                }
-                if terms.len() == term {
-                    terms.push(column.term.clone());
-                }
+                visit(&column.term, check, column.cost + cost, passing(&column.values, check, operand))?;
+            }
+        }
+        Ok(())
+    })
+}
+
+impl Atoms {
+    pub fn new(scope: Scope, meter: &mut Meter) -> Result<Self, Stop> {
+        let (mut all, mut conditions) = (Vec::<Atom>::new(), Vec::new());
+        let (everywhere, budget) = (Bits::of(scope.examples, |_| true), meter.budget());
+        let mut places = FxHashMap::<u64, usize>::default();
+        each_atom(scope, meter, &mut |term, check, cost, bits| {
+            let upright = if bits.0[0] & 1 == 0 { bits } else { bits ^ everywhere };
+            if upright.is_empty() {
+                return Ok(());
+            }
+            let place = *places.entry(FxBuildHasher.hash_one(upright)).or_insert(all.len());
+            let atom = Atom { bits, cost, place: place as u32 };
+            if place == all.len() {
+                budget.reserve(&mut all, 1).and(budget.reserve(&mut conditions, 1))?;
+                all.push(atom);
+                conditions.push((term.clone(), check));
+            } else if cost < all[place].cost {
+                (all[place], conditions[place]) = (atom, (term.clone(), check));
             }
             Ok(())
-        };
-        each_term(Scope { most: most - checks[0].cost, ..scope }, meter, visit)?;
+        })?;
         meter.spend(10 * all.len() as u64)?;
         all.sort_by_cached_key(|atom| atom.cost);
-        let heads = all.iter().map(|atom| atom.bits.0[0]).collect();
-        Ok(Atoms { all, heads, terms, checks: checks.iter().map(|check| check.part).collect() })
+        Ok(Atoms { heads: all.iter().map(|atom| atom.bits.0[0]).collect(), all, conditions })
     }
 
     /// How many cost less than this.
@@ -158,7 +152,7 @@ impl Atoms {
     }
 
     pub fn tree(&self, at: usize) -> Tree {
-        let atom = &self.all[at];
-        Tree::Holds(self.terms[atom.term as usize].clone(), self.checks[atom.check as usize])
+        let (term, check) = self.conditions[self.all[at].place as usize].clone();
+        Tree::Holds(term, check)
     }
 }

@@ -37,7 +37,7 @@ impl Goal {
 
     /// Whether the bits are the wanted ones or their opposite, if they are either.
     #[inline(always)]
-    fn is_met_by(&self, bits: Bits) -> Option<bool> {
+    pub fn is_met_by(&self, bits: Bits) -> Option<bool> {
         let wrong = (bits ^ self.wanted) & self.care;
         if wrong.is_empty() { Some(true) } else { (wrong == self.care).then_some(false) }
     }

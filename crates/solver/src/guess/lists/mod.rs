@@ -8,6 +8,7 @@ mod atoms;
 mod check;
 mod conditions;
 mod grammar;
+mod rivals;
 mod spelling;
 mod stream;
 mod terms;
@@ -236,7 +237,9 @@ impl ListGuesser {
         group: &[usize],
         meter: &mut Meter,
     ) -> Result<bool, Stop> {
-        for pruned in tree.pruned() {
+        for pruned in
+            (0..tree.atoms()).flat_map(|nth| [false, true].map(|truth| tree.with_atom(nth, Tree::Truth(truth))))
+        {
             let mut wrong = Vec::new();
             for example in group.iter().map(|&at| &examples[at]) {
                 wrong.extend(self.is_wrong(&pruned, example, meter)?.then(|| example.size()));

@@ -213,29 +213,26 @@ impl Tree {
         }
     }
 
-    /// The trees that have one condition less.
-    pub fn pruned(&self) -> Vec<Tree> {
-        let parts: &[Tree] = match self {
+    fn atoms_mut(&mut self) -> Vec<&mut Tree> {
+        let parts: &mut [Tree] = match self {
+            Tree::Holds(..) => return vec![self],
             Tree::All(parts) | Tree::Any(parts) => parts,
-            Tree::Alike(pair) | Tree::Xor(pair) => &pair[..],
-            Tree::Choice(parts) => &parts[..],
-            Tree::Holds(..) => return vec![Tree::Truth(false), Tree::Truth(true)],
-            _ => &[],
+            Tree::Alike(pair) | Tree::Xor(pair) => &mut pair[..],
+            Tree::Choice(parts) => &mut parts[..],
+            _ => &mut [],
         };
-        let with = |at: usize, part: Tree| {
-            let mut whole = self.clone();
-            match &mut whole {
-                Tree::All(parts) | Tree::Any(parts) => parts[at] = part,
-                Tree::Alike(pair) | Tree::Xor(pair) => pair[at] = part,
-                Tree::Choice(parts) => parts[at] = part,
-                _ => {}
-            }
-            whole
-        };
-        parts
-            .iter()
-            .enumerate()
-            .flat_map(|(at, part)| part.pruned().into_iter().map(move |part| with(at, part)))
-            .collect()
+        parts.iter_mut().flat_map(Tree::atoms_mut).collect()
+    }
+
+    /// How many it has.
+    pub fn atoms(&self) -> usize {
+        self.clone().atoms_mut().len()
+    }
+
+    /// With this in the place of one of its atoms.
+    pub fn with_atom(&self, nth: usize, new: Tree) -> Tree {
+        let mut whole = self.clone();
+        *whole.atoms_mut()[nth] = new;
+        whole
     }
 }

@@ -6,7 +6,7 @@ use super::data::Data;
 use super::effort;
 use super::layout::position_of;
 use super::subject::Subject;
-use super::vetting::far_inputs;
+use super::vetting::{MOST_FAR, far_inputs};
 use crate::guess::lists::Example;
 use crate::laws::vetting::Coverage;
 
@@ -73,7 +73,7 @@ pub fn untested(subject: &Subject, data: &Data, budget: &Budget) -> Result<Optio
         }
     }
     let walking = &effort::COVERAGE.of(budget);
-    for (input, parts) in far_inputs(subject, walking) {
+    for (input, parts) in far_inputs(subject, MOST_FAR, walking) {
         let brief = &effort::FAR_POSITION.of(walking);
         beyond.visit_input(&input, brief).ok();
         parts.iter().try_for_each(|part| beyond.visit(part, brief)).ok();

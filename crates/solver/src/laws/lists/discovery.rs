@@ -9,7 +9,7 @@ use sprague_proof::law::{Form, Law, Measure};
 use super::effort;
 use super::inquiry::{Finding, Inquiry};
 use super::proof::may_be_proved;
-use crate::guess::lists::{Example, ListGuesser, Tree};
+use crate::guess::lists::{Example, Level, ListGuesser, Tree};
 use crate::laws::discovery::can_be_typed;
 use crate::laws::vetting::contradiction_at;
 
@@ -28,42 +28,59 @@ impl Inquiry<'_> {
 
     fn guess_and_test(&mut self, budget: &Budget) -> Result<Option<Law>, Halt> {
         let (measure, vocabulary) = (self.measure, self.subject.vocabulary());
-        let mut guesser = ListGuesser::new(&vocabulary, measure);
+        let (guesser, params) =
+            (&mut ListGuesser::new(&vocabulary, measure), self.subject.program.definitions.params.clone());
+        let form_of = &|tree: &Tree| Form::Formula(Arc::new(vocabulary.formula(tree, &params)), measure);
         let levels = if measure == Measure::Grundy { effort::LEVELS_OF_VALUES } else { effort::LEVELS.len() };
         for (level, work) in effort::LEVELS.into_iter().take(levels) {
             self.grow(work.saturating_sub(self.data.spent), budget)?;
             self.require_play()?;
             for _ in 0..effort::MOST_GUESSES {
                 let Some(tree) = guesser.guess(self.cases(), level, &mut budget.meter())? else { break };
-                let formula = vocabulary.formula(&tree, &self.subject.program.definitions.params);
-                let (form, fitted) = (Form::Formula(Arc::new(formula), measure), self.extent());
-                let fits = &mut |new: &[Example], budget: &Budget| Ok(guesser.fits(&tree, new, &mut budget.meter())?);
-                let objection = match can_be_typed(&form, &self.subject.game).then(|| self.examine(&form, fits, budget))
-                {
-                    None => "the rules hide a name that its formula needs".to_owned(),
-                    Some(finding) => match finding? {
-                        Finding::Proved(law) => return Ok(Some(law)),
-                        Finding::Misfit => continue,
-                        Finding::FailsAt(position) => contradiction_at(&position),
-                        Finding::Doubtful(doubt) => doubt,
-                        Finding::Passed(tests) => {
-                            let said = [
-                                in_words(&tree, vocabulary.words(&tree), measure),
-                                format!("It was fitted to {fitted}."),
-                            ];
-                            let (domain, reasoning) =
-                                (Arc::new(self.subject.domain()), said.into_iter().chain(tests).collect());
-                            return Ok(Some(Law::conjectured(measure, form, domain, reasoning, None)));
-                        }
-                    },
+                let fitted = format!("It was fitted to {}.", self.extent());
+                let objection = match self.test(guesser, &tree, form_of, level, budget)? {
+                    Finding::Proved(law) => return Ok(Some(law)),
+                    Finding::Misfit => continue,
+                    Finding::FailsAt(position) => contradiction_at(&position),
+                    Finding::Doubtful(doubt) => doubt,
+                    Finding::Passed(tests) => {
+                        let reasoning =
+                            [in_words(&tree, vocabulary.words(&tree), measure), fitted].into_iter().chain(tests);
+                        let domain = Arc::new(self.subject.domain());
+                        return Ok(Some(Law::conjectured(measure, form_of(&tree), domain, reasoning.collect(), None)));
+                    }
                 };
-                self.known.laws.dropped_guess =
-                    Some(format!("a guess that fits the examples was dropped, since {objection}"));
+                self.known.laws.dropped_guess = Some(dropped(&objection));
                 return Ok(None);
             }
         }
         Ok(None)
     }
+
+    fn test(
+        &mut self,
+        guesser: &mut ListGuesser,
+        tree: &Tree,
+        form_of: &dyn Fn(&Tree) -> Form,
+        level: Level,
+        budget: &Budget,
+    ) -> Result<Finding, Halt> {
+        let form = form_of(tree);
+        if !can_be_typed(&form, &self.subject.game) {
+            return Ok(Finding::Doubtful("the rules hide a name that its formula needs".to_owned()));
+        }
+        let fits = &mut |new: &[Example], budget: &Budget| Ok(guesser.fits(tree, new, &mut budget.meter())?);
+        Ok(match self.examine(&form, fits, budget)? {
+            passed @ Finding::Passed(_) if tree.is_condition() => {
+                self.against_rivals(guesser, tree, form_of, level, budget)?.unwrap_or(passed)
+            }
+            finding => finding,
+        })
+    }
+}
+
+pub fn dropped(objection: &str) -> String {
+    format!("a guess that fits the examples was dropped, since {objection}")
 }
 
 fn in_words(tree: &Tree, words: String, measure: Measure) -> String {

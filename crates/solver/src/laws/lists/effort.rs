@@ -50,6 +50,8 @@ pub const FRESH_EXAMPLES: Work = Work::millis(100);
 pub const MORE_EXAMPLES: Work = Work::millis(700);
 pub const FAR_POSITIONS: Effort = Effort(0.5, 250);
 pub const FAR_POSITION: Effort = Effort(1.0, 3);
+/// For cases at which rival guesses may differ.
+pub const PROBES: Effort = Effort(0.2, 20);
 pub const SHRINKING: Effort = Effort(0.2, 100);
 pub const COVERAGE: Effort = Effort(0.3, 80);
 

@@ -17,7 +17,7 @@ use crate::knowledge::Knowledge;
 
 /// With fewer, a formula that fits says little.
 const LEAST_EXAMPLES: usize = 100;
-const LEAST_LENGTH: usize = 5;
+const LEAST_LENGTH: usize = 6;
 /// With fewer far positions at which a formula was seen to hold, it must fit more examples instead.
 const LEAST_CONFIRMED: usize = 100;
 const SAMPLES_PER_LENGTH: usize = 60;

@@ -53,6 +53,40 @@ pub fn rank(position: &Position) -> (usize, Int, Position) {
     (length_of(position), position.parts().iter().flat_map(Position::numbers).sum(), position.clone())
 }
 
+/// Those with an item less or a lower one, and those with all items lower.
+pub fn smaller(position: &Position) -> Vec<Position> {
+    let lower =
+        |number: &Int| [number >> 8, number / 2, number - 2, number - 1].into_iter().filter(|it| *it >= Int::ZERO);
+    let mut found: Vec<Position> = Vec::new();
+    match position {
+        Position::Heap(number) => found.extend(lower(number).map(Position::Heap)),
+        Position::Text(text) => {
+            let without = |at: usize| text.chars().enumerate().filter(move |it| it.0 != at).map(|it| it.1).collect();
+            found.extend((0..text.chars().count()).map(|at| Position::Text(without(at))));
+        }
+        Position::List(items) => {
+            found.push(Position::List(items.iter().map(|item| (item + 1) / 2).collect()));
+            for gone in [items.len() / 2, 2, 1].into_iter().filter(|&gone| 0 < gone && gone <= items.len()) {
+                let starts = (0..=items.len() - gone).step_by(gone.max(items.len() / 32));
+                found.extend(starts.map(|at| Position::List([&items[..at], &items[at + gone..]].concat())));
+            }
+            for (at, item) in items.iter().enumerate().take(64) {
+                found
+                    .extend(lower(item).map(|item| Position::List([&items[..at], &[item], &items[at + 1..]].concat())));
+            }
+        }
+        Position::Mixed(parts) => {
+            for (at, part) in parts.iter().enumerate() {
+                let with = |part| Position::Mixed([&parts[..at], &[part], &parts[at + 1..]].concat());
+                found.extend(smaller(part).into_iter().map(with));
+            }
+        }
+        Position::Tuple(_) => {}
+    }
+    found.retain(|other| other != position);
+    found
+}
+
 /// The next tuple with the same sum, or the first with one more. `None` only for the empty tuple.
 fn next_by_sum(numbers: &[i64]) -> Option<Vec<i64>> {
     let (mut next, last) = (numbers.to_vec(), numbers.len().checked_sub(1)?);

@@ -10,6 +10,7 @@ mod growth;
 mod inquiry;
 mod layout;
 mod proof;
+mod rivalry;
 mod subject;
 #[cfg(test)]
 mod tests;
@@ -17,7 +18,7 @@ mod vetting;
 
 use std::sync::Arc;
 
-use sprague_core::budget::{Budget, Work};
+use sprague_core::budget::{Budget, Stop, Work};
 use sprague_core::game::{Diagnostic, Formula, Halt, Position};
 use sprague_proof::law::{Evidence, Form, Law, Measure};
 
@@ -66,7 +67,7 @@ pub fn list_law_of_starts(inner: &mut Knowledge, measure: Measure, budget: &Budg
         _ => {}
     }
     let (law, allowed) = match inquire(inner, subject, measure, |inquiry| inquiry.discover(budget)) {
-        Err(obstacle @ (Halt::Fault(_) | Halt::Stop(sprague_core::budget::Stop::Endless))) => {
+        Err(obstacle @ (Halt::Fault(_) | Halt::Stop(Stop::Endless))) => {
             inner.laws.obstacle = Some(obstacle);
             (None, Work::ENDLESS)
         }
@@ -90,8 +91,7 @@ pub fn start_law_at(
         && (Guess { subject, form: conjecture.form(), measure }).fails_at(position, budget)?
     {
         inner.laws.lists.of_starts[measure as usize] = Some((None, Work::ENDLESS));
-        inner.laws.dropped_guess =
-            Some(format!("a guess that fits the examples was dropped, since {}", contradiction_at(input)));
+        inner.laws.dropped_guess = Some(discovery::dropped(&contradiction_at(input)));
         return Ok(None);
     }
     Ok(law)

@@ -2,18 +2,18 @@
 
 use sprague_core::budget::{Budget, Meter, Stop, Work};
 use sprague_core::eval::Thinned;
-use sprague_core::game::{Halt, Int, Position};
+use sprague_core::game::{Halt, Position};
 use sprague_proof::law::{Form, Measure};
 
 use super::draws::Draws;
 use super::effort;
-use super::layout::length_of;
+use super::layout::{length_of, smaller};
 use super::subject::Subject;
 use crate::laws::vetting::{Check, OneMove, test_fails_at};
 
 const MOVES_PER_RULE: usize = 1 << 12;
 const MOVES_TO_CHOOSE_FROM: usize = 64;
-const MOST_FAR: usize = 600;
+pub const MOST_FAR: usize = 600;
 /// Along one game from a far position.
 const MOVES_FOLLOWED: usize = 4;
 const LONGEST_FAR: i64 = 1 << 12;
@@ -38,10 +38,11 @@ pub struct Far {
 /// Accepted inputs beyond the examples: longer ones, larger ones, and those around the rules' constants.
 pub fn far_inputs<'a>(
     subject: &'a Subject,
+    count: usize,
     budget: &'a Budget,
 ) -> impl Iterator<Item = (Position, Vec<Position>)> + 'a {
     let (mut draws, constants) = (Draws::new(subject, 2), subject.constants());
-    let sizes = (0..MOST_FAR).take_while(|_| budget.charge(Work::nanos(500)).is_ok());
+    let sizes = (0..count).take_while(|_| budget.charge(Work::nanos(500)).is_ok());
     sizes.filter_map(move |nth| {
         let rng = &mut draws.rng;
         let near = rng.choice(&constants).map(|&it| it.min(1 << 58) * [1, 1, 2, 3][rng.usize(..4)] + rng.i64(0..3));
@@ -59,40 +60,6 @@ pub fn far_inputs<'a>(
     })
 }
 
-/// Those with an item less or a lower one, and those with all items lower.
-fn smaller(position: &Position) -> Vec<Position> {
-    let lower =
-        |number: &Int| [number >> 8, number / 2, number - 2, number - 1].into_iter().filter(|it| *it >= Int::ZERO);
-    let mut found: Vec<Position> = Vec::new();
-    match position {
-        Position::Heap(number) => found.extend(lower(number).map(Position::Heap)),
-        Position::Text(text) => {
-            let without = |at: usize| text.chars().enumerate().filter(move |it| it.0 != at).map(|it| it.1).collect();
-            found.extend((0..text.chars().count()).map(|at| Position::Text(without(at))));
-        }
-        Position::List(items) => {
-            found.push(Position::List(items.iter().map(|item| (item + 1) / 2).collect()));
-            for gone in [items.len() / 2, 2, 1].into_iter().filter(|&gone| 0 < gone && gone <= items.len()) {
-                let starts = (0..=items.len() - gone).step_by(gone.max(items.len() / 32));
-                found.extend(starts.map(|at| Position::List([&items[..at], &items[at + gone..]].concat())));
-            }
-            for (at, item) in items.iter().enumerate().take(64) {
-                found
-                    .extend(lower(item).map(|item| Position::List([&items[..at], &[item], &items[at + 1..]].concat())));
-            }
-        }
-        Position::Mixed(parts) => {
-            for (at, part) in parts.iter().enumerate() {
-                let with = |part| Position::Mixed([&parts[..at], &[part], &parts[at + 1..]].concat());
-                found.extend(smaller(part).into_iter().map(with));
-            }
-        }
-        Position::Tuple(_) => {}
-    }
-    found.retain(|other| other != position);
-    found
-}
-
 impl Guess<'_> {
     fn testing<T>(&self, run: impl FnOnce(&OneMove) -> T) -> T {
         let input_of = &|position: &Position, meter: &mut Meter| self.subject.input_of(position, meter);
@@ -106,6 +73,14 @@ impl Guess<'_> {
         checked.unwrap_or(Check::Unconfirmed)
     }
 
+    /// Here, or at the loss that it says a move leads to.
+    pub fn fails_near(&self, position: &Position, budget: &Budget) -> bool {
+        match self.check(position, budget) {
+            Check::Holds(Some(loss)) => self.check(&loss, budget) == Check::Fails,
+            check => check == Check::Fails,
+        }
+    }
+
     /// At a position that is asked about.
     pub fn fails_at(&self, position: &Position, budget: &Budget) -> Result<bool, Halt> {
         self.testing(|test| test_fails_at(test, position, budget))
@@ -116,7 +91,7 @@ impl Guess<'_> {
         let (walking, mut far) = (&effort::FAR_POSITIONS.of(budget), Far::default());
         let (mut draws, thinned) =
             (Draws::new(self.subject, 3), Thinned::new(self.subject.program.clone(), MOVES_TO_CHOOSE_FROM));
-        for (_, parts) in far_inputs(self.subject, walking) {
+        for (_, parts) in far_inputs(self.subject, MOST_FAR, walking) {
             let mut next = draws.rng.choice(parts);
             for _ in 0..MOVES_FOLLOWED {
                 let Some(position) = next.take() else { break };
