@@ -18,7 +18,7 @@ const LARGEST_SPELLED_MODULUS: i64 = 6;
 const MOST_HINTS: usize = 6;
 pub const BESIDE: Cost = 18;
 /// What can be made of a feature that is never negative.
-pub const OUTER_MAPS: [(Map, Cost); 3] = [(Map::Popcount, 50), (Map::TrailingZeros, 50), (Map::BitLength, 54)];
+pub const OUTER_MAPS: [(Map, Cost); 3] = [(Map::Popcount, 50), (Map::TrailingZeros(2), 50), (Map::BitLength, 54)];
 
 pub struct Part<T> {
     pub part: T,
@@ -200,7 +200,7 @@ fn steps(
         (map(self::Map::Plus(1)), 54),
         (map(self::Map::Popcount), 52),
         (map(self::Map::BitLength), 52),
-        (map(self::Map::TrailingZeros), 52),
+        (map(self::Map::TrailingZeros(2)), 52),
         (map(self::Map::PrimeFactors), 58),
         (map(self::Map::Root), 70),
     ];
@@ -215,6 +215,9 @@ fn steps(
     for &(modulus, cost) in moduli {
         families.push(vec![(map(self::Map::Remainder(modulus)), cost + 30)]);
         families.push(vec![(map(self::Map::Quotient(modulus)), cost + 44)]);
+        let of_digits =
+            [self::Map::TrailingZeros, self::Map::Digits, self::Map::DigitSum].into_iter().filter(|_| modulus > 2);
+        families.extend(of_digits.map(|of| vec![(map(of(modulus)), cost + 56)]));
         let stride = modulus as usize;
         let every = |phases: u8| {
             let ends = [false, true].into_iter().take(if stride <= 3 { 2 } else { 1 });

@@ -240,7 +240,10 @@ impl Vocabulary {
             Map::AtMost(most) => Expr::call(Builtin::Min, [item, most.into()]),
             Map::Popcount => call(Builtin::Popcount, item),
             Map::BitLength => call(Builtin::BitLength, item),
-            Map::TrailingZeros => call(Builtin::TrailingZeros, item),
+            Map::TrailingZeros(2) => call(Builtin::TrailingZeros, item),
+            Map::TrailingZeros(base) => Expr::call(Builtin::TrailingZeros, [item, base.into()]),
+            Map::Digits(base) => length(&Expr::call(Builtin::Digits, [item, base.into()])),
+            Map::DigitSum(base) => call(Builtin::Sum, Expr::call(Builtin::Digits, [item, base.into()])),
             Map::PrimeFactors => length(&call(Builtin::PrimeFactors, item)),
             Map::Root => call(Builtin::Isqrt, item),
         }

@@ -60,7 +60,10 @@ pub enum Map {
     AtMost(i64),
     Popcount,
     BitLength,
-    TrailingZeros,
+    /// In this base, as are the next two.
+    TrailingZeros(i64),
+    Digits(i64),
+    DigitSum(i64),
     /// With repeats.
     PrimeFactors,
     Root,
@@ -97,6 +100,12 @@ impl Pairing {
     }
 }
 
+/// The lowest first, and none for 0.
+fn digits(number: i64, base: i64) -> impl Iterator<Item = i64> {
+    let rests = std::iter::successors(Some(number), move |rest| Some(rest / base));
+    rests.take_while(|&rest| rest > 0).map(move |rest| rest % base)
+}
+
 fn prime_factors(mut number: i64) -> i64 {
     let (mut found, mut divisor) = (0, 2);
     while divisor * divisor <= number {
@@ -116,7 +125,10 @@ impl Map {
             Map::AtMost(most) => item.min(most),
             Map::Popcount => item.count_ones().into(),
             Map::BitLength => (i64::BITS - item.leading_zeros()).into(),
-            Map::TrailingZeros => (item.trailing_zeros() % i64::BITS).into(),
+            Map::TrailingZeros(2) => (item.trailing_zeros() % i64::BITS).into(),
+            Map::TrailingZeros(base) => digits(item, base).take_while(|&digit| digit == 0).count() as i64,
+            Map::Digits(base) => digits(item, base).count().max(1) as i64,
+            Map::DigitSum(base) => digits(item, base).sum(),
             Map::PrimeFactors => prime_factors(item),
             Map::Root => item.max(0).isqrt(),
         }

@@ -180,7 +180,9 @@ impl Vocabulary {
             Map::AtMost(most) => format!("{inner} capped at {most}"),
             Map::Popcount => format!("the number{s} of 1 bits of {inner}"),
             Map::BitLength => format!("the binary length{s} of {inner}"),
-            Map::TrailingZeros => format!("the number{s} of trailing zero bits of {inner}"),
+            Map::TrailingZeros(base) => format!("the number{s} of trailing zeros in base {base} of {inner}"),
+            Map::Digits(base) => format!("the number{s} of digits in base {base} of {inner}"),
+            Map::DigitSum(base) => format!("the digit sum{s} in base {base} of {inner}"),
             Map::PrimeFactors => format!("the number{s} of prime factors of {inner}"),
             Map::Root => format!("the square root{s} of {inner}"),
         }

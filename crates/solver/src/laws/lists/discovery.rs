@@ -31,7 +31,11 @@ impl Inquiry<'_> {
         let (guesser, params) =
             (&mut ListGuesser::new(&vocabulary, measure), self.subject.program.definitions.params.clone());
         let form_of = &|tree: &Tree| Form::Formula(Arc::new(vocabulary.formula(tree, &params)), measure);
-        let levels = if measure == Measure::Grundy { effort::LEVELS_OF_VALUES } else { effort::LEVELS.len() };
+        let levels = if measure == Measure::Grundy || self.known.options.strict {
+            effort::SHORT_LEVELS
+        } else {
+            effort::LEVELS.len()
+        };
         for (level, work) in effort::LEVELS.into_iter().take(levels) {
             self.grow(work.saturating_sub(self.data.spent), budget)?;
             self.require_play()?;

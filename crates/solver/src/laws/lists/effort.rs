@@ -21,8 +21,8 @@ pub const LEVELS: [(Level, Work); 4] = [
     (Level { atom: 142, formula: 420 }, Work::millis(300)),
     (Level { atom: 190, formula: 520 }, Work::millis(700)),
 ];
-/// Grundy values seldom have a long formula.
-pub const LEVELS_OF_VALUES: usize = 3;
+/// Grundy values seldom have a long formula, and a long formula seldom has a proof.
+pub const SHORT_LEVELS: usize = 3;
 /// At one level, for guesses that fit and then fail a test.
 pub const MOST_GUESSES: usize = 6;
 

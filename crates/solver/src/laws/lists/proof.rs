@@ -5,7 +5,7 @@ use std::sync::Arc;
 use sprague_core::budget::{Budget, Stop};
 use sprague_core::formula::{Specialisation, specialised};
 use sprague_core::game::{
-    Collection, Effect, Expr, ExprKind, Formula, Halt, Int, Position, Program, Rule, Shape, Span,
+    Builtin, Collection, Effect, Expr, ExprKind, Formula, Halt, Int, Operator, Position, Program, Rule, Shape, Span,
 };
 use sprague_proof::law::{Form, Law, Measure};
 use sprague_proof::{Attempt, ByInduction, Prover, smallest};
@@ -101,9 +101,30 @@ fn of_length(formula: &Formula, program: &Program, length: usize, budget: &Budge
     };
     let mut carrier = specialised(&carrier, Specialisation { length: Some(length), symbolic: &[] }, budget)?;
     let Effect::Move(mut parts) = carrier.rules.pop()?.effect else { return None };
-    let body = match parts.pop()? {
+    let mut body = match parts.pop()? {
         Expr { kind: ExprKind::Collection(Collection::Tuple, items), .. } => items.into_iter().next()?,
         only => only,
     };
+    spell_out(&mut body);
     Some(Formula { body, coordinates: carrier.coordinates, ..formula.clone() })
+}
+
+/// Writes the aggregates of known items that automata do not read as arithmetic that they do.
+fn spell_out(expr: &mut Expr) {
+    expr.children_mut().into_iter().for_each(spell_out);
+    let ExprKind::Builtin(builtin, arguments) = &expr.kind else { return };
+    let ExprKind::Collection(Collection::List, items) = &arguments[0].kind else { return };
+    let joined = |operator, items: Vec<Expr>| items.into_iter().reduce(|all, item| all.binary(operator, item));
+    let spelled = match (builtin, &arguments[1..]) {
+        (Builtin::NimSum, []) => joined(Operator::Xor, items.clone()),
+        (Builtin::BitOr, []) => joined(Operator::BitOr, items.clone()),
+        (Builtin::BitAnd, []) => joined(Operator::BitAnd, items.clone()),
+        (Builtin::Count, [wanted]) => {
+            joined(Operator::Add, items.iter().map(|item| item.clone().equals(wanted)).collect())
+        }
+        _ => None,
+    };
+    if let Some(spelled) = spelled {
+        expr.kind = spelled.kind;
+    }
 }
