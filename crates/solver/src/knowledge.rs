@@ -136,7 +136,16 @@ impl Knowledge {
             Some(law) if matches!(law.form(), Form::Closed(Closed::Wythoff)) => {
                 wythoff_moves(position.numbers(), &mut moves)
             }
-            Some(law) => moves_by_law(self, law, position, target, &mut moves, budget)?,
+            Some(law) => {
+                // Counting the moves on a list takes far longer than finding one.
+                if query.limit == 1 && position.row().is_some() {
+                    moves_by_law(self, law, position, target, &mut moves, &policy::ONE_MOVE.of(budget))?;
+                    if moves.count.is_some() || !moves.listed.is_empty() {
+                        return Ok(moves);
+                    }
+                }
+                moves_by_law(self, law, position, target, &mut moves, budget)?
+            }
             None => self.searcher.moves(position, finding.measure, target, &mut moves, budget)?,
         }
         Ok(moves)

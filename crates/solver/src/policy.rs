@@ -33,10 +33,12 @@ pub fn strategies(known: &Knowledge) -> [Vec<Box<dyn Strategy>>; 2] {
         }
     }
     quick.push(Box::new(ProvedLaw));
-    if game.shape() == Shape::List && known.board.is_none() {
-        quick.push(Box::new(FixedLengths::default()));
+    let has_lengths = game.shape() == Shape::List && known.board.is_none();
+    slow.push(Box::new(LawSearch(if computes || has_lengths { LAW_BEFORE_COMPUTING } else { LAW_ALONE })));
+    if has_lengths {
+        quick.push(Box::new(FixedLengths::new(Turn::BeforeAllLengths)));
+        slow.push(Box::new(FixedLengths::new(Turn::AfterAllLengths)));
     }
-    slow.push(Box::new(LawSearch(if computes { LAW_BEFORE_COMPUTING } else { LAW_ALONE })));
     if computes {
         quick.push(Box::new(QuickComputation::default()));
         slow.push(Box::new(LongComputation::default()));
@@ -99,6 +101,10 @@ pub const JUDGING_LENGTH: Allowance = Allowance::millis(50);
 pub const HOPELESS_COMPUTATION: Allowance = Allowance::millis(250);
 /// After a computation was given up, for a position that it may have passed.
 pub const LOOKING_UP: Allowance = Allowance(1.0, Work::nanos(100_000));
+/// With --guess, for a list or text that a conjecture answers. Nearly all of those are far beyond any search.
+pub const BESIDE_A_GUESS: Allowance = Allowance::millis(500);
+/// For the solver of one length of a list, before a law of all lengths is searched for, and after that.
+pub const ONE_LENGTH: [Allowance; 2] = [Allowance(0.4, EXTRA_EFFORT), Allowance::share(0.9)];
 pub const GRUNDY_AS_EXTRA: Allowance = Allowance(0.3, EXTRA_EFFORT);
 
 /// The larger a position, the less likely a computation is to end before a law is found.
@@ -115,6 +121,8 @@ pub fn quick_computation(size: &Int) -> Allowance {
 
 /// They are tried one by one, then found by automata, then tried again, and at last only some are tried.
 pub const FIRST_LISTING: Allowance = Allowance::millis(20);
+/// For all of that, where one move on a list or text is wanted.
+pub const ONE_MOVE: Allowance = Allowance(0.5, Work::millis(100));
 pub const MOVES_BY_AUTOMATA: Allowance = Allowance::share(0.5);
 pub const SECOND_LISTING: Allowance = Allowance(0.5, EXTRA_EFFORT);
 /// Also for the other moves on a board, once one is found. They can cost more than its value did.

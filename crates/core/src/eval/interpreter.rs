@@ -37,6 +37,7 @@ impl<'a, 'budget> Interpreter<'a, 'budget> {
         source: &'a Arc<Source>,
         meter: &'a mut Meter<'budget>,
     ) -> Self {
+        meter.note(position.items() as u64);
         let mut interpreter = Interpreter::new(definitions, source, meter);
         match position {
             Position::Tuple(coordinates) => interpreter.slots.extend(coordinates.iter().map(Value::from)),

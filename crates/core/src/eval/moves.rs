@@ -147,6 +147,8 @@ impl OptionBuffer {
                 let misfit = || fault(format!("a move must lead to {}, but this is {}", self.shape, briefly(&value)));
                 let stored = store(&value, part).and_then(|fits| if fits { Ok(()) } else { misfit() });
                 stored.map_err(|halt| interpreter.locate(halt, expr.span))?;
+                // Whoever takes the option copies, packs or hashes it too.
+                interpreter.meter().note(2 * part.items() as u64);
             }
         }
         self.negative |= part.parts().iter().flat_map(Position::numbers).any(Int::negative);

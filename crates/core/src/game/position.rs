@@ -142,6 +142,23 @@ impl Position {
         self.numbers().iter().filter_map(|number| number.try_into().ok())
     }
 
+    /// The bits of its numbers, and its letters: about the logarithm of how many positions are no larger.
+    pub fn weight(&self) -> usize {
+        match self {
+            Position::Text(text) => text.len(),
+            Position::Mixed(parts) => parts.iter().map(Position::weight).sum(),
+            _ => self.numbers().iter().map(|number| number.bits().max(1)).sum(),
+        }
+    }
+
+    /// How many items its list or text has, if it holds one. A letter counts by its bytes.
+    pub fn items(&self) -> usize {
+        match self.row() {
+            Some(Position::Text(text)) => text.len(),
+            row => row.map_or(0, |list| list.numbers().len()),
+        }
+    }
+
     /// The sum of the numbers, or the length of a text.
     pub fn size(&self) -> Int {
         match self {

@@ -55,10 +55,12 @@ impl Strategy for QuickComputation {
     }
 }
 
-/// The last try at an exact value. It gets the same budget with a conjecture as without one.
+/// The last try at an exact value. Except for lists and texts, it gets the same budget with a conjecture as without one.
 #[derive(Default)]
 pub struct LongComputation {
     given_up: [Option<GivenUp>; 2],
+    /// The same for lists and texts, whose play is wide rather than long: a weight, the work allowed, and the limit met.
+    too_heavy: [Option<(usize, Work, Stop)>; 2],
 }
 
 /// A computation that came to nothing, so that a batch need not repeat it for each line.
@@ -76,6 +78,17 @@ impl Strategy for LongComputation {
         let (left, given_up) = (budget.left().unwrap_or(Work::ENDLESS), &mut self.given_up[query.measure as usize]);
         let is_judged = position.size().bits() > policy::JUDGED_BITS;
         let length = is_judged.then(|| length_of_play(&*known.game.rules, position, budget)).flatten();
+        let weight = position.row().map(|_| position.weight());
+        let too_heavy = &mut self.too_heavy[query.measure as usize];
+        // Beside a conjecture, less is lost by giving up.
+        let slack = if query.conjecture.is_some() { 2 } else { 1 };
+        if let Some((weight, (least, before, stop))) = weight.zip(*too_heavy)
+            && weight * slack >= least
+            && left / 2 <= before
+        {
+            query.stop = Some(stop);
+            return Ok(attempt(known.computed(position, query.measure, &policy::JUDGING_LENGTH.of(budget)))?.ok());
+        }
         if let Some((given_up, length)) = given_up.as_ref().zip(length.as_ref())
             && length * 4 >= given_up.length
             && left / 2 <= given_up.allowed
@@ -91,10 +104,15 @@ impl Strategy for LongComputation {
         if let Some(law) = query.conjecture.as_ref().filter(|_| !is_hopeless) {
             budget.notify(|| format!("a conjecture says that {}; the exact computation goes on", law.text()));
         }
-        let allowed = if is_hopeless { policy::HOPELESS_COMPUTATION.of(budget) } else { budget.clone() };
+        let allowed = match query.conjecture {
+            _ if is_hopeless => policy::HOPELESS_COMPUTATION.of(budget),
+            Some(_) if weight.is_some() && known.options.guess => policy::BESIDE_A_GUESS.of(budget),
+            _ => budget.clone(),
+        };
         let found = attempt(known.computed(position, query.measure, &allowed))?;
         if let Err(stop) = found {
             query.stop = Some(stop);
+            *too_heavy = weight.filter(|_| !is_hopeless).map(|weight| (weight, left, stop)).or(*too_heavy);
             *given_up = length.map(|length| GivenUp { length, allowed: left, stop }).or(given_up.take());
         }
         Ok(found.ok())

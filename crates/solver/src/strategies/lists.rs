@@ -3,14 +3,15 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use sprague_core::budget::Budget;
+use sprague_core::budget::{Budget, Stop, Work};
 use sprague_core::formula::{Specialisation, specialised};
 use sprague_core::game::{Game, Moves, Position};
+use sprague_proof::law::Evidence;
 
 use super::{Query, Strategy, laws};
 use crate::finding::{Finding, MoveQuery};
 use crate::knowledge::Knowledge;
-use crate::{Answer, Failure, Solver};
+use crate::{Answer, Failure, Solver, policy};
 
 /// A list game as a game on tuples of this length. Its moves must plainly keep the length.
 pub fn with_length(game: &Game, length: usize, budget: &Budget) -> Option<Game> {
@@ -18,13 +19,26 @@ pub fn with_length(game: &Game, length: usize, budget: &Budget) -> Option<Game> 
     Some(Game { rules: Arc::new(rules), ..game.clone() })
 }
 
-#[derive(Default)]
+/// A law of all lengths serves a whole batch, so each length gets only a brief turn before the search for that.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Turn {
+    BeforeAllLengths,
+    AfterAllLengths,
+}
+
 pub struct FixedLengths {
+    turn: Turn,
+    /// For each measure, the least length at which a turn brought nothing sure, and the work that it was allowed.
+    failed: [Option<(usize, Work)>; 2],
     /// `None` where the rules cannot be rewritten.
     solvers: BTreeMap<usize, Option<Solver>>,
 }
 
 impl FixedLengths {
+    pub fn new(turn: Turn) -> Self {
+        FixedLengths { turn, failed: [None; 2], solvers: BTreeMap::new() }
+    }
+
     /// The solver for the list's length, and the same numbers as a tuple.
     fn solver(&mut self, known: &Knowledge, list: &Position, budget: &Budget) -> Option<(&mut Solver, Position)> {
         let solver = self.solvers.entry(list.numbers().len()).or_insert_with_key(|&length| {
@@ -36,8 +50,32 @@ impl FixedLengths {
 
 impl Strategy for FixedLengths {
     fn value(&mut self, known: &mut Knowledge, query: &mut Query) -> Answer<Finding> {
+        let (length, is_last) = (query.position.items(), self.turn == Turn::AfterAllLengths);
+        if known.options.guess && query.conjecture.is_some() {
+            return Ok(None);
+        }
+        let mut budget = policy::ONE_LENGTH[self.turn as usize].of(&query.patience);
+        let (allowed, failed) = (budget.left().unwrap_or(Work::ENDLESS), self.failed[query.measure as usize]);
+        let has_failed = failed.is_some_and(|(least, before)| length >= least && allowed / 2 <= before);
+        if has_failed && !is_last {
+            return Ok(None);
+        } else if has_failed && query.conjecture.is_some() {
+            budget = policy::HOPELESS_COMPUTATION.of(&budget);
+        }
         let Some((solver, tuple)) = self.solver(known, query.position, query.budget) else { return Ok(None) };
-        solver.value(&tuple, query.measure, query.budget).map(Some)
+        let guessed = match solver.value(&tuple, query.measure, &budget) {
+            Ok(found) if found.evidence() != Evidence::Conjectured => return Ok(Some(found)),
+            Ok(guessed) => Some(guessed),
+            Err(Failure::Undecided(it)) if !matches!(it.stop, Some(Stop::Interrupted | Stop::Endless)) => {
+                if is_last && query.conjecture.is_none() {
+                    return Err(it.into());
+                }
+                None
+            }
+            Err(failure) => return Err(failure),
+        };
+        self.failed[query.measure as usize] = if has_failed { failed } else { Some((length, allowed)) };
+        Ok(guessed.filter(|_| is_last))
     }
 
     fn grundy_if_quick(&mut self, known: &mut Knowledge, query: &mut Query) -> Answer<Finding> {

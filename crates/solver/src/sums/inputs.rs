@@ -1,7 +1,7 @@
 //! Sums of inputs: by the positions that they stand for, and failing that by a law of the inputs themselves.
 
 use sprague_core::budget::{Budget, Stop};
-use sprague_core::game::{Game, Int, IntExt, Position};
+use sprague_core::game::{Game, Int};
 use sprague_proof::law::Measure;
 
 use super::{Component, Solution, SumSolver, Wanted};
@@ -28,15 +28,6 @@ impl Starts {
     }
 }
 
-/// About the logarithm of the number of positions that play can reach.
-fn weight(sum: &[Component]) -> usize {
-    let of_part = |part: &Position| match part {
-        Position::Text(text) => text.len(),
-        _ => part.numbers().iter().map(|number| number.bits().max(1)).sum(),
-    };
-    sum.iter().flat_map(|component| component.position.parts()).map(of_part).sum()
-}
-
 impl SumSolver {
     pub(super) fn of_inputs(
         &mut self,
@@ -49,7 +40,7 @@ impl SumSolver {
             let parts = self.starts.games[game].started(position, budget)?;
             played.extend(parts.into_iter().map(|position| Component { game, position }));
         }
-        let (options, weight) = (self.solvers[0].options(), weight(&played));
+        let (options, weight) = (self.solvers[0].options(), played.iter().map(|it| it.position.weight()).sum());
         let by_play = |this: &mut Self, budget: &Budget| {
             let solution = this.of_positions(&played, wanted, budget)?;
             Ok(Solution { played: Some(played.clone()), ..solution })
