@@ -26,8 +26,8 @@ pub struct Solution {
     pub checked_to: Option<u64>,
     /// The components of the sum as they were read, or as a `start` makes them. The moves refer to these.
     pub components: Vec<Position>,
-    /// The first few, by component and then by what they leave. A win has one, unless the game is over, or it
-    /// follows from a law of inputs alone.
+    /// The first few, by component and then by what they leave. A win has one, unless the game is over, the win
+    /// follows from a law of inputs alone, or a list or text has too many moves to try.
     pub winning_moves: Vec<Move>,
     /// `None` where counting them is out of reach.
     pub winning_move_count: Option<Int>,

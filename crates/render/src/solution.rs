@@ -115,6 +115,7 @@ impl SolvedSum<'_> {
             None if moves.is_empty() && self.solution.played.is_none() && self.games.iter().any(Game::has_start) => {
                 return "No winning move is known, since the law speaks only of inputs.\n".to_owned();
             }
+            None if moves.is_empty() => return "The winning moves were not counted, and none is listed.\n".to_owned(),
             None => "The winning moves were not counted; they include".to_owned(),
         };
         let lines = moves.iter().map(|found| format!("  {}\n", self.move_text(found)));

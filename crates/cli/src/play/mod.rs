@@ -10,7 +10,7 @@ mod typed;
 pub use referee::Sample;
 
 use sprague_core::budget::{Budget, Stop};
-use sprague_core::game::{Diagnostic, Game, Halt, Int, Position, Shape, Status};
+use sprague_core::game::{Diagnostic, Game, Halt, Int, Outcome, Position, Shape, Status};
 use sprague_games::cram::{Cram, Layout};
 use sprague_solver::{Component, Failure, Move, Options, Solution, SumSolver, Undecided, remaining};
 
@@ -128,6 +128,10 @@ impl Match {
             } else {
                 Err(Undecided { stop: None, notes: vec![note] }.into())
             };
+        }
+        if advice.as_ref().is_ok_and(|solution| solution.outcome == Outcome::Win && solution.move_count.is_none()) {
+            let note = "this position wins, but it has too many moves to find the winning one".to_owned();
+            return Err(Undecided { stop: None, notes: vec![note] }.into());
         }
         let mut best: Option<((bool, bool, Int), Move)> = None;
         for component in 0..self.sum.len() {

@@ -2,7 +2,7 @@
 
 use dashu_base::{Abs, UnsignedAbs};
 
-use super::collections::{gather, length, members, offset, rebuilt};
+use super::collections::{gather, length, members, offset, rebuilt, stored};
 use super::combinations::{partitions, subsets, subsets_of_size};
 use super::items::{count, distinct, enumerate, first_index, inversions, mex, multiplicities, sorted};
 use super::number_theory::{digits, divisors, factorization, is_prime, remove_factor, root};
@@ -61,7 +61,7 @@ pub fn apply_builtin(builtin: Builtin, arguments: &[Value], meter: &mut Meter) -
             list(factors.flat_map(|(prime, times)| std::iter::repeat_n(prime.into(), times)).collect())
         }
         Builtin::Sorted | Builtin::Reversed | Builtin::Replace | Builtin::Remove => {
-            let mut items = gather(members(first)?, meter)?;
+            let mut items = stored(first, meter)?;
             match builtin {
                 Builtin::Sorted => items = sorted(items, meter)?,
                 Builtin::Reversed => items.reverse(),

@@ -35,9 +35,17 @@ pub fn gather(items: impl Iterator<Item = Value>, meter: &mut Meter) -> Result<V
     Ok(gathered)
 }
 
+/// The members of any collection, stored.
+pub fn stored(collection: &Value, meter: &mut Meter) -> Result<Vec<Value>, Halt> {
+    match collection.items() {
+        Some(items) => join(items, &[], meter),
+        None => gather(members(collection)?, meter),
+    }
+}
+
 /// In a set, a range stands for its members.
 pub fn collect(kind: Collection, items: Vec<Value>, meter: &mut Meter) -> Result<Value, Halt> {
-    for item in &items {
+    for item in items.iter().filter(|item| item.items().is_some()) {
         check_nesting(item, MAX_NESTING, meter)?;
     }
     Ok(match kind {
@@ -67,7 +75,8 @@ pub fn join<T: Clone>(first: &[T], second: &[T], meter: &mut Meter) -> Result<Ve
     let mut both = Vec::new();
     meter.spend((first.len() + second.len()) as u64)?;
     meter.budget().reserve(&mut both, first.len() + second.len())?;
-    both.extend(first.iter().chain(second).cloned());
+    both.extend_from_slice(first);
+    both.extend_from_slice(second);
     Ok(both)
 }
 

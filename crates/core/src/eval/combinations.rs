@@ -1,6 +1,6 @@
 //! The built-ins that list every way to choose or to divide.
 
-use super::collections::{collect, gather, members};
+use super::collections::{collect, gather, members, stored};
 use crate::budget::{Meter, Stop};
 use crate::game::{Collection, Halt, Int, IntExt, Value};
 
@@ -21,7 +21,7 @@ pub fn subsets(collection: &Value, meter: &mut Meter) -> Result<Value, Halt> {
 
 /// In lexicographic order of the places chosen.
 pub fn subsets_of_size(collection: &Value, size: &Int, meter: &mut Meter) -> Result<Value, Halt> {
-    let (all, mut found) = (gather(members(collection)?, meter)?, Vec::new());
+    let (all, mut found) = (stored(collection, meter)?, Vec::new());
     if let Some(size) = size.to_usize().filter(|&size| size <= all.len()) {
         let mut places: Vec<usize> = (0..size).collect();
         loop {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::collections::{briefly, collect, gather, members, rebuilt};
+use super::collections::{briefly, collect, gather, members, rebuilt, stored};
 use super::operators::compare;
 use super::{fault, number};
 use crate::budget::Meter;
@@ -59,7 +59,7 @@ pub fn first_index(collection: &Value, wanted: &Value, meter: &mut Meter) -> Res
 }
 
 pub fn mex(collection: &Value, meter: &mut Meter) -> Result<Value, Halt> {
-    let items = gather(members(collection)?, meter)?;
+    let items = stored(collection, meter)?;
     let mut is_present = vec![false; items.len()];
     for item in &items {
         if let Some(mark) = number(item)?.to_usize().and_then(|at| is_present.get_mut(at)) {
@@ -70,7 +70,7 @@ pub fn mex(collection: &Value, meter: &mut Meter) -> Result<Value, Halt> {
 }
 
 pub fn distinct(collection: &Value, meter: &mut Meter) -> Result<Value, Halt> {
-    let items = gather(members(collection)?, meter)?;
+    let items = stored(collection, meter)?;
     let mut is_first = vec![false; items.len()];
     ranked(&items, meter)?.chunk_by(|&a, &b| items[a] == items[b]).for_each(|equals| is_first[equals[0]] = true);
     rebuilt(
@@ -86,13 +86,13 @@ pub fn enumerate(collection: &Value, meter: &mut Meter) -> Result<Value, Halt> {
 }
 
 pub fn multiplicities(collection: &Value, meter: &mut Meter) -> Result<Value, Halt> {
-    let items = sorted(gather(members(collection)?, meter)?, meter)?;
+    let items = sorted(stored(collection, meter)?, meter)?;
     Ok(Value::list(items.chunk_by(|a, b| a == b).map(|equals| small(equals.len())).collect()))
 }
 
 /// From the largest item down, a Fenwick tree counts the larger ones to its left.
 pub fn inversions(collection: &Value, meter: &mut Meter) -> Result<Value, Halt> {
-    let items = gather(members(collection)?, meter)?;
+    let items = stored(collection, meter)?;
     let (mut tree, mut found) = (vec![0i64; items.len() + 1], 0);
     charge_sort(items.len(), meter)?;
     for place in ranked(&items, meter)?.into_iter().rev() {

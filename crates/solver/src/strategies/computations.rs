@@ -46,7 +46,11 @@ impl Strategy for QuickComputation {
         if too_large.as_ref().is_some_and(|too_large| size >= *too_large) {
             return Ok(None);
         }
-        let allowed = policy::quick_computation(&size).of(&query.patience);
+        let mut allowed = policy::quick_computation(&size).of(&query.patience);
+        // The sum of a list says little of how many positions lie below it.
+        if too_large.is_some() && query.position.row().is_some() {
+            allowed = policy::JUDGING_LENGTH.of(&allowed);
+        }
         let found = attempt(known.computed(query.position, query.measure, &allowed))?.ok();
         if found.is_none() {
             *too_large = Some(size);

@@ -109,7 +109,10 @@ impl SumSolver {
         }
         let solution = self.by_first_theory(sum, wanted, budget)?;
         let may_be_over = self.misere && solution.move_count == Some(Int::ZERO);
-        if solution.outcome == Outcome::Win && solution.moves.is_empty() && wanted.moves > 0 && !may_be_over {
+        // A list may have far more moves than can be tried.
+        let is_excused =
+            may_be_over || solution.move_count.is_none() && sum.iter().any(|it| it.position.row().is_some());
+        if solution.outcome == Outcome::Win && solution.moves.is_empty() && wanted.moves > 0 && !is_excused {
             let note = format!(
                 "a law that is {} says that this position wins, but no winning move was found",
                 solution.evidence
