@@ -23,7 +23,9 @@ if TYPE_CHECKING:
 # Of a pickled game.
 _STATE_VERSION = 2
 
-Given: TypeAlias = SupportsIndex | Sequence[SupportsIndex] | str | tuple[SupportsIndex | Sequence[SupportsIndex] | str, ...]
+Given: TypeAlias = (
+    SupportsIndex | Sequence[SupportsIndex] | str | tuple[SupportsIndex | Sequence[SupportsIndex] | str, ...]
+)
 _Answer = TypeVar("_Answer")
 
 
@@ -173,7 +175,9 @@ class Game:
         [[], [0], [0, 1], [1, 0]]
         """
         rows = (None if length is None else count("length", length), letters)
-        found = self._compiled("" if letters else []).table_of_lists((start, to), rows, bool(outcomes), checked(options))
+        found = self._compiled("" if letters else []).table_of_lists(
+            (start, to), rows, bool(outcomes), checked(options)
+        )
         return _answered(found, lambda found: (found["positions"], table_of(found)))
 
     def analyze(self, *, outcomes: bool = False, **options: Unpack[Options]) -> Analysis:
