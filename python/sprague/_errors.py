@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from ._answers import Count, Program, Solution
+    from ._answers import Count, Position, Program, Solution
     from ._table import Table
 
 
@@ -20,5 +20,5 @@ class InputError(SpragueError, ValueError):
 class UndecidedError(SpragueError):
     """Nothing is computed or proved within the limits. A larger `effort`, `time_limit` or `memory_limit` may help."""
 
-    conjecture: Solution | Table | Count | Program | None = None
+    conjecture: Solution | Table | Count | Program | tuple[list[Position], Table] | None = None
     """The answer that `guess=True` would give, if there is one."""

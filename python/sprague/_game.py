@@ -26,7 +26,7 @@ _STATE_VERSION = 2
 Given: TypeAlias = (
     SupportsIndex | Sequence[SupportsIndex] | str | tuple[SupportsIndex | Sequence[SupportsIndex] | str, ...]
 )
-_Answer = TypeVar("_Answer")
+_Answer = TypeVar("_Answer", Solution, Table, Count, Program, tuple[list[Position], Table])
 
 
 def _answered(found: dict[str, Any], answer_of: Callable[[dict[str, Any]], _Answer]) -> _Answer:
@@ -134,7 +134,8 @@ class Game:
         """Who wins the sum of these positions, its Grundy value, and at most `moves` winning moves.
 
         A position is an int, a tuple, a list, or a str: a text, a vertex's label, or a board such as "5x7".
-        Numbers beside a list or text make a tuple, as in `(0, [1, 2])`. In Chomp, a tuple or a list holds the lengths of the rows.
+        Numbers beside a list or text make a tuple, as in `(0, [1, 2])`. In Chomp, a tuple or a list holds the
+        lengths of the rows.
 
         >>> Game("wythoff").solve((4, 10)).winning_moves
         [Move(component=0, to=[(4, 7)])]

@@ -3,14 +3,14 @@
 use std::io::Cursor;
 
 use sprague_core::budget::Budget;
-use sprague_core::game::{Source, Status};
+use sprague_core::game::{Outcome, Source, Status};
 use sprague_core::syntax::decode;
 use sprague_core::table::Values;
 use sprague_games::code_rules;
 use sprague_kernels::heap::Checkpoint;
 use sprague_proof::certificate::{Certificate, Checked, check};
 use sprague_proof::law::Measure;
-use sprague_solver::Method;
+use sprague_solver::{Component, Method, Options, Solver};
 
 use super::{brief_budget, game_of, shown, small_positions, solver};
 
@@ -24,10 +24,12 @@ pub fn certificate(bytes: &[u8]) {
         laws.iter().flat_map(|law| small_positions(game.shape()).into_iter().map(move |at| (law, at)))
     {
         if let Ok(Status::Open | Status::End) = game.rules.status(&position, &mut budget.meter())
-            && let Ok(truth) = brute.value(&position, law.measure(), &budget)
+            && let Ok(truth) = brute.solve(&[Component { game: 0, position: position.clone() }], 1, &budget)
             && let Ok(claimed) = law.value(&position, &mut budget.meter())
         {
-            assert_eq!(claimed, truth.value, "at {position}");
+            assert_eq!(claimed.is_zero(), truth.outcome == Outcome::Lose, "at {position}");
+            let grundy = truth.grundy.filter(|_| law.measure() == Measure::Grundy);
+            assert!(grundy.is_none_or(|(value, _)| value == claimed), "at {position}");
         }
     }
 }
@@ -38,7 +40,7 @@ pub fn checkpoint(bytes: &[u8]) {
     let (unlimited, mut file) = (Budget::unlimited(), bytes.to_vec());
     for (code, measure) in [("0.6", Measure::Grundy), ("0.3033", Measure::Grundy), ("0.(3003)", Measure::Outcome)] {
         let Some(game) = shown(game_of(Source::new(code, code_rules(code).unwrap()))) else { return };
-        let mut solver = solver(&game, Method::Auto);
+        let mut solver = Solver::new(game, Options::default(), &unlimited);
         let Ok(mut table) = solver.saved_table(measure, &unlimited) else { return };
         if let Ok((mut checkpoint, mut values)) = Checkpoint::open(Cursor::new(&mut file), &table.identity, &unlimited)
         {

@@ -49,7 +49,7 @@ impl Translator<'_> {
                 Subsets | Partitions | NimSum | BitOr | BitAnd | Mex | Count | Index | Distinct | Enumerate
                 | Inversions | Multiplicities,
                 _,
-            ) => unsupported(&format!("`{}`", builtin.name())),
+            ) => unsupported(format!("`{}`", builtin.name())),
             _ => {
                 let numbers = arguments.iter().map(|argument| self.number(argument)).collect::<Translated<Vec<_>>>()?;
                 if builtin == IsPrime && !numbers[0].bounds.fits(63) {
