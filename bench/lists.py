@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Count the contest games on lists and texts for which sprague finds the right law.
 
     python bench/lists.py target/release/sprague [NAME]
@@ -11,7 +12,7 @@ import random
 import subprocess
 import sys
 
-from lists_games import HELD_OUT, TUNED, Game
+from lists_games import FIRST, SECOND, Game
 
 DRAWS = 20_000
 KEPT_OF_EACH_OUTCOME = 150
@@ -51,9 +52,9 @@ def verdict(program: str, game: Game) -> tuple[str, str]:
     """Whether the law is right, wrong or missing, and its text."""
 
     def run(*arguments: str, lines: str = "") -> str:
-        return subprocess.run([program, *arguments, "--json"], input=lines, capture_output=True, text=True).stdout
+        return subprocess.run([program, *arguments], input=lines, capture_output=True, text=True, check=False).stdout
 
-    law = json.loads(run("analyze", game.rules, "--outcomes") or "{}").get("outcome_law")
+    law = json.loads(run("analyze", game.rules, "--outcomes", "--json") or "{}").get("outcome_law")
     if not law:
         return "none", ""
     expected = inputs(game)
@@ -64,7 +65,7 @@ def verdict(program: str, game: Game) -> tuple[str, str]:
 
 def main() -> None:
     program, wanted = sys.argv[1], "".join(sys.argv[2:])
-    for title, games in [("tuned", TUNED), ("held out", HELD_OUT)]:
+    for title, games in [("first set", FIRST), ("second set", SECOND)]:
         verdicts = []
         for game in (game for game in games if wanted in game.name):
             word, law = verdict(program, game)

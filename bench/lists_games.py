@@ -93,7 +93,7 @@ def prime_factors(number: int) -> int:
 
 
 # The guesser's grammar was tuned after a first run on these.
-TUNED = [
+FIRST = [
     Game(
         "CSES 1099 Stair Game",
         "xs: list -> replace(replace(xs, i, xs[i] - k), i - 1, xs[i-1] + k) for i in 1..len(xs)-1 for k in 1..xs[i]",
@@ -235,8 +235,8 @@ TUNED = [
     ),
 ]
 
-# It was never tuned to these.
-HELD_OUT = [
+# The grammar was not tuned to these.
+SECOND = [
     Game(
         "AtCoder ARC148D mod M Game, with M = 4",
         "param M = 4; start xs: list -> (0, 0, xs) if len(xs) > 0 and len(xs) % 2 == 0 and max(xs) < M; "

@@ -28,6 +28,8 @@ pub enum Aggregate {
     Leading(Check),
     /// At how many places so many items in a row pass.
     Streaks(Check, i64),
+    /// At how many places an item passes the first check, and the next item the second.
+    Turns(Check, Check),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,7 +72,11 @@ fn gcd(mut a: i64, mut b: i64) -> i64 {
 impl Aggregate {
     pub fn suits(self, view: Sure) -> bool {
         match self {
-            Aggregate::Count(check) | Aggregate::Leading(check) | Aggregate::Streaks(check, _) => view.suits(check),
+            Aggregate::Turns(_, next) if !view.suits(next) => false,
+            Aggregate::Count(check)
+            | Aggregate::Leading(check)
+            | Aggregate::Streaks(check, _)
+            | Aggregate::Turns(check, _) => view.suits(check),
             _ if view.is_marks => self == Aggregate::Sum,
             Aggregate::Length | Aggregate::Inversions => true,
             Aggregate::Item(pick) | Aggregate::CountOf(pick) | Aggregate::PlaceOf(pick) => {
@@ -109,6 +115,13 @@ impl Aggregate {
             Aggregate::Count(check) => {
                 let operand = check.operand.value(example);
                 each.filter(|&item| check.holds(item, operand)).count() as i64
+            }
+            Aggregate::Turns(first, next) => {
+                let operands = [first, next].map(|check| check.operand.value(example));
+                items
+                    .windows(2)
+                    .filter(|pair| first.holds(pair[0], operands[0]) && next.holds(pair[1], operands[1]))
+                    .count() as i64
             }
             Aggregate::Streaks(check, width) => {
                 let (operand, mut run) = (check.operand.value(example), 0);

@@ -4,22 +4,47 @@ use sprague_core::game::Comparison;
 
 use super::Example;
 
+/// Sets of letters hold only the 64 code points from this one on, which include the Latin letters.
+const FIRST_LETTER: u32 = 64;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operand {
     Number(i64),
     Letter(char),
+    /// For `in`. Bit 0 stands for the code point [`FIRST_LETTER`].
+    Letters(u64),
     /// One of the numbers beside the row, by its place among them.
     Beside(usize),
     /// Of the whole row.
     Length,
 }
 
+#[inline(always)]
+fn bit_of(code: i64) -> Option<u64> {
+    1u64.checked_shl(u32::try_from(code).ok()?.checked_sub(FIRST_LETTER)?)
+}
+
 impl Operand {
+    pub fn among(letters: &[char]) -> Option<Self> {
+        letters.iter().try_fold(0, |set, &letter| Some(set | bit_of(letter as i64)?)).map(Operand::Letters)
+    }
+
+    /// Empty for a number.
+    pub fn letters(self) -> String {
+        match self {
+            Operand::Letter(letter) => letter.into(),
+            Operand::Letters(set) => {
+                (0..64).filter(|bit| set >> bit & 1 == 1).filter_map(|bit| char::from_u32(FIRST_LETTER + bit)).collect()
+            }
+            _ => String::new(),
+        }
+    }
     #[inline]
     pub fn value(self, example: &Example) -> i64 {
         match self {
             Operand::Number(number) => number,
             Operand::Letter(letter) => u32::from(letter).into(),
+            Operand::Letters(set) => set.cast_signed(),
             Operand::Beside(at) => example.beside[at],
             Operand::Length => example.row.len() as i64,
         }
@@ -37,8 +62,11 @@ pub struct Check {
 #[inline(always)]
 pub fn compares(sign: Comparison, left: i64, right: i64) -> bool {
     match sign {
-        Comparison::Equal | Comparison::In => left == right,
-        Comparison::NotEqual | Comparison::NotIn => left != right,
+        Comparison::Equal => left == right,
+        Comparison::NotEqual => left != right,
+        Comparison::In | Comparison::NotIn => {
+            bit_of(left).is_some_and(|bit| right.cast_unsigned() & bit != 0) == (sign == Comparison::In)
+        }
         Comparison::Less => left < right,
         Comparison::AtMost => left <= right,
         Comparison::Greater => left > right,
@@ -89,8 +117,10 @@ impl Check {
             return Check::leaves(1 - rest, 2);
         }
         let sign = match self.sign {
-            Equal | In => NotEqual,
-            NotEqual | NotIn => Equal,
+            Equal => NotEqual,
+            NotEqual => Equal,
+            In => NotIn,
+            NotIn => In,
             Less => AtLeast,
             AtMost => Greater,
             Greater => AtMost,

@@ -3,7 +3,7 @@
 //! A cost is a length of description, in tenths of a bit: ten more make a part half as likely. What the rules mention
 //! is cheap, and so are the plain aggregates, which a proof can handle.
 
-use sprague_core::game::Comparison::{AtLeast, AtMost, Equal, Greater, Less, NotEqual};
+use sprague_core::game::Comparison::{AtLeast, AtMost, Equal, Greater, In, Less, NotEqual, NotIn};
 
 use super::Vocabulary;
 use super::aggregate::{Aggregate, Pick};
@@ -18,7 +18,8 @@ const LARGEST_SPELLED_MODULUS: i64 = 6;
 const MOST_HINTS: usize = 6;
 pub const BESIDE: Cost = 18;
 /// What can be made of a feature that is never negative.
-pub const OUTER_MAPS: [(Map, Cost); 3] = [(Map::Popcount, 50), (Map::TrailingZeros(2), 50), (Map::BitLength, 54)];
+pub const OUTER_MAPS: [(Map, Cost); 4] =
+    [(Map::Quotient(2), 38), (Map::Popcount, 50), (Map::TrailingZeros(2), 50), (Map::BitLength, 54)];
 
 pub struct Part<T> {
     pub part: T,
@@ -77,10 +78,14 @@ impl Grammar {
             let check = move |&letter| (Check { modulus: None, sign, operand: Operand::Letter(letter) }, 10);
             vocabulary.letters.iter().map(check).collect::<Family<Check>>()
         };
+        let groups = |sign| {
+            let operands = vocabulary.groups.iter().filter_map(|group| Operand::among(group));
+            operands.map(|operand| (Check { modulus: None, sign, operand }, 12)).collect::<Family<Check>>()
+        };
         let beside = vocabulary.coordinates.len() - 1;
         let mut of_items = checks_of_items(&bounds, &moduli, beside);
         if vocabulary.is_text {
-            of_items.extend([letters(Equal), letters(NotEqual)]);
+            of_items.extend([letters(Equal), letters(NotEqual), groups(In), groups(NotIn)]);
         }
         Grammar {
             is_text: vocabulary.is_text,
@@ -89,7 +94,7 @@ impl Grammar {
             aggregates: listed(aggregates(&of_items)),
             combinations: listed(vec![combinations()]),
             checks_of_numbers: listed(vec![checks_of_terms(&bounds, &moduli)]),
-            checks_of_letters: listed(vec![letters(Equal)]),
+            checks_of_letters: listed(vec![letters(Equal), groups(In)]),
             moduli,
         }
     }
@@ -108,6 +113,13 @@ fn checks_of_items(bounds: &[(i64, Cost)], moduli: &[(i64, Cost)], beside: usize
     families.push(vec![(Check::is(Less, 0), 28)]);
     families.push(vec![(Check::leaves(1, 2), 12), (Check::leaves(0, 2), 17)]);
     families.extend(moduli.iter().filter(|it| it.0 > 2).map(|&(modulus, cost)| remainders(modulus, cost + 14)));
+    families.push(
+        moduli
+            .iter()
+            .filter(|it| it.0 > 2)
+            .map(|&(modulus, cost)| (Check::leaves(0, modulus).negated(), cost + 18))
+            .collect(),
+    );
     let operands = (0..beside).map(|at| (Operand::Beside(at), 22)).chain([(Operand::Length, 48)]);
     families.extend(operands.map(|(operand, cost)| {
         [Equal, Greater, AtLeast, Less, AtMost].map(|sign| (Check { modulus: None, sign, operand }, cost)).into()
@@ -164,6 +176,10 @@ fn aggregates(checks: &[Family<Check>]) -> Vec<Family<Aggregate>> {
     ]);
     families.extend(derived(checks, 24, Count));
     families.extend(derived(checks, 38, Leading));
+    for family in checks.iter().filter(|family| family.iter().all(|it| it.0.sign == Equal)) {
+        let pairs = family.iter().flat_map(|a| family.iter().filter(move |b| a != *b).map(move |b| (a, b)));
+        families.push(pairs.map(|(first, next)| (Turns(first.0, next.0), 44 + first.1 + next.1)).collect());
+    }
     families
         .extend([2, 3].into_iter().flat_map(|width| derived(checks, 44 + 8 * width as Cost, |it| Streaks(it, width))));
     families
@@ -181,7 +197,7 @@ fn steps(
         (vec![Sorted], 30),
         (vec![Reversed], 30),
         (vec![Multiplicities], 32),
-        (vec![Distinct], 36),
+        (vec![Distinct], 31),
         (vec![Sorted, Distinct], 44),
         (vec![Sorted, Reversed], 46),
         (vec![Padded], 40),

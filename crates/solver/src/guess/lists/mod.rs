@@ -81,6 +81,8 @@ pub struct Vocabulary {
     pub is_text: bool,
     pub numbers: Vec<i64>,
     pub letters: Vec<char>,
+    /// The texts and sets of several letters.
+    pub groups: Vec<Vec<char>>,
 }
 
 /// How dear an atom may be, and a whole formula, in tenths of a bit.

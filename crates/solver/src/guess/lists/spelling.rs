@@ -30,7 +30,7 @@ impl Vocabulary {
         match tree {
             Tree::Number(number) => (*number).into(),
             Tree::Term(term) => self.term(term),
-            Tree::Remainder(term, modulus) => self.term(term) % *modulus,
+            Tree::Remainder(term, offset, modulus) => self.term(term).plus(*offset) % *modulus,
             Tree::Xor(pair) => self.tree(&pair[0]).binary(Operator::Xor, self.tree(&pair[1])),
             Tree::Truth(true) => Expr::all([]),
             Tree::Truth(false) => Expr::any([]),
@@ -126,7 +126,10 @@ impl Vocabulary {
                 Expr::call(Builtin::Count, [list, self.operand(operand)])
             }
             Aggregate::Count(check) => call(Builtin::Sum, self.passing(steps, check)),
-            Aggregate::Streaks(check, width) => call(Builtin::Sum, self.streaks(self.view(steps), check, width)),
+            Aggregate::Streaks(check, width) => {
+                call(Builtin::Sum, self.streaks(self.view(steps), &vec![check; width as usize]))
+            }
+            Aggregate::Turns(first, next) => call(Builtin::Sum, self.streaks(self.view(steps), &[first, next])),
             Aggregate::Leading(check) => Expr::call(Builtin::Index, [self.passing(steps, check) + only(0), 0.into()]),
         }
     }

@@ -94,7 +94,9 @@ impl Vocabulary {
     pub(super) fn operand(&self, operand: Operand) -> Expr {
         match operand {
             Operand::Number(number) => number.into(),
-            Operand::Letter(letter) => ExprKind::Constant(Value::text([letter])).into(),
+            Operand::Letter(_) | Operand::Letters(_) => {
+                ExprKind::Constant(Value::text(operand.letters().chars())).into()
+            }
             Operand::Beside(at) => Expr::slot(self.slot_beside(at)),
             Operand::Length => length(&Expr::slot(self.row)),
         }
@@ -223,12 +225,12 @@ impl Vocabulary {
         })
     }
 
-    /// For each place, whether so many items from there on pass.
-    pub(super) fn streaks(&self, list: List, check: Check, width: i64) -> Expr {
+    /// For each place, whether the items from there on pass these checks in turn.
+    pub(super) fn streaks(&self, list: List, checks: &[Check]) -> Expr {
         let (mut stream, name) = self.named(list);
-        let at = stream.count(length(&name), width - 1);
-        let passes = |offset| self.checked(name.clone().item(at.clone().plus(offset)), check);
-        stream.map(|_| Expr::all((0..width).map(passes))).whole()
+        let at = stream.count(length(&name), checks.len() as i64 - 1);
+        let passes = |(offset, &check): (usize, _)| self.checked(name.clone().item(at.clone().plus(offset)), check);
+        stream.map(|_| Expr::all(checks.iter().enumerate().map(passes))).whole()
     }
 
     pub(super) fn mapped(&self, item: Expr, map: Map) -> Expr {

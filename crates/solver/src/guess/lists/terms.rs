@@ -60,6 +60,19 @@ impl View {
         self.ends.windows(2).map(|ends| &self.items[ends[0]..ends[1]])
     }
 
+    /// One gap is said more plainly by two items, and the length of a view that keeps items by their places by the row's.
+    fn is_plain(&self, aggregate: Aggregate) -> bool {
+        use Step::*;
+        let mut steps = self.steps.iter();
+        match aggregate {
+            Aggregate::Item(Pick::At(_)) => !steps.any(|step| matches!(step, Neighbours(_) | Mirrored(_))),
+            Aggregate::Length => {
+                steps.next_back().is_none_or(|step| matches!(step, Distinct | Multiplicities | Boundaries | Keep(_)))
+            }
+            _ => true,
+        }
+    }
+
     /// In steps of a meter, for one pass.
     fn work(&self) -> u64 {
         (self.ends.len() + self.items.len() / 5) as u64
@@ -147,10 +160,7 @@ impl Lister<'_, '_> {
             return Ok(false);
         }
         let affordable = grammar.aggregates.iter().take_while(|it| view.cost + it.cost <= most);
-        // One gap is said more plainly as a difference of two items.
-        let is_of_pairs = view.steps.iter().any(|step| matches!(step, Step::Neighbours(_) | Step::Mirrored(_)));
-        let is_plain = |aggregate| !is_of_pairs || !matches!(aggregate, Aggregate::Item(Pick::At(_)));
-        for aggregate in affordable.filter(|it| it.part.suits(view.sure) && is_plain(it.part)) {
+        for aggregate in affordable.filter(|it| it.part.suits(view.sure) && view.is_plain(it.part)) {
             meter.spend(view.work() * if aggregate.part == Aggregate::Inversions { 4 } else { 1 })?;
             let mut values = Vec::with_capacity(examples.len());
             values.extend(view.rows().zip(examples).map(|(row, example)| aggregate.part.of(row, example).unwrap_or(0)));

@@ -30,8 +30,8 @@ fn feature(grammar: &Grammar, rng: &mut Rng) -> Feature {
         {
             let feature = Feature::Of(steps.into(), aggregate);
             return match rng.usize(..20) {
-                3 => Feature::Beside(0),
-                at @ ..3 if view.unwrap().is_natural && aggregate != Aggregate::BitAnd => {
+                4 => Feature::Beside(0),
+                at @ ..4 if view.unwrap().is_natural && aggregate != Aggregate::BitAnd => {
                     Feature::Mapped(feature.into(), OUTER_MAPS[at].0)
                 }
                 _ => feature,
@@ -70,10 +70,20 @@ fn a_tree_agrees_with_its_printed_formula_and_only_a_short_row_has_a_fault() {
         let (is_text, row) = (round % 4 == 0, round % 3 % 2);
         // The names are those that comprehensions like to bind.
         let coordinates = vec!["x".to_owned(), "i".to_owned()];
-        let vocabulary = Vocabulary { coordinates, row, is_text, numbers: vec![3, 5], letters: vec!['a', 'c'] };
+        let vocabulary = Vocabulary {
+            coordinates,
+            row,
+            is_text,
+            numbers: vec![3, 5],
+            letters: vec!['a', 'c'],
+            groups: vec![vec!['b', 'e']],
+        };
         let grammar = &Grammar::new(&vocabulary);
         let tree = match rng.u8(..6) {
-            0 => Tree::Xor(Box::new([Tree::Remainder(term(grammar, rng), 3), Tree::Term(term(grammar, rng))])),
+            0 => Tree::Xor(Box::new([
+                Tree::Remainder(term(grammar, rng), rng.i64(0..3), 3),
+                Tree::Term(term(grammar, rng)),
+            ])),
             1 | 2 => condition(grammar, rng.usize(..3), rng),
             _ => Tree::Term(feature(grammar, rng).into()),
         };

@@ -46,7 +46,8 @@ pub struct Term {
 pub enum Tree {
     Number(i64),
     Term(Term),
-    Remainder(Term, i64),
+    /// Of the term plus the first number, by the second.
+    Remainder(Term, i64, i64),
     Xor(Box<[Tree; 2]>),
     Truth(bool),
     Holds(Term, Check),
@@ -127,7 +128,7 @@ impl Tree {
         Some(match self {
             Tree::Number(number) => *number,
             Tree::Term(term) => term.value(example)?,
-            Tree::Remainder(term, modulus) => term.value(example)?.rem_euclid(*modulus),
+            Tree::Remainder(term, offset, modulus) => (term.value(example)?.rem_euclid(*modulus) + offset) % modulus,
             Tree::Xor(pair) => pair[0].value(example)? ^ pair[1].value(example)?,
             Tree::Truth(holds) => (*holds).into(),
             Tree::Holds(term, check) => check.holds(term.value(example)?, check.operand.value(example)).into(),

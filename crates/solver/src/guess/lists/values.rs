@@ -57,8 +57,8 @@ pub fn cheapest_formula(scope: Scope, wanted: &[i64], bound: Cost, meter: &mut M
             pairs.clear();
             let values = column.values.iter().map(|&value| modulus.map_or(value, |modulus| remainder(value, modulus)));
             pairs.extend(values.zip(wanted.iter().copied()));
-            let tree =
-                modulus.map_or_else(|| Tree::Term(column.term.clone()), |it| Tree::Remainder(column.term.clone(), it));
+            let tree = modulus
+                .map_or_else(|| Tree::Term(column.term.clone()), |it| Tree::Remainder(column.term.clone(), 0, it));
             let (hash, is_right) = (folded(pairs.iter().map(|pair| pair.0)), Bits::of(&pairs, |pair| pair.0 == pair.1));
             if let Some((other_cost, other)) = by_hash.get(&(hash ^ wanted_hash)) {
                 let tree = Tree::Xor(Box::new([other.clone(), tree.clone()]));
@@ -66,6 +66,15 @@ pub fn cheapest_formula(scope: Scope, wanted: &[i64], bound: Cost, meter: &mut M
                 let is_right = Bits::of(&examples, |&(example, &wanted)| tree.value(example) == Some(wanted));
                 meter.spend(30 * wanted.len() as u64)?;
                 candidates.push(Candidate { tree, cost: cost + other_cost + XOR, is_right });
+            }
+            let offset = |&(value, wanted): &(i64, i64)| {
+                modulus.filter(|&it| wanted < it).map(|it| remainder(wanted - value, it))
+            };
+            if let Some((modulus, first @ 1..)) = modulus.zip(offset(&pairs[0]))
+                && pairs.iter().all(|pair| offset(pair) == Some(first))
+            {
+                let tree = Tree::Remainder(column.term.clone(), first, modulus);
+                candidates.push(Candidate { tree, cost: cost + CONSTANT, is_right: everywhere });
             }
             if 4 * is_right.count() >= wanted.len() || cost <= scope.most / 2 {
                 candidates.push(Candidate { tree: tree.clone(), cost, is_right });

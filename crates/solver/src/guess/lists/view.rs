@@ -85,7 +85,8 @@ impl Sure {
     }
 
     pub fn suits(self, check: Check) -> bool {
-        matches!(check.operand, Operand::Letter(_)) == self.is_text && (!self.is_marks || check.mark().is_some())
+        matches!(check.operand, Operand::Letter(_) | Operand::Letters(_)) == self.is_text
+            && (!self.is_marks || check.mark().is_some())
     }
 }
 

@@ -10,8 +10,10 @@ use super::view::{Map, Pairing, Step};
 
 fn relation(sign: Comparison) -> &'static str {
     match sign {
-        Comparison::Equal | Comparison::In => "equal to",
-        Comparison::NotEqual | Comparison::NotIn => "other than",
+        Comparison::Equal => "equal to",
+        Comparison::NotEqual => "other than",
+        Comparison::In => "in",
+        Comparison::NotIn => "not in",
         Comparison::Less => "below",
         Comparison::AtMost => "at most",
         Comparison::Greater => "above",
@@ -50,7 +52,10 @@ impl Vocabulary {
         match tree {
             Tree::Number(number) => number.to_string(),
             Tree::Term(term) => self.term_words(term),
-            Tree::Remainder(term, modulus) => format!("{}, modulo {modulus}", self.term_words(term)),
+            Tree::Remainder(term, 0, modulus) => format!("{}, modulo {modulus}", self.term_words(term)),
+            Tree::Remainder(term, offset, modulus) => {
+                format!("{} plus {offset}, modulo {modulus}", self.term_words(term))
+            }
             Tree::Xor(pair) => format!("{} xor {}", inner(&pair[0]), inner(&pair[1])),
             Tree::Truth(holds) => if *holds { "always" } else { "never" }.to_owned(),
             Tree::Holds(term, check) => self.atom_words(term, *check),
@@ -77,7 +82,7 @@ impl Vocabulary {
     fn operand_words(&self, operand: Operand) -> String {
         match operand {
             Operand::Number(number) => number.to_string(),
-            Operand::Letter(letter) => format!("\"{letter}\""),
+            Operand::Letter(_) | Operand::Letters(_) => format!("\"{}\"", operand.letters()),
             Operand::Beside(at) => self.coordinates[self.slot_beside(at)].clone(),
             Operand::Length => "the length".to_owned(),
         }
@@ -163,6 +168,11 @@ impl Vocabulary {
             Aggregate::Streaks(check, width) => {
                 format!("the number of times that {width} of {view} in a row are {}", self.quality(check))
             }
+            Aggregate::Turns(first, next) => format!(
+                "the number of times that one of {view} is {} and the next {}",
+                self.quality(first),
+                self.quality(next)
+            ),
             Aggregate::Leading(check) => {
                 format!("the length of the leading run of {view} that are {}", self.quality(check))
             }

@@ -24,6 +24,8 @@ struct Style {
 pub struct Draws {
     pub rng: Rng,
     alphabet: Vec<char>,
+    /// How many of its first letters the rules mention.
+    mentioned: usize,
     constants: Vec<i64>,
     /// Those that `start` has accepted.
     accepted: Vec<Style>,
@@ -34,6 +36,7 @@ impl Draws {
         Draws {
             rng: Rng::with_seed(seed),
             alphabet: subject.alphabet(),
+            mentioned: subject.letters().len(),
             constants: subject.constants(),
             accepted: Vec::new(),
         }
@@ -53,13 +56,7 @@ impl Draws {
             let new = Style { kind: self.rng.u8(..KINDS), order: self.rng.u8(..ORDERS), least: self.rng.i64(0..2) };
             let style = self.rng.choice(&self.accepted).copied().filter(|_| attempt % 2 == 1).unwrap_or(new);
             let top = top + (attempt - ATTEMPTS_AT_SIZE).max(0) / 2;
-            let row = match shape.has_text() {
-                true => {
-                    let places = self.row(Style { least: 0, ..style }, length, top.min(self.alphabet.len() as i64 - 1));
-                    places.into_iter().map(|at| self.alphabet[at as usize] as i64).collect()
-                }
-                false => self.row(style, length, top),
-            };
+            let row = if shape.has_text() { self.text(style, length, top) } else { self.row(style, length, top) };
             let beside = (0..numbers_beside(shape)).map(|_| self.number(length, top)).collect();
             let input = position_of(&Example { beside, row, value: 0 }, shape);
             if let Some(parts) = subject.started(&input, meter) {
@@ -88,6 +85,17 @@ impl Draws {
     fn number(&mut self, length: usize, top: i64) -> i64 {
         let most = [1, 3, length as i64, top, top][self.rng.usize(..5)];
         self.rng.i64(0..=most)
+    }
+
+    /// Half of them have only letters that the rules mention, since `start` may accept no others.
+    fn text(&mut self, style: Style, length: usize, top: i64) -> Vec<i64> {
+        let mut letters = self.alphabet.clone();
+        if self.mentioned > 0 {
+            letters.truncate(if self.rng.bool() { self.mentioned } else { usize::MAX });
+            self.rng.shuffle(&mut letters);
+        }
+        let places = self.row(Style { least: 0, ..style }, length, top.min(letters.len() as i64 - 1));
+        places.into_iter().map(|at| letters[at as usize] as i64).collect()
     }
 
     fn row(&mut self, style: Style, length: usize, top: i64) -> Vec<i64> {

@@ -20,10 +20,10 @@ pub struct Subject {
     pub of_starts: bool,
 }
 
-fn gather_letters(value: &Value, letters: &mut BTreeSet<char>) {
+fn gather_texts(value: &Value, texts: &mut BTreeSet<BTreeSet<char>>) {
     match value {
-        Value::Text(text) => letters.extend(text.iter()),
-        _ => value.items().unwrap_or_default().iter().for_each(|item| gather_letters(item, letters)),
+        Value::Text(text) => _ = texts.insert(text.iter().copied().collect()),
+        _ => value.items().unwrap_or_default().iter().for_each(|item| gather_texts(item, texts)),
     }
 }
 
@@ -67,29 +67,41 @@ impl Subject {
             && slots.iter().enumerate().all(|(at, expr)| matches!(expr.kind, ExprKind::Slot(slot) if slot == at))
     }
 
-    /// The letters that the rules mention, in order.
-    pub fn letters(&self) -> Vec<char> {
+    /// The letters of each text that the rules mention.
+    fn texts(&self) -> BTreeSet<BTreeSet<char>> {
         let Program { rules, start, definitions, .. } = &*self.program;
-        let mut letters = BTreeSet::new();
+        let mut texts = BTreeSet::new();
         let mut pending: Vec<&Expr> =
             rules.iter().chain(start.iter().map(|it| &it.rule)).flat_map(|it| it.exprs()).collect();
         pending.extend(definitions.helpers.iter().map(|helper| &helper.body));
         while let Some(expr) = pending.pop() {
             if let ExprKind::Constant(value) = &expr.kind {
-                gather_letters(value, &mut letters);
+                gather_texts(value, &mut texts);
             }
             pending.extend(expr.children());
         }
-        definitions.params.iter().for_each(|param| gather_letters(&param.value, &mut letters));
-        letters.into_iter().collect()
+        definitions.params.iter().for_each(|param| gather_texts(&param.value, &mut texts));
+        texts
     }
 
-    /// Those, and then others, which the rules can only compare.
+    /// All their letters, in order.
+    pub fn letters(&self) -> Vec<char> {
+        Vec::from_iter(BTreeSet::from_iter(self.texts().into_iter().flatten()))
+    }
+
+    /// Those, and then others. The rules can only compare these, so two below, between and above those are enough.
     pub fn alphabet(&self) -> Vec<char> {
-        let mentioned = self.letters();
-        let others =
-            ('a'..='z').filter(|letter| !mentioned.contains(letter)).take(if mentioned.is_empty() { 26 } else { 2 });
-        mentioned.iter().copied().chain(others).collect()
+        let (mentioned, mut others) = (self.letters(), Vec::new());
+        if mentioned.is_empty() {
+            return ('a'..='z').collect();
+        }
+        let gap = |letter: char| mentioned.binary_search(&letter).err();
+        for letter in
+            ('a'..='z').chain('A'..='Z').chain('0'..='9').chain(['!', '~']).filter(|&letter| gap(letter).is_some())
+        {
+            others.extend((others.iter().filter(|&&other| gap(other) == gap(letter)).count() < 2).then_some(letter));
+        }
+        [mentioned, others].concat()
     }
 
     /// The positive constants of the rules, in order.
@@ -104,6 +116,13 @@ impl Subject {
             is_text: self.shape().has_text(),
             numbers: self.constants().into_iter().filter(|&number| number < LARGEST_ITEM).collect(),
             letters: self.letters().into_iter().take(MOST_LETTERS).collect(),
+            groups: self
+                .texts()
+                .into_iter()
+                .filter(|text| text.len() > 1)
+                .take(MOST_LETTERS)
+                .map(Vec::from_iter)
+                .collect(),
         }
     }
 

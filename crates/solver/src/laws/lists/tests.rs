@@ -156,6 +156,11 @@ fn contest_games_get_their_short_laws() {
             Measure::Grundy,
             "nim_sum(i for i in 0..len(xs) - 1 if xs[i] % 2 == 1)",
         ),
+        (
+            r#"s: text -> s[i+1..] for i in 0..len(s)-1 if s[i] in "aeiou""#,
+            Measure::Outcome,
+            r#"all(x not in "aeiou" for x in s)"#,
+        ),
         (r#"s: text -> remove(s, i) for i in 0..len(s)-1 if s[i] == "a""#, Measure::Grundy, r#"count(s, "a") % 2"#),
     ] {
         let (law, notes) = law_of(rules, measure, 5000);
