@@ -58,7 +58,9 @@ def verdict(program: str, game: Game) -> tuple[str, str]:
     if not law:
         return "none", ""
     expected = inputs(game)
-    answers = run("solve", game.rules, "--batch", "--method", "law", "--guess", "--moves", "0", lines="\n".join(expected))
+    answers = run(
+        "solve", game.rules, "--batch", "--method", "law", "--guess", "--moves", "0", lines="\n".join(expected)
+    )
     outcomes = [json.loads(answer).get("outcome") for answer in answers.splitlines()]
     return "right" if outcomes == list(expected.values()) else "WRONG", f"{law['evidence']}: {law['text']}"
 

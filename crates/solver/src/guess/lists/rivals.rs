@@ -37,9 +37,9 @@ impl ListGuesser {
             let [fails, holds] = [false, true].map(|truth| tree.with_atom(nth, Tree::Truth(truth)));
             let wanted = Bits::of(&known, |example| holds.value(example) == tree.value(example));
             let goal = Goal { care: Bits::of(&known, |example| holds.value(example) != fails.value(example)), wanted };
-            goal.is_met_by(goal.care).is_none().then_some((nth, goal, Vec::new()))
+            goal.is_met_by(goal.care).is_none().then_some((nth, goal, Vec::<(Cost, Tree)>::new()))
         };
-        let mut goals: Vec<(usize, Goal, Vec<(Cost, Tree)>)> = (0..tree.atoms()).filter_map(goal).collect();
+        let mut goals = Vec::from_iter((0..tree.atoms()).filter_map(goal));
         if goals.is_empty() {
             return Ok(Vec::new());
         }

@@ -10,7 +10,7 @@ use super::Example;
 use super::aggregate::{Aggregate, Pick};
 use super::grammar::{BESIDE, Cost, Grammar, OUTER_MAPS};
 use super::tree::{Combination, Feature, Term};
-use super::view::{Step, Sure};
+use super::view::{Map, Step, Sure};
 
 /// For the second feature of a term, if it is of the first one's family.
 const RELATIVE: Cost = 20;
@@ -194,7 +194,10 @@ impl Lister<'_, '_> {
             };
             for (nth, &step) in steps.part.iter().enumerate() {
                 let old = if nth == 0 { view } else { &new };
-                meter.spend(2 * old.work())?;
+                let divisions = old.items.iter().map(|item| item.unsigned_abs().isqrt());
+                meter.spend(
+                    2 * old.work() + if step == Step::Map(Map::PrimeFactors) { divisions.sum::<u64>() / 4 } else { 0 },
+                )?;
                 (new.items, new.ends) = self.stepped(old, step);
             }
             if self.aggregate(&new, meter)? {

@@ -17,12 +17,14 @@ pub enum Check {
     Fails,
 }
 
+type InputOf<'a> = dyn Fn(&Position, &mut Meter) -> Option<Position> + 'a;
+
 pub struct OneMove<'a> {
     pub game: &'a Game,
     pub form: &'a Form,
     pub measure: Measure,
     /// For a law of inputs: the one that stands for a position, if that can be told.
-    pub input_of: Option<&'a dyn Fn(&Position, &mut Meter) -> Option<Position>>,
+    pub input_of: Option<&'a InputOf<'a>>,
 }
 
 impl<'a> OneMove<'a> {
