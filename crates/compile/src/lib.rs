@@ -164,7 +164,7 @@ impl Engine {
 
     /// Settles the position, or else stacks the components that it waits for.
     fn expand(&mut self, point: &[i64], budget: &Budget) -> Result<Option<u32>, Bail> {
-        self.machine.spend(160);
+        self.machine.spend(160 + self.options.store.take_work());
         self.options.seen.clear();
         match self.status(point, budget)? {
             Status::Illegal => return Ok(Some(ILLEGAL)),

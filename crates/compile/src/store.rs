@@ -1,5 +1,7 @@
 //! The memo: a dense box at the origin, which grows as it fills, and a hash table for the positions outside it.
 
+use std::cell::Cell;
+
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use sprague_core::budget::{Budget, Stop, Work};
@@ -16,6 +18,7 @@ pub const UNKNOWN: u32 = u32::MAX - 3;
 /// A position in the hash table costs about as much time and memory as this many cells.
 const CELLS_PER_POSITION: usize = 32;
 const FREE_CELLS: usize = 1 << 12;
+const NANOS_PER_FAR_COORDINATE: usize = 12;
 
 pub type Point = SmallVec<[i64; 2]>;
 
@@ -33,11 +36,20 @@ pub struct Store {
     pub met: usize,
     /// With this many positions outside, the box tries to grow.
     next_review: usize,
+    /// Of the hash table, since their work was last taken.
+    probes: Cell<usize>,
 }
 
 impl Store {
     pub fn new(arity: usize) -> Self {
-        Store { sides: vec![0; arity], cells: Vec::new(), outside: FxHashMap::default(), met: 0, next_review: 1 }
+        let (sides, outside) = (vec![0; arity], FxHashMap::default());
+        Store { sides, cells: Vec::new(), outside, met: 0, next_review: 1, probes: Cell::new(0) }
+    }
+
+    /// The nanoseconds that lookups have cost beyond the moves that made them: a long key lies apart from the table.
+    #[inline]
+    pub fn take_work(&mut self) -> usize {
+        self.probes.take() * NANOS_PER_FAR_COORDINATE * self.sides.len().saturating_sub(Point::new().inline_size())
     }
 
     #[inline(always)]
@@ -53,6 +65,7 @@ impl Store {
 
     #[inline(never)]
     fn get_outside(&self, point: &[i64]) -> u32 {
+        self.probes.set(self.probes.get() + 1);
         self.outside.get(point).copied().unwrap_or(UNKNOWN)
     }
 
