@@ -39,6 +39,7 @@ pub fn disagreement(law: &Law, game: &Game) -> Option<String> {
     let mut agrees = |position: &Position| -> Result<bool, Halt> {
         let (rules, meter) = (&*played.rules, &mut budget.meter());
         match game.rules.status(position, meter) {
+            _ if !law.covers(position, meter)? => return Ok(true),
             Ok(Status::Illegal | Status::Win) => return Ok(true),
             // Such an input is refused with that fault.
             Err(Halt::Fault(_)) if game.has_start() => return Ok(true),

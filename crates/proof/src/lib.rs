@@ -10,13 +10,15 @@ pub mod certificate;
 mod cross_check;
 mod induction;
 pub mod law;
+pub mod lists;
 mod methods;
 mod prover;
+mod sat;
 mod smt;
 pub mod structure;
 pub mod theorem;
 
 pub use induction::{Induction, Machine, smallest};
-pub use methods::{ByComparison, ByInduction, ByLifting, ByPeriod, ByStart, ByTheorem};
+pub use methods::{ByComparison, ByInduction, ByItems, ByLifting, ByListInduction, ByPeriod, ByStart, ByTheorem};
 pub use prover::{Attempt, Method, Prover};
 pub use smt::{SMT_OPENING, smt_script};

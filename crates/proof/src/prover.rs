@@ -8,7 +8,7 @@ use sprague_core::game::Game;
 use crate::cross_check::disagreement;
 use crate::law::{Domain, Form, Law, Measure, Proof};
 use crate::structure::automata::Dfa;
-use crate::structure::{Family, recognise};
+use crate::structure::{Family, Items, recognise};
 use crate::{Induction, theorem};
 
 /// A way to prove laws. It holds what it is to show, and what it needs for that.
@@ -48,6 +48,7 @@ pub struct Prover {
     pub(crate) game: Game,
     domain: Arc<Domain>,
     family: Option<Family>,
+    items: Option<Items>,
     theorem: Option<theorem::Known>,
     /// Or what keeps the rules from being read as arithmetic.
     pub induction: Result<Induction, String>,
@@ -63,6 +64,7 @@ impl Prover {
             game: game.clone(),
             domain: Arc::new(Domain::of(game).with_positions(game, budget)),
             family,
+            items: game.program().and_then(|program| Items::of(program, budget)),
             theorem,
             induction,
         }
@@ -74,6 +76,10 @@ impl Prover {
 
     pub fn family(&self) -> Option<&Family> {
         self.family.as_ref()
+    }
+
+    pub fn items(&self) -> Option<&Items> {
+        self.items.as_ref()
     }
 
     pub(crate) fn theorem(&self) -> Option<&theorem::Known> {

@@ -190,7 +190,13 @@ impl SolvedSum<'_> {
         let mut texts = Vec::new();
         for (component, valued) in self.components().iter().zip(&self.solution.values) {
             let game = &self.games[component.game];
-            let text = match &valued.ground {
+            let inner = if let Ground::Items { heap, .. } = &valued.ground { heap.as_deref() } else { None };
+            for ground in [valued].into_iter().chain(inner).map(|finding| &finding.ground) {
+            let text = match ground {
+                Ground::Items { principle, .. } => {
+                    let sum = "A move changes one item and looks at no other, so the list is a sum of heaps.";
+                    joined([sum].into_iter().chain(principle.map(|it| it.statement())).map(|it| wrapped(it, "")), "")
+                }
                 Ground::Computed(how) => wrapped(how, ""),
                 Ground::Principle(principle) => wrapped(principle.statement(), ""),
                 Ground::Law(law) if let Some(theorem) = law.theorem() => wrapped(&theorem.statement().to_string(), ""),
@@ -206,6 +212,7 @@ impl SolvedSum<'_> {
             };
             if !texts.contains(&text) {
                 texts.push(text);
+            }
             }
         }
         texts

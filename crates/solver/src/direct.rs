@@ -6,10 +6,11 @@ use sprague_core::game::{Game, Halt, Int, Line, Moves, Position, Program, Status
 use sprague_core::search::{Forms, Grundy, Memo, MisereOutcome, WholeSums};
 use sprague_core::table::{advance, volume};
 use sprague_proof::law::Measure;
-use sprague_proof::structure::Family;
+use sprague_proof::structure::{Family, ignores_order};
 
 use super::Method;
 use super::moves::moves_by_rules;
+use super::unordered::{Unordered, sort};
 pub use sprague_compile::{ILLEGAL, WON};
 use sprague_kernels::lines::LineTable;
 
@@ -22,6 +23,8 @@ pub struct Searcher {
     engine: Option<Engine>,
     /// The lines that all moves follow, if there are such.
     lines: Option<Vec<Line>>,
+    /// The rules as the plain search plays them, if they ignore order.
+    unordered: Option<Unordered>,
     memo: Memo,
     /// For misere games that may split, where one heap already leads to sums.
     forms: Option<Forms>,
@@ -41,6 +44,7 @@ impl Searcher {
             game: game.clone(),
             engine,
             lines,
+            unordered: game.rules_as().filter(|it| method != Method::Brute && ignores_order(it)).map(Unordered),
             memo: Memo::default(),
             forms,
             whole_sums,
@@ -54,7 +58,10 @@ impl Searcher {
 
     /// The Grundy value of a sum of playable positions; in misere play, 0 for a loss and 1 for a win.
     pub fn value(&mut self, parts: &[Position], budget: &Budget) -> Result<u32, Halt> {
-        let (rules, memo) = (&*self.game.rules, &mut self.memo);
+        let mut sorted = self.unordered.as_ref().map(|_| parts.to_vec());
+        sorted.iter_mut().flatten().for_each(sort);
+        let parts = sorted.as_deref().unwrap_or(parts);
+        let (rules, memo) = (self.unordered.as_ref().map_or(&*self.game.rules, |rules| rules), &mut self.memo);
         let is_given_sum = self.game.misere && self.forms.is_none() && parts.len() > 1;
         if let Some(sums) = self.whole_sums.as_mut().or(is_given_sum.then_some(&mut self.given_sums)) {
             return Ok(sums.wins(&[rules], parts.iter().map(|part| (0, part.clone())).collect(), budget)?.into());
@@ -76,9 +83,10 @@ impl Searcher {
         {
             return Ok(value);
         }
+        let rules = self.unordered.as_ref().map_or(&*self.game.rules, |rules| rules);
         match self.game.misere {
-            true => self.memo.value(&*self.game.rules, position, &mut MisereOutcome::default(), budget),
-            false => self.memo.value(&*self.game.rules, position, &mut Grundy::default(), budget),
+            true => self.memo.value(rules, position, &mut MisereOutcome::default(), budget),
+            false => self.memo.value(rules, position, &mut Grundy::default(), budget),
         }
     }
 

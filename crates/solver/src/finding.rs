@@ -17,6 +17,8 @@ pub enum Ground {
     Search,
     /// By a strategy for one kind of game, which says how.
     Computed(&'static str),
+    /// From the values of a list's items: the least sure of those, and the theorem if it is not Sprague and Grundy's.
+    Items { heap: Option<Box<Finding>>, principle: Option<Principle> },
 }
 
 #[derive(Clone, Debug)]
@@ -46,12 +48,16 @@ impl Finding {
         match &self.ground {
             Ground::Law(law) => law.evidence(),
             Ground::Principle(principle) => principle.evidence(),
+            Ground::Items { heap, principle } => {
+                let grounds = heap.iter().map(|heap| heap.evidence()).chain(principle.map(Principle::evidence));
+                grounds.max().unwrap_or(Evidence::Computed)
+            }
             Ground::Table | Ground::Search | Ground::Computed(_) => Evidence::Computed,
         }
     }
 
     pub fn checked_to(&self) -> Option<u64> {
-        self.law()?.checked_to()
+        if let Ground::Items { heap, .. } = &self.ground { heap.as_ref()?.checked_to() } else { self.law()?.checked_to() }
     }
 }
 

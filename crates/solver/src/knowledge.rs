@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use sprague_core::budget::{Budget, Stop};
-use sprague_core::game::{Game, Halt, Int, IntExt, Moves, Position};
+use sprague_core::game::{Formula, Game, Halt, Int, IntExt, Moves, Position};
 use sprague_games::catalog::rectangle_rows;
 use sprague_games::cram::Cram;
 use sprague_proof::law::{Closed, Domain, Form, Law, Measure};
@@ -16,6 +16,9 @@ use crate::direct::Searcher;
 use crate::finding::{Finding, Ground, MoveQuery};
 use crate::heap_moves::{HeapValues, heap_moves};
 use crate::heap_tables::HeapTables;
+use crate::items::ItemSum;
+use crate::sketch::hinted_moves;
+use sprague_proof::lists::Hint;
 use crate::laws::{Laws, moves_by_law};
 use crate::moves::wythoff_moves;
 use crate::{Method, Options, Undecided, policy};
@@ -47,6 +50,10 @@ pub struct Knowledge {
     pub searcher: Searcher,
     pub arena: Arena,
     pub laws: Laws,
+    /// For lists whose items play independently.
+    pub items: Option<Box<ItemSum>>,
+    /// For formulas about lists, the hints that point to their moves.
+    pub hints: Vec<(Arc<Formula>, Vec<Hint>)>,
 }
 
 impl Knowledge {
@@ -73,6 +80,8 @@ impl Knowledge {
             domain: prover.as_ref().map_or_else(|| Arc::new(Domain::of(&game)), |prover| prover.domain().clone()),
             searcher: Searcher::new(&game, options.method, family),
             arena: Arena::new(&game, options.method),
+            items: prover.as_ref().and_then(|prover| ItemSum::new(&game, prover.items()?, options, budget)),
+            hints: Vec::new(),
             game,
             options,
             prover,
@@ -136,16 +145,8 @@ impl Knowledge {
             Some(law) if matches!(law.form(), Form::Closed(Closed::Wythoff)) => {
                 wythoff_moves(position.numbers(), &mut moves)
             }
-            Some(law) => {
-                // Counting the moves on a list takes far longer than finding one.
-                if query.limit == 1 && position.row().is_some() {
-                    moves_by_law(self, law, position, target, &mut moves, &policy::ONE_MOVE.of(budget))?;
-                    if moves.count.is_some() || !moves.listed.is_empty() {
-                        return Ok(moves);
-                    }
-                }
-                moves_by_law(self, law, position, target, &mut moves, budget)?
-            }
+            Some(law) if hinted_moves(self, law, query, &mut moves, budget)? => {}
+            Some(law) => moves_by_law(self, law, position, target, &mut moves, budget)?,
             None => self.searcher.moves(position, finding.measure, target, &mut moves, budget)?,
         }
         Ok(moves)

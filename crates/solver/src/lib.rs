@@ -12,11 +12,14 @@ mod finding;
 mod guess;
 mod heap_moves;
 mod heap_tables;
+mod items;
 mod knowledge;
 mod laws;
+mod move_search;
 mod moves;
 mod plot_annotations;
 mod policy;
+mod sketch;
 mod solver;
 mod starts;
 mod strategies;
@@ -24,10 +27,12 @@ mod sums;
 mod tabulate;
 #[cfg(test)]
 mod tests;
+mod unordered;
 
 pub use count::{Count, Region, Selection};
 pub use finding::{Finding, Ground};
 pub use laws::{Analysis, Counterexample, Varied, Verdict};
+pub use move_search::find_move;
 pub use plot_annotations::Splitting;
 pub use solver::Solver;
 pub use sums::{Component, Move, Solution, SumSolver, remaining};

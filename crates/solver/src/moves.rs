@@ -6,8 +6,17 @@ use sprague_core::game::{Halt, Int, IntExt, Moves, Position, Ruleset};
 use sprague_core::search::each_move;
 use sprague_proof::law::golden_multiple;
 
+use crate::finding::MoveQuery;
+
 /// Says whether the components that a move leaves have the wanted value.
 pub type Test<'a> = dyn FnMut(&[Position], &mut Meter) -> Result<bool, Halt> + 'a;
+
+/// Each listed move holds a whole position, so long lists get fewer.
+pub fn most_listed(query: &MoveQuery) -> usize {
+    const MOST_NUMBERS: usize = 1 << 19;
+    let numbers = query.position.parts().iter().map(|part| part.numbers().len()).sum::<usize>();
+    query.limit.min((MOST_NUMBERS / numbers.max(1)).max(1))
+}
 
 /// Tries every move that the rules allow. After a stop, the moves listed so far are still right.
 pub fn moves_by_rules(

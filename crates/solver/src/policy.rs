@@ -32,6 +32,9 @@ pub fn strategies(known: &Knowledge) -> [Vec<Box<dyn Strategy>>; 2] {
             quick.push(Box::new(KaylesGraphs::new(rules)));
         }
     }
+    if known.items.is_some() {
+        quick.push(Box::new(IndependentItems));
+    }
     quick.push(Box::new(ProvedLaw));
     let has_lengths = game.shape() == Shape::List && known.board.is_none();
     slow.push(Box::new(LawSearch(if computes || has_lengths { LAW_BEFORE_COMPUTING } else { LAW_ALONE })));
@@ -146,6 +149,16 @@ pub const SECOND_TRIAL: Allowance = Allowance::share(0.9);
 pub const LATER_TRIAL: Allowance = Allowance::share(0.1);
 /// How far to go on testing and guessing once a conjecture stands, where a proof is out of reach and where it is not.
 pub const TESTING: [Allowance; 2] = [Allowance::millis(400), Allowance::millis(1500)];
+
+// Lists.
+
+pub const LAW_OF_ITEMS: Allowance = Allowance::share(0.7);
+/// Once one move is found, for counting those of the other items.
+pub const COUNTING_ITEM_MOVES: Allowance = Allowance::millis(100);
+pub const AN_ITEM: Work = Work::nanos(1000);
+pub const LIST_INDUCTION: Allowance = Allowance(0.6, Work::seconds(3));
+/// Of that, for finding which moves to make.
+pub const HINTS: Allowance = Allowance::share(0.4);
 
 // Vetting a guess.
 

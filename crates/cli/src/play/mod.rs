@@ -1,6 +1,5 @@
 //! A match between a person and the solver: whose turn it is, which moves are legal, and which is best.
 
-mod move_search;
 mod referee;
 #[cfg(test)]
 mod tests;

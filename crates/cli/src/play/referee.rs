@@ -9,7 +9,6 @@ use sprague_proof::law::Symbolic;
 use sprague_proof::structure::Predicate;
 use sprague_proof::theorem::{Theorem, catalogued, is_chomp};
 
-use super::move_search::finds_move;
 
 /// For listing the moves, before other ways are tried.
 const GLANCE: Work = Work::millis(200);
@@ -165,7 +164,7 @@ impl Referee {
         }
         let Some(program) = self.game.program() else { return Ok(None) };
         let is_move = |parts: &[Position]| self.essence(parts) == to;
-        Ok(within_limits(finds_move(program, (from, to), &is_move, &budget.allowing(PATIENCE)))?
+        Ok(within_limits(sprague_solver::find_move(program, (from, to), &is_move, false, &budget.allowing(PATIENCE)).map(|found| found.is_some()))?
             .filter(|&is_found| is_found))
     }
 

@@ -52,6 +52,10 @@ impl<'a, 'budget> Interpreter<'a, 'budget> {
         self
     }
 
+    pub(super) fn slots(&self) -> &[Value] {
+        &self.slots[self.frame..]
+    }
+
     pub fn meter(&mut self) -> &mut Meter<'budget> {
         self.meter
     }

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use super::collections::briefly;
-use super::{Interpreter, fault, number};
+use super::{Flow, Interpreter, fault, number};
 use crate::budget::Meter;
 use crate::game::{
     Collection, Effect, Expr, ExprKind, Halt, Int, IntExt, Position, Program, Rule, Ruleset, Shape, Status, Value,
@@ -53,6 +53,23 @@ impl Program {
         let fill = &mut |interpreter: &mut Interpreter| option.fill(&start.rule.effect, interpreter).map(Break);
         let is_accepted = interpreter.each(&start.rule.clauses, fill).map_err(|halt| met_at(input, halt))?.is_break();
         Ok((is_accepted && !option.negative).then_some(option.parts))
+    }
+
+    /// Visits the moves of one rule, each with the values in its slots. Its loops run over what `narrow` leaves.
+    pub fn each_choice(
+        &self,
+        rule: &Rule,
+        position: &Position,
+        narrow: &dyn Fn(Value) -> Value,
+        meter: &mut Meter,
+        visit: &mut dyn FnMut(&[Value], &[Position]) -> Flow,
+    ) -> Flow {
+        let mut option = OptionBuffer::new(self.shape);
+        Interpreter::at(position, &self.definitions, &self.source, meter).each_among(&rule.clauses, narrow, &mut |it| {
+            option.fill(&rule.effect, it)?;
+            it.meter().spend(2 + 3 * option.len as u64)?;
+            if option.negative { Ok(Continue(())) } else { visit(it.slots(), &option.parts[..option.len]) }
+        })
     }
 
     /// With `narrow`, these are only some of the options.

@@ -198,6 +198,14 @@ impl Comparison {
 }
 
 impl Clause {
+    /// Those that it binds, each to the next slot.
+    pub fn names(&self) -> &[String] {
+        match self {
+            Clause::For(binder, _) | Clause::Let(binder, _) => &binder.names,
+            Clause::If(_) => &[],
+        }
+    }
+
     pub fn expr(&self) -> &Expr {
         match self {
             Clause::For(_, expr) | Clause::Let(_, expr) | Clause::If(expr) => expr,
@@ -212,6 +220,10 @@ impl Comprehension {
 }
 
 impl Rule {
+    pub fn is_move(&self) -> bool {
+        matches!(self.effect, Effect::Move(_) | Effect::MoveToEach(_))
+    }
+
     pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
         let results = match &self.effect {
             Effect::Move(parts) => parts.iter().collect(),
@@ -223,6 +235,10 @@ impl Rule {
 }
 
 impl Expr {
+    pub fn is_slot(&self, slot: usize) -> bool {
+        matches!(self.kind, ExprKind::Slot(own) if own == slot)
+    }
+
     pub fn children(&self) -> Vec<&Expr> {
         use ExprKind::*;
         match &self.kind {

@@ -12,6 +12,7 @@ pub use checker::{Checked, check};
 use sprague_core::game::{Diagnostic, Program};
 
 use crate::law::{Form, Law, Measure, Proof};
+use crate::lists::StoredSketch;
 use crate::structure::automata::Numeration;
 
 const FORMAT: &str = "sprague-certificate";
@@ -47,6 +48,9 @@ enum StoredProof {
     Theorem,
     Table,
     Induction { ranking: Vec<String> },
+    Lists(StoredSketch),
+    /// The form and this proof are those of the law of one item.
+    Items(Box<StoredProof>),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -135,6 +139,10 @@ impl Certificate {
 fn stored(law: &Law) -> Option<StoredLaw> {
     let proof = match law.proof()? {
         Proof::Start(of_positions) => return stored(of_positions),
+        Proof::Items(of_heaps) => {
+            return stored(of_heaps).map(|law| StoredLaw { proof: StoredProof::Items(Box::new(law.proof)), ..law });
+        }
+        Proof::Lists(sketch) => StoredProof::Lists(sketch.stored()),
         Proof::Theorem(_) => StoredProof::Theorem,
         Proof::Table => StoredProof::Table,
         Proof::Induction { ranking } => StoredProof::Induction { ranking: ranking.clone() },
@@ -156,7 +164,7 @@ fn stored(law: &Law) -> Option<StoredLaw> {
             output: dfa.output.clone(),
             gives: *gives,
         },
-        Form::Closed(_) | Form::Recurrence(_) | Form::Theorem(_) | Form::Started(_) => return None,
+        Form::Closed(_) | Form::Recurrence(_) | Form::Theorem(_) | Form::Started(_) | Form::Items(_) => return None,
     };
     Some(StoredLaw { measure: law.measure(), form, proof })
 }

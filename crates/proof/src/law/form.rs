@@ -6,7 +6,7 @@ use sprague_core::budget::Meter;
 use sprague_core::eval::evaluate_formula;
 use sprague_core::game::{Expr, Formula, Halt, Int, Position};
 
-use super::{Closed, Length, Measure, Periodic, Recurrence, Started};
+use super::{Closed, Law, Length, Measure, Periodic, Recurrence, Started};
 use crate::structure::automata::Dfa;
 use crate::theorem::Theorem;
 
@@ -22,6 +22,8 @@ pub enum Form {
     Theorem(Arc<dyn Theorem>),
     /// A law of inputs that has no other form.
     Started(Arc<Started>),
+    /// The xor of what a law of heaps gives for the items of a list, where that has no formula.
+    Items(Arc<Law>),
 }
 
 impl Form {
@@ -33,6 +35,10 @@ impl Form {
             Form::Closed(closed) => return Ok(closed.value(numbers)),
             Form::Recurrence(recurrence) => return Ok(recurrence.value(&numbers[0], meter)?),
             Form::Theorem(theorem) => return Ok(theorem.value(numbers, meter)?),
+            Form::Items(law) => {
+                let add = |total: Int, item: &Int| Ok(total ^ law.value(&Position::Heap(item.clone()), meter)?);
+                return numbers.iter().try_fold(Int::ZERO, add);
+            }
             Form::Started(started) => return started.value(position, meter),
             Form::Formula(formula, gives) => (evaluate_formula(formula, position, meter)?, gives),
             Form::Automaton(dfa, gives) => (dfa.run(numbers).into(), gives),
@@ -46,7 +52,7 @@ impl Form {
         let (formula, gives) = match self {
             Form::Periodic(periodic) => (built(periodic.formula(measure, &Expr::slot(0), Length::Readable)?), measure),
             Form::Closed(closed) => (built(closed.formula(measure)), measure),
-            Form::Automaton(..) | Form::Theorem(_) | Form::Started(_) => return None,
+            Form::Automaton(..) | Form::Theorem(_) | Form::Started(_) | Form::Items(_) => return None,
             Form::Formula(formula, gives) => ((**formula).clone(), *gives),
             Form::Recurrence(recurrence) => (Formula::recursive("g", recurrence.body(), coordinates), Measure::Grundy),
         };

@@ -5,6 +5,7 @@ mod counting;
 mod domain;
 mod form;
 mod histogram;
+mod items;
 mod measure;
 mod periodic;
 mod periodic_formula;
@@ -27,8 +28,10 @@ pub use symbolic::Symbolic;
 use std::sync::Arc;
 
 use sprague_core::budget::Meter;
+use sprague_core::eval::evaluate_formula;
 use sprague_core::game::{Formula, Halt, Int, Position};
 
+use crate::lists::Sketch;
 use crate::prover::Derivation;
 use crate::theorem::Theorem;
 
@@ -42,6 +45,10 @@ pub(crate) enum Proof {
     Induction {
         ranking: Vec<String>,
     },
+    /// With the parts of the sketch that it used.
+    Lists(Arc<Sketch>),
+    /// The law of one item.
+    Items(Arc<Law>),
     Comparison(Arc<Law>),
     Lifting(Arc<Domain>),
     /// With the law of the positions that the inputs stand for.
@@ -121,6 +128,17 @@ impl Law {
         self.checked_to
     }
 
+    /// A law of lists may leave out positions to which play never comes, and those at which the rules fail.
+    pub fn covers(&self, position: &Position, meter: &mut Meter) -> Result<bool, Halt> {
+        match &self.proof {
+            Some(Proof::Lists(sketch)) => sketch.invariants.iter().try_fold(true, |holds, invariant| {
+                Ok(holds && !evaluate_formula(invariant, position, meter)?.is_zero())
+            }),
+            Some(Proof::Comparison(law)) => law.covers(position, meter),
+            _ => Ok(true),
+        }
+    }
+
     pub fn value(&self, position: &Position, meter: &mut Meter) -> Result<Int, Halt> {
         Ok(self.measure.of(match self.theorem() {
             Some(theorem) => theorem.value(position.numbers(), meter)?,
@@ -145,6 +163,7 @@ impl Law {
             (Form::Automaton(..), _) => "automaton",
             (Form::Recurrence(_), _) => "recurrence",
             (Form::Theorem(_), _) => "theorem",
+            (Form::Items(_), _) => "sum",
             (Form::Started(_), _) => "start",
             _ => "formula",
         }

@@ -24,6 +24,10 @@ pub fn of(law: &Law) -> String {
         (Form::Started(started), ..) => {
             format!("{position} plays as what `start` makes of it, where {}", started.law.text())
         }
+        (Form::Items(heaps), ..) => {
+            let total = if is_grundy { format!("{function} is") } else { format!("{loses} 0 is") };
+            format!("{total} the xor of the values of its items, where {}", heaps.text())
+        }
         (Form::Automaton(dfa, _), ..) => {
             let machine = format!("an automaton of {} states, reading {position} in {},", dfa.states(), dfa.numeration);
             if is_grundy { format!("{machine} gives {function}") } else { format!("{machine} tells the losses") }

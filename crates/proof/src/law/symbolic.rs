@@ -91,6 +91,7 @@ impl Form {
             Form::Theorem(theorem) => {
                 Err(obstacle(theorem.statement().name, "gives values that no automaton can follow"))
             }
+            Form::Items(_) => Err(obstacle("a list", "has no fixed number of coordinates")),
             Form::Started(_) => Err(obstacle("start", "leads to a law that no automaton can follow")),
             Form::Closed(closed) => {
                 let formula = Formula::new(closed.formula(measure), &["a", "b"].map(String::from)[..arity], &[]);

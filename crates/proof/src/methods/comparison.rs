@@ -1,5 +1,5 @@
-//! By showing that a formula says the same as a proved law: it has the law's normal form, or automata find no position
-//! at which the two differ.
+//! By showing that a formula says the same as a proved law: it has the law's normal form, or there is no position
+//! at which the two differ, as automata or the prover for lists show.
 
 use std::sync::Arc;
 
@@ -8,6 +8,7 @@ use sprague_core::formula::Normal;
 use sprague_core::game::Formula;
 
 use crate::law::{Evidence, Form, Law, Measure, Proof, Symbolic};
+use crate::lists::are_equal;
 use crate::prover::{Attempt, Derivation, Method, Prover};
 use crate::structure::automata::{Compiler, Dfa};
 use crate::structure::{Predicate, Relations};
@@ -29,13 +30,17 @@ impl Method for ByComparison<'_> {
         let form = Form::Formula(formula.clone(), measure);
         let stated = if law.measure() == measure { law.formula() } else { law.outcomes().formula() };
         // A user's law might add lists, whose order the normal form ignores. The others add only numbers.
-        let is_trusted = !matches!(law.proof(), Some(Proof::Induction { .. } | Proof::Comparison(_) | Proof::Start(_)));
+        let is_trusted = matches!(law.proof(), Some(Proof::Theorem(_) | Proof::Table | Proof::Lifting(_)));
         let printed = |formula: &Formula| formula.map(|body| body).to_string();
         // The formula of a start can be typed, so its text says all.
         let is_same_text = matches!(law.proof(), Some(Proof::Start(_)))
             && stated.as_ref().is_some_and(|stated| printed(stated) == printed(formula));
-        let normal = stated.filter(|_| is_trusted).and_then(|stated| Normal::of_formula(&stated));
-        if !is_same_text && (normal.is_none() || normal != Normal::of_formula(formula)) {
+        let normal = stated.as_ref().filter(|_| is_trusted).and_then(Normal::of_formula);
+        let mut is_same = is_same_text || normal.is_some() && normal == Normal::of_formula(formula);
+        if let Some(stated) = stated.filter(|_| !is_same && prover.game.shape().row().is_some()) {
+            is_same = are_equal(&prover.game, [(formula, measure), (&stated, measure)], measure, budget)?;
+        }
+        if !is_same {
             let Some(positions) = &law.domain().positions else { return Attempt::open(INCOMPARABLE) };
             match differences(&form, law.form(), measure, positions, budget)? {
                 None => return Attempt::open(INCOMPARABLE),

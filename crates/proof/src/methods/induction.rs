@@ -37,13 +37,7 @@ impl Method for ByInduction<'_> {
         };
         let ranking: Vec<String> =
             ranking.iter().map(|rank| Formula::new(rank.clone(), &domain.coordinates, &[]).to_string()).collect();
-        let step = match (measure, misere) {
-            (Measure::Grundy, _) => "no move keeps the value, and every smaller value is reached",
-            (_, false) => "no move joins two losing positions, and every other position has a move to a losing one",
-            (_, true) => {
-                "a losing position has moves, but none to another, and every other position is over or has a move to one"
-            }
-        };
+        let step = step_in_words(measure, misere);
         let ending = match &ranking[..] {
             [] => "Play ends, since there are no moves.".to_owned(),
             [only] => format!("Play always ends, since every move lowers {only}."),
@@ -54,5 +48,15 @@ impl Method for ByInduction<'_> {
             ending,
         ];
         Ok(Attempt::Proved(Derivation { measure, form: form.clone(), proof: Proof::Induction { ranking }, reasoning }))
+    }
+}
+
+pub(super) fn step_in_words(measure: Measure, misere: bool) -> &'static str {
+    match (measure, misere) {
+        (Measure::Grundy, _) => "no move keeps the value, and every smaller value is reached",
+        (_, false) => "no move joins two losing positions, and every other position has a move to a losing one",
+        (_, true) => {
+            "a losing position has moves, but none to another, and every other position is over or has a move to one"
+        }
     }
 }

@@ -2,7 +2,9 @@
 
 mod comparison;
 mod induction;
+mod items;
 mod lifting;
+mod list_induction;
 mod period;
 mod saltus;
 mod start;
@@ -10,7 +12,9 @@ mod theorem;
 
 pub use comparison::ByComparison;
 pub use induction::ByInduction;
+pub use items::ByItems;
 pub use lifting::ByLifting;
+pub use list_induction::ByListInduction;
 pub use period::ByPeriod;
 pub use start::ByStart;
 pub use theorem::ByTheorem;

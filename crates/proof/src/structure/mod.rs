@@ -4,14 +4,19 @@
 pub mod automata;
 mod curve;
 mod heaps;
+mod items;
 mod linear;
 mod lines;
 mod lower;
+mod places;
 mod predicate;
+mod symmetry;
 mod system;
 mod terms;
 
 pub use heaps::HeapRules;
+pub use items::Items;
+pub use symmetry::ignores_order;
 pub use linear::{Linear, Var};
 pub use lower::{Obstacle, Question, Relations, lower_formula};
 pub use predicate::{Atom, Predicate, Statistic};

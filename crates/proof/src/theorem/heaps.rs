@@ -6,33 +6,8 @@ use dashu_base::{BitTest, UnsignedAbs};
 use sprague_core::budget::{Meter, Stop};
 use sprague_core::game::{Builtin, Comparison, Expr, Formula, Int, IntExt, Moves, Position};
 
-use super::{Routine, Statement, Theorem, add, nim_sum, offer, on_list, periodic, replaced, xor};
+use super::{Statement, Theorem, add, on_list, periodic};
 use crate::law::{Form, Histogram, Measure};
-
-pub struct ListNim;
-
-impl Theorem for ListNim {
-    fn statement(&self) -> Statement {
-        Statement { name: "Bouton's theorem", text: "the value of a list of Nim heaps is their xor" }
-    }
-
-    fn routine(&self) -> Option<Routine> {
-        Some(nim_sum(Expr::slot(0), 0.into(), 1))
-    }
-
-    fn value(&self, heaps: &[Int], _: &mut Meter) -> Result<Int, Stop> {
-        Ok(xor(heaps.iter().cloned()))
-    }
-
-    fn moves(&self, heaps: &[Int], target: &Int, moves: &mut Moves, meter: &mut Meter) -> Result<(), Stop> {
-        let change = self.value(heaps, meter)? ^ target;
-        for (at, heap) in heaps.iter().enumerate().filter(|(_, heap)| *heap ^ &change < **heap) {
-            meter.spend(16)?;
-            offer(moves, || vec![Position::List(replaced(heaps, at, heap ^ &change))]);
-        }
-        Ok(())
-    }
-}
 
 pub struct Lasker;
 

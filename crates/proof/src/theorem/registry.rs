@@ -25,7 +25,7 @@ pub(crate) enum Known {
 type Maker = fn(Int) -> Arc<dyn Theorem>;
 
 /// The catalogue's rules, and other usual ways to say the same.
-static CATALOGUED: [(Rules, Maker); 13] = [
+static CATALOGUED: [(Rules, Maker); 12] = [
     (Rules::new(rules::LASKER, Shape::Heap), |_| Arc::new(heaps::Lasker)),
     (Rules::new(rules::TURNING_TURTLES, Shape::Heap), |_| Arc::new(coins::TurningTurtles)),
     (Rules::new(rules::MOCK_TURTLES, Shape::Heap), |_| Arc::new(coins::MockTurtles)),
@@ -38,7 +38,6 @@ static CATALOGUED: [(Rules, Maker); 13] = [
     (Rules::new(rules::WELTER, Shape::List), |_| Arc::new(strips::Welter)),
     (Rules::new(rules::MOORE_NIM, Shape::List), |most| Arc::new(heaps::Moore { most, least_heaps: 0 })),
     (Rules::new(rules::MOORE_NIM_BY_PAIRS, Shape::List), |_| Arc::new(heaps::Moore { most: 2.into(), least_heaps: 2 })),
-    (Rules::new(rules::LIST_NIM, Shape::List), |_| Arc::new(heaps::ListNim)),
 ];
 
 static CHOMP: Rules = Rules::new(rules::CHOMP, Shape::List);

@@ -54,8 +54,6 @@ xs: list -> ys for ys in lowered(xs, 0, k)";
 pub const MOORE_NIM_BY_PAIRS: &str = "xs: list -> replace(replace(xs, i, xs[i] - a), j, xs[j] - b) \
     for i in 0..len(xs)-1 for j in 0..i-1 for a in 0..xs[i] for b in 0..xs[j] if a + b > 0";
 
-pub const LIST_NIM: &str = "xs: list -> replace(xs, i, xs[i] - k) for i in 0..len(xs)-1 for k in 1..xs[i]";
-
 pub const CHOMP: &str = "\
 def bitten(xs, r, c) = [if i < r then xs[i] else min(xs[i], c) for i in 0..len(xs)-1]
 xs: list -> illegal if len(xs) == 0 or xs[0] == 0 or any(xs[i] > xs[i - 1] for i in 1..len(xs)-1)

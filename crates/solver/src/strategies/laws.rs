@@ -17,6 +17,9 @@ pub struct ProvedLaw;
 impl Strategy for ProvedLaw {
     fn value(&mut self, known: &mut Knowledge, query: &mut Query) -> Answer<Finding> {
         let Some(law) = known.laws.proved(query.measure) else { return Ok(None) };
+        if !law.covers(query.position, &mut query.budget.meter())? {
+            return Ok(None);
+        }
         Ok(Some(Finding::by_law(law.clone(), query.position, query.measure, query.budget)?))
     }
 }
@@ -58,7 +61,7 @@ pub fn grundy_as_extra(
         _ if outcome.value.is_zero() => return Ok(None),
         // A theorem speaks of outcomes alone where nobody knows the values.
         Ground::Law(law) if law.is_known() => return Ok(None),
-        Ground::Principle(_) | Ground::Computed(_) => return Ok(None),
+        Ground::Principle(_) | Ground::Computed(_) | Ground::Items { .. } => return Ok(None),
         Ground::Law(_) => {}
         Ground::Table | Ground::Search => {
             if let Ok(found) = attempt(known.computed(position, Measure::Grundy, brief))? {

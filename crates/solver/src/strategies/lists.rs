@@ -19,6 +19,21 @@ pub fn with_length(game: &Game, length: usize, budget: &Budget) -> Option<Game> 
     Some(Game { rules: Arc::new(rules), ..game.clone() })
 }
 
+pub struct IndependentItems;
+
+impl Strategy for IndependentItems {
+    fn value(&mut self, known: &mut Knowledge, query: &mut Query) -> Answer<Finding> {
+        known.items.as_mut().map(|items| items.value(query.position, query.measure, query.budget)).transpose()
+    }
+
+    fn moves(&mut self, known: &mut Knowledge, query: &MoveQuery, budget: &Budget) -> Result<Moves, Failure> {
+        match known.items.as_mut().zip(known.game.program()) {
+            Some((items, program)) => items.moves(program, query, budget),
+            None => Ok(known.moves(query, budget)?),
+        }
+    }
+}
+
 /// A law of all lengths serves a whole batch, so each length gets only a brief turn before the search for that.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Turn {

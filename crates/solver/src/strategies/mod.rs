@@ -16,7 +16,7 @@ pub use computations::{BruteForce, FromArena, LongComputation, QuickComputation}
 pub use cram::CramBoards;
 pub use graphs::{Fused, KaylesGraphs};
 pub use laws::{Conjecture, LawSearch, ProvedLaw};
-pub use lists::{FixedLengths, Turn, with_length};
+pub use lists::{FixedLengths, IndependentItems, Turn, with_length};
 
 use std::sync::Arc;
 

@@ -62,7 +62,6 @@ fn pair_theorems_agree_with_brute_force() {
 #[test]
 fn list_theorems_agree_with_brute_force() {
     check_values("staircase-nim", 6, |random| list(random, 5, 4));
-    check_values(rules::LIST_NIM, 8, |random| list(random, 4, 6));
     check_values("welter", 16, |random| list(random, 4, 13));
     for spec in [rules::SILVER_DOLLAR.to_owned(), rules::SILVER_DOLLAR.replace("first = 0", "first = 1")] {
         check_values(&spec, 8, |random| {
