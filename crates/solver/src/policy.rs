@@ -124,8 +124,6 @@ pub fn quick_computation(size: &Int) -> Allowance {
 
 /// They are tried one by one, then found by automata, then tried again, and at last only some are tried.
 pub const FIRST_LISTING: Allowance = Allowance::millis(20);
-/// For all of that, where one move on a list or text is wanted.
-pub const ONE_MOVE: Allowance = Allowance(0.5, Work::millis(100));
 pub const MOVES_BY_AUTOMATA: Allowance = Allowance::share(0.5);
 pub const SECOND_LISTING: Allowance = Allowance(0.5, EXTRA_EFFORT);
 /// Also for the other moves on a board, once one is found. They can cost more than its value did.

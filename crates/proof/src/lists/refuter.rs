@@ -52,7 +52,6 @@ pub fn is_impossible(terms: &Terms, fact: Fact, budget: &Budget) -> Result<bool,
     let meter = &mut budget.meter();
     meter.spend(8 * terms.len() as u64)?;
     match Refuter::new(terms, fact).and_then(|mut refuter| refuter.refute(meter)) {
-        Err(Stop::Digits) if std::env::var_os("DBG").is_some() => { eprintln!("digits"); Ok(false) } //DBG
         Err(Stop::Digits) => Ok(false),
         decided => decided,
     }
@@ -121,7 +120,6 @@ impl Refuter {
         loop {
             self.explain(meter)?;
             let Some(model) = self.ground.problem.solve(meter)? else { return Ok(true) };
-if std::env::var_os("DBG").is_some() { eprintln!("model: named {} strangers {} rests {} nodes {}", self.is_first.len(), self.ground.terms.strangers.len(), self.rests.len(), self.ground.terms.len()); } //DBG
             meter.spend(32 * self.ground.met.len() as u64)?;
             if !self.mend_functions(&model)? && !self.add_witnesses(&model, meter)? {
                 return Ok(false);

@@ -113,4 +113,3 @@ fn terms_agree_with_the_interpreter_at_known_positions() {
     }
     assert!(exact > 1200, "{exact}");
 }
-#[test] fn scratch() { for c in std::env::var("C").unwrap_or_default().split(";") { let t = std::time::Instant::now(); eprintln!("{c}: {} {:?}", is_shown(c), t.elapsed()); } } //DBG

@@ -114,7 +114,6 @@ impl Problem {
                 && (plane.is_narrow || planes < MOST_PLANES)
             {
                 planes += usize::from(!plane.is_narrow);
-if std::env::var_os("DBG").is_some() { eprintln!("plane {:?} {} {}", plane.form.terms(), plane.floor, plane.is_narrow); } //DBG
                 self.at_least_zero(plane.form.plus(-plane.floor - 1))?;
             } else {
                 let values = self.forms.iter().enumerate();
