@@ -158,11 +158,10 @@ def test_killing_a_worker_changes_no_result(cluster, tmp_path):
     sprague.survey(family, output=tmp_path / "here.jsonl", time_per_game=AMPLE)
     path, address = tmp_path / "dask.jsonl", cluster.scheduler.address
     victim, process_id = cluster.run(os.getpid).popitem()
+    # A frozen worker holds on to its tasks, so the survey cannot end before the kill.
+    os.kill(process_id, signal.SIGSTOP)
     with started("sprague", "survey", family, "-o", path, "--time-per-game", AMPLE, "--scheduler", address) as survey:
-        wait_until(lambda: path.exists() and path.stat().st_size > 0)
-        # A frozen worker holds on to its tasks, so the survey cannot end before the kill.
-        os.kill(process_id, signal.SIGSTOP)
-        wait_until(lambda: cluster.processing()[victim])
+        wait_until(lambda: path.exists() and path.stat().st_size > 0 and cluster.processing()[victim])
         assert path.read_bytes().count(b"\n") < games
         os.kill(process_id, signal.SIGKILL)
         assert survey.wait() == 0

@@ -192,27 +192,32 @@ impl SolvedSum<'_> {
             let game = &self.games[component.game];
             let inner = if let Ground::Items { heap, .. } = &valued.ground { heap.as_deref() } else { None };
             for ground in [valued].into_iter().chain(inner).map(|finding| &finding.ground) {
-            let text = match ground {
-                Ground::Items { principle, .. } => {
-                    let sum = "A move changes one item and looks at no other, so the list is a sum of heaps.";
-                    joined([sum].into_iter().chain(principle.map(|it| it.statement())).map(|it| wrapped(it, "")), "")
+                let text = match ground {
+                    Ground::Items { principle, .. } => {
+                        let sum = "A move changes one item and looks at no other, so the list is a sum of heaps.";
+                        joined(
+                            [sum].into_iter().chain(principle.map(|it| it.statement())).map(|it| wrapped(it, "")),
+                            "",
+                        )
+                    }
+                    Ground::Computed(how) => wrapped(how, ""),
+                    Ground::Principle(principle) => wrapped(principle.statement(), ""),
+                    Ground::Law(law) if let Some(theorem) = law.theorem() => {
+                        wrapped(&theorem.statement().to_string(), "")
+                    }
+                    Ground::Law(law) if seen.iter().any(|known| Arc::ptr_eq(known, law)) => continue,
+                    Ground::Law(law) => {
+                        seen.push(law);
+                        let owner =
+                            if self.games.len() > 1 { format!(" of {}", abridged(&game.name)) } else { String::new() };
+                        law_paragraph(law, &owner)
+                    }
+                    Ground::Table => "Computed from a table of all smaller heaps.\n".to_owned(),
+                    Ground::Search => "Computed by searching every position that play can reach.\n".to_owned(),
+                };
+                if !texts.contains(&text) {
+                    texts.push(text);
                 }
-                Ground::Computed(how) => wrapped(how, ""),
-                Ground::Principle(principle) => wrapped(principle.statement(), ""),
-                Ground::Law(law) if let Some(theorem) = law.theorem() => wrapped(&theorem.statement().to_string(), ""),
-                Ground::Law(law) if seen.iter().any(|known| Arc::ptr_eq(known, law)) => continue,
-                Ground::Law(law) => {
-                    seen.push(law);
-                    let owner =
-                        if self.games.len() > 1 { format!(" of {}", abridged(&game.name)) } else { String::new() };
-                    law_paragraph(law, &owner)
-                }
-                Ground::Table => "Computed from a table of all smaller heaps.\n".to_owned(),
-                Ground::Search => "Computed by searching every position that play can reach.\n".to_owned(),
-            };
-            if !texts.contains(&text) {
-                texts.push(text);
-            }
             }
         }
         texts

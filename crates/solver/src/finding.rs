@@ -18,7 +18,10 @@ pub enum Ground {
     /// By a strategy for one kind of game, which says how.
     Computed(&'static str),
     /// From the values of a list's items: the least sure of those, and the theorem if it is not Sprague and Grundy's.
-    Items { heap: Option<Box<Finding>>, principle: Option<Principle> },
+    Items {
+        heap: Option<Box<Finding>>,
+        principle: Option<Principle>,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -57,7 +60,11 @@ impl Finding {
     }
 
     pub fn checked_to(&self) -> Option<u64> {
-        if let Ground::Items { heap, .. } = &self.ground { heap.as_ref()?.checked_to() } else { self.law()?.checked_to() }
+        if let Ground::Items { heap, .. } = &self.ground {
+            heap.as_ref()?.checked_to()
+        } else {
+            self.law()?.checked_to()
+        }
     }
 }
 

@@ -17,11 +17,11 @@ use crate::finding::{Finding, Ground, MoveQuery};
 use crate::heap_moves::{HeapValues, heap_moves};
 use crate::heap_tables::HeapTables;
 use crate::items::ItemSum;
-use crate::sketch::hinted_moves;
-use sprague_proof::lists::Hint;
 use crate::laws::{Laws, moves_by_law};
 use crate::moves::wythoff_moves;
+use crate::sketch::hinted_moves;
 use crate::{Method, Options, Undecided, policy};
+use sprague_proof::lists::Hint;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Board {

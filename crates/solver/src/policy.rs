@@ -154,7 +154,7 @@ pub const LAW_OF_ITEMS: Allowance = Allowance::share(0.7);
 /// Once one move is found, for counting those of the other items.
 pub const COUNTING_ITEM_MOVES: Allowance = Allowance::millis(100);
 pub const AN_ITEM: Work = Work::nanos(1000);
-pub const LIST_INDUCTION: Allowance = Allowance(0.6, Work::seconds(3));
+pub const LIST_INDUCTION: Allowance = Allowance(0.5, Work::millis(1500));
 /// Of that, for finding which moves to make.
 pub const HINTS: Allowance = Allowance::share(0.4);
 

@@ -9,7 +9,6 @@ use sprague_proof::law::Symbolic;
 use sprague_proof::structure::Predicate;
 use sprague_proof::theorem::{Theorem, catalogued, is_chomp};
 
-
 /// For listing the moves, before other ways are tried.
 const GLANCE: Work = Work::millis(200);
 /// For each of the other ways, and for listing once they have failed.
@@ -164,8 +163,11 @@ impl Referee {
         }
         let Some(program) = self.game.program() else { return Ok(None) };
         let is_move = |parts: &[Position]| self.essence(parts) == to;
-        Ok(within_limits(sprague_solver::find_move(program, (from, to), &is_move, false, &budget.allowing(PATIENCE)).map(|found| found.is_some()))?
-            .filter(|&is_found| is_found))
+        Ok(within_limits(
+            sprague_solver::find_move(program, (from, to), &is_move, false, &budget.allowing(PATIENCE))
+                .map(|found| found.is_some()),
+        )?
+        .filter(|&is_found| is_found))
     }
 
     fn by_automata(&mut self, from: &Position, to: &[Position], budget: &Budget) -> Result<Option<bool>, Halt> {

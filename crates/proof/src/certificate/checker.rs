@@ -12,7 +12,9 @@ use super::{Certificate, Claim, StoredForm, StoredLaw, StoredProof};
 use crate::law::{Form, Law, Measure, Periodic};
 use crate::structure::Family;
 use crate::structure::automata::Dfa;
-use crate::{Attempt, ByComparison, ByInduction, ByItems, ByListInduction, ByPeriod, ByStart, ByTheorem, Prover, smallest};
+use crate::{
+    Attempt, ByComparison, ByInduction, ByItems, ByListInduction, ByPeriod, ByStart, ByTheorem, Prover, smallest,
+};
 
 /// An arithmetic period gets this many doublings of its table to meet a theorem's conditions.
 const DOUBLINGS: u32 = 8;
@@ -116,9 +118,13 @@ impl<'a> Checker<'a> {
             }
             (StoredProof::Items(proof), form) if let Some(items) = self.prover.items() => {
                 let (program, (announce, budget)) = (&items.heaps.clone(), (self.announce, self.budget));
-                let game = &Game { rules: program.clone(), ..self.game.clone() };
+                let game = &Game { rules: program.clone(), misere: false, ..self.game.clone() };
                 let mut heaps = Checker { game, program, prover: Prover::new(game, budget), announce, budget };
-                let law = &heaps.law(&StoredLaw { measure, form: form.clone(), proof: (**proof).clone() })?;
+                let law = &heaps.law(&StoredLaw {
+                    measure: Measure::Grundy,
+                    form: form.clone(),
+                    proof: (**proof).clone(),
+                })?;
                 self.prover.prove(&ByItems { law, heaps: &heaps.prover }, budget)?
             }
             _ => return invalid("its kind of proof does not apply to this law and these rules"),

@@ -47,7 +47,9 @@ struct StoredLaw {
 enum StoredProof {
     Theorem,
     Table,
-    Induction { ranking: Vec<String> },
+    Induction {
+        ranking: Vec<String>,
+    },
     Lists(StoredSketch),
     /// The form and this proof are those of the law of one item.
     Items(Box<StoredProof>),
@@ -140,7 +142,8 @@ fn stored(law: &Law) -> Option<StoredLaw> {
     let proof = match law.proof()? {
         Proof::Start(of_positions) => return stored(of_positions),
         Proof::Items(of_heaps) => {
-            return stored(of_heaps).map(|law| StoredLaw { proof: StoredProof::Items(Box::new(law.proof)), ..law });
+            let StoredLaw { form, proof, .. } = stored(of_heaps)?;
+            return Some(StoredLaw { measure: law.measure(), form, proof: StoredProof::Items(Box::new(proof)) });
         }
         Proof::Lists(sketch) => StoredProof::Lists(sketch.stored()),
         Proof::Theorem(_) => StoredProof::Theorem,

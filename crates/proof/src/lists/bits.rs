@@ -22,7 +22,9 @@ impl Bits {
         for part in parts.clone() {
             if terms.scope(part).free == 0 && matches!(terms.node(part), Node::Fold(Fold::Best, ..)) {
                 let is_attained = terms.instance(part, &Linear::var(part)).0;
-                parts.extend(terms.parts_of(is_attained).into_iter().filter(|&it| matches!(terms.node(it), Node::Zero(_))));
+                parts.extend(
+                    terms.parts_of(is_attained).into_iter().filter(|&it| matches!(terms.node(it), Node::Zero(_))),
+                );
             }
         }
         let is_xor = |var: &Var| {
@@ -100,7 +102,8 @@ impl Refuter {
 
     pub(super) fn explain_xor(&mut self, var: Var) -> Result<(), Stop> {
         let (itself, zero, watched) = (Linear::var(var), Linear::default(), self.bits.0.clone());
-        let operands = if let Node::Apply(_, operands) = self.terms().node(var) { operands.clone() } else { Vec::new() };
+        let operands =
+            if let Node::Apply(_, operands) = self.terms().node(var) { operands.clone() } else { Vec::new() };
         for number in &watched {
             let ones = match &operands[..] {
                 [] => self.ones_of_fold(var, number),
@@ -121,7 +124,8 @@ impl Refuter {
                 let is_kept = terms.equal(other, &zero);
                 clauses.push(vec![!is_kept, terms.equal(&itself, number)]);
                 // Of two numbers, the larger has the highest bit in which they differ.
-                for (rival, gap) in [(&itself, other), (other, &itself)].into_iter().filter(|it| watched.contains(it.1)) {
+                for (rival, gap) in [(&itself, other), (other, &itself)].into_iter().filter(|it| watched.contains(it.1))
+                {
                     let (is_larger, has_top) = (terms.less(rival, number), has_top_of(terms, number, gap));
                     clauses.push(vec![some_negative, terms.equal(gap, &zero), !terms.differ(is_larger, has_top)]);
                 }
@@ -150,14 +154,16 @@ impl Refuter {
         let wrong = self.ground.met.iter().filter_map(|&var| {
             let Node::Apply(Function::Bit, arguments) = self.ground.terms.node(var) else { return None };
             let [place, number, digit] = [&arguments[0], &arguments[1], &Linear::var(var)].map(|it| model.value(it));
-            let is_wrong = (Int::ZERO..=Int::ONE).contains(&number) && digit.is_one() != (number.is_one() && place.is_zero());
+            let is_wrong =
+                (Int::ZERO..=Int::ONE).contains(&number) && digit.is_one() != (number.is_one() && place.is_zero());
             is_wrong.then(|| (var, arguments.clone(), Linear::constant(number)))
         });
         let mut wrong: Vec<(Var, Vec<Linear>, Linear)> = wrong.collect();
         wrong.retain(|(var, _, constant)| self.settled.insert((Linear::var(*var) - constant.clone(), Property::Zero)));
         for (var, arguments, constant) in &wrong {
             let terms = self.terms();
-            let (is_set, should_be) = (terms.less(&Linear::default(), &Linear::var(*var)), bit(terms, &arguments[0], constant, 0));
+            let (is_set, should_be) =
+                (terms.less(&Linear::default(), &Linear::var(*var)), bit(terms, &arguments[0], constant, 0));
             let clause = [!terms.equal(&arguments[1], constant), !terms.differ(is_set, should_be)];
             self.ground.require(clause)?;
         }

@@ -34,7 +34,13 @@ fn lowers_an_item(old: &Row, new: &Row, is_last: bool, terms: &mut Terms) -> Mea
 
 impl<'a> Play<'a> {
     /// For positions where `given` holds.
-    pub fn ending(&mut self, ranks: &'a [Formula], state: &State, given: Fact, mut steps: Steps) -> Meant<Option<Ending<'a>>> {
+    pub fn ending(
+        &mut self,
+        ranks: &'a [Formula],
+        state: &State,
+        given: Fact,
+        mut steps: Steps,
+    ) -> Meant<Option<Ending<'a>>> {
         let (mut ranking, mut unused) = (Vec::new(), Vec::from_iter(ranks));
         let mut at = 0;
         while let Some(&rank) = unused.get(at).filter(|_| !steps.is_empty()) {

@@ -71,7 +71,8 @@ impl Substitution {
                 terms.quotient(&form, &divisor)
             }
             Node::Choice(test, then, otherwise) => {
-                let (test, [then, otherwise]) = (self.fact(test, terms), [then, otherwise].map(|it| self.number(&it, terms)));
+                let (test, [then, otherwise]) =
+                    (self.fact(test, terms), [then, otherwise].map(|it| self.number(&it, terms)));
                 terms.choice(test, then, otherwise)
             }
             Node::Fold(fold, height, present, value) => {
@@ -106,7 +107,9 @@ impl Terms {
 
     /// Whether a fold applies at an index, and its value there.
     pub fn instance(&mut self, fold: Var, index: &Linear) -> (Fact, Linear) {
-        let Node::Fold(_, height, present, value) = self.node(fold).clone() else { return (Fact::FALSE, index.clone()) };
+        let Node::Fold(_, height, present, value) = self.node(fold).clone() else {
+            return (Fact::FALSE, index.clone());
+        };
         let opening = &mut Substitution::new(self.intern(Node::Bound(height)), index.clone());
         (opening.fact(present, self), opening.number(&value, self))
     }

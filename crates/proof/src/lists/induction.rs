@@ -95,7 +95,8 @@ impl<'a> Induction<'a> {
 
         // A law of outcomes speaks of positions that are won at once too.
         let (is_outcome, zero) = (self.measure == Measure::Outcome, Linear::default());
-        let is_valued = self.play.terms().all([reached, !status.illegal, if is_outcome { Fact::TRUE } else { !status.win }]);
+        let is_valued =
+            self.play.terms().all([reached, !status.illegal, if is_outcome { Fact::TRUE } else { !status.win }]);
         let value = measured(&mut self.play, self.law, self.measure, &state)?;
         shown(self.play.is_faultless(is_valued)?, "the formula has a value")?;
         let (loses, is_negative) = (self.play.terms().equal(&value, &zero), self.play.terms().less(&value, &zero));
@@ -108,7 +109,10 @@ impl<'a> Induction<'a> {
             let (is_made, reached_value) = self.result(&option)?;
             let is_kept = self.play.terms().equal(&value, &reached_value);
             let is_wrong = [playable, is_made, is_kept, if is_outcome { loses } else { Fact::TRUE }];
-            shown(self.play.excludes(is_wrong)?, if is_outcome { "no move joins two losses" } else { "no move keeps the value" })?;
+            shown(
+                self.play.excludes(is_wrong)?,
+                if is_outcome { "no move joins two losses" } else { "no move keeps the value" },
+            )?;
             can_move.push(is_made);
             steps.extend(option.parts.into_iter().map(|part| (is_made, part)));
         }
@@ -142,7 +146,8 @@ impl<'a> Induction<'a> {
         if self.measure == Measure::Outcome && option.parts.len() > 1 {
             return Err(Refusal::Construct("leaves a sum, whose outcome takes Grundy values"));
         }
-        let (mut facts, mut value) = (vec![option.is_allowed], Linear::constant(self.misere && option.parts.is_empty()));
+        let (mut facts, mut value) =
+            (vec![option.is_allowed], Linear::constant(self.misere && option.parts.is_empty()));
         for part in &option.parts {
             let (status, own) = (self.play.status(part)?, measured(&mut self.play, self.law, self.measure, part)?);
             facts.extend([!status.illegal, !status.win]);

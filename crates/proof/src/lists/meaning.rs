@@ -165,7 +165,9 @@ impl<'a> Meaning<'a> {
     fn varying(&mut self, expr: &Expr) -> Meant<Symbol> {
         Ok(match &expr.kind {
             ExprKind::Slot(slot) => self.slots[*slot].clone(),
-            ExprKind::Constant(_) | ExprKind::Param(_) | ExprKind::Name(_) | ExprKind::Apply(..) => self.constant(expr)?,
+            ExprKind::Constant(_) | ExprKind::Param(_) | ExprKind::Name(_) | ExprKind::Apply(..) => {
+                self.constant(expr)?
+            }
             ExprKind::Builtin(builtin, arguments) => {
                 let arguments = self.values(arguments)?;
                 self.builtin(*builtin, arguments)?
@@ -201,7 +203,9 @@ impl<'a> Meaning<'a> {
                     Symbol::choice(test, then, otherwise, &mut self.terms)?
                 }
             },
-            ExprKind::Range(first, Some(last)) => Row::range(self.number(first)?, self.number(last)?, &mut self.terms).into(),
+            ExprKind::Range(first, Some(last)) => {
+                Row::range(self.number(first)?, self.number(last)?, &mut self.terms).into()
+            }
             ExprKind::Range(_, None) => return Err(Refusal::Construct("has no end")),
             ExprKind::Index(pair) => self.indexed(&pair[0], &pair[1])?,
             ExprKind::Collection(Collection::Tuple, items) => Symbol::Tuple(self.values(items)?),

@@ -25,7 +25,8 @@ impl Meaning<'_> {
             let value = binary(operator, &a.into(), &b.into(), &mut self.budget.meter()).map_err(|_| BEYOND)?;
             return Symbol::of_value(&value, terms);
         }
-        let power = |shift: &Int| shift.to_usize().filter(|&shift| shift <= WIDEST_SHIFT).map(|shift| Int::ONE << shift);
+        let power =
+            |shift: &Int| shift.to_usize().filter(|&shift| shift <= WIDEST_SHIFT).map(|shift| Int::ONE << shift);
         let remainder = |terms: &mut Terms, by: &Int| left.clone() - terms.quotient(&left, by).times(by);
         Ok(Symbol::Number(match (operator, left.as_constant(), right.as_constant()) {
             (Operator::Add, ..) => left + right,
@@ -35,7 +36,9 @@ impl Meaning<'_> {
             (Operator::Multiply, _, Some(factor)) => left.times(factor),
             (Operator::Divide, _, Some(by)) if by.positive() => terms.quotient(&left, by),
             (Operator::Remainder, _, Some(by)) if by.positive() => remainder(terms, by),
-            (Operator::BitAnd, _, Some(mask)) if power(&mask.bits().into()) == Some(mask + 1) => remainder(terms, &(mask + 1)),
+            (Operator::BitAnd, _, Some(mask)) if power(&mask.bits().into()) == Some(mask + 1) => {
+                remainder(terms, &(mask + 1))
+            }
             (Operator::ShiftLeft, _, Some(shift)) if let Some(power) = power(shift) => left.times(&power),
             (Operator::ShiftRight, _, Some(shift)) if let Some(power) = power(shift) => terms.quotient(&left, &power),
             _ => {
@@ -68,7 +71,11 @@ impl Meaning<'_> {
         for end in [&first, &last] {
             self.given(!is_empty, |this| this.index_in(&row, &Symbol::Number(end.clone())))?;
         }
-        if matches!(row.kind, Kind::Range(..)) { Err(BEYOND) } else { Ok(row.sliced(&first, &last, &mut self.terms)?.into()) }
+        if matches!(row.kind, Kind::Range(..)) {
+            Err(BEYOND)
+        } else {
+            Ok(row.sliced(&first, &last, &mut self.terms)?.into())
+        }
     }
 
     fn index_in(&mut self, row: &Row, index: &Symbol) -> Meant<Linear> {
@@ -111,7 +118,8 @@ impl Meaning<'_> {
             }
             (Count | Index, [wanted]) if row.kind == Kind::Text && !wanted.is_letter() => return Err(MIXED_KINDS),
             (Count, [wanted]) => {
-                let is_it = |it: &Stretch, terms: &mut Terms| it.item.equals(wanted, terms).map(|is| terms.indicator(is));
+                let is_it =
+                    |it: &Stretch, terms: &mut Terms| it.item.equals(wanted, terms).map(|is| terms.indicator(is));
                 Symbol::Number(row.total(Fold::Sum, &is_it, terms)?)
             }
             (Index, [wanted]) => {
@@ -121,11 +129,16 @@ impl Meaning<'_> {
             }
             (Sorted, []) => row.sorted().into(),
             (Reversed, []) => row.reversed(terms)?.into(),
-            (Replace, [at, new]) => self.index_in(&row, at).and_then(|at| row.replaced(&at, new, &mut self.terms))?.into(),
+            (Replace, [at, new]) => {
+                self.index_in(&row, at).and_then(|at| row.replaced(&at, new, &mut self.terms))?.into()
+            }
             (Remove, [at]) => self.index_in(&row, at).and_then(|at| row.removed(&at, &mut self.terms))?.into(),
             (Enumerate, []) if !row.is_placed => return Err(UNPLACED),
             (Enumerate, []) => {
-                let paired = |it: Stretch| Stretch { item: Symbol::Tuple(vec![Symbol::Number(it.place.clone()), it.item]), ..it };
+                let paired = |it: Stretch| Stretch {
+                    item: Symbol::Tuple(vec![Symbol::Number(it.place.clone()), it.item]),
+                    ..it
+                };
                 Row::of(Kind::List, row.stretches.into_iter().map(paired).collect(), row.length, true, terms).into()
             }
             _ => return Err(BEYOND),
@@ -153,7 +166,8 @@ impl Meaning<'_> {
                 return Err(MIXED_KINDS);
             }
             if *kind == Kind::List {
-                let is_negative = |it: &Stretch, terms: &mut Terms| it.item.number(terms).map(|it| terms.less(&it, &zero));
+                let is_negative =
+                    |it: &Stretch, terms: &mut Terms| it.item.number(terms).map(|it| terms.less(&it, &zero));
                 negative.push(some(&row.doubtful, &is_negative, terms)?);
             }
             coordinates.push(row.into());

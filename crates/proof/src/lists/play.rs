@@ -149,7 +149,9 @@ fn follow<'a>(
 }
 
 fn add_move(meaning: &mut Meaning, rule: &Rule, shape: Shape, moves: &mut Vec<Move>) -> Meant<()> {
-    let Effect::Move(results) = &rule.effect else { return Err(Refusal::Construct("leaves a varying number of parts")) };
+    let Effect::Move(results) = &rule.effect else {
+        return Err(Refusal::Construct("leaves a varying number of parts"));
+    };
     let kind = |part| (part != Shape::Heap).then_some(if part == Shape::Text { Kind::Text } else { Kind::List });
     let (kinds, mut facts, mut parts) = (Vec::from_iter(shape.parts().map(kind)), meaning.path.clone(), Vec::new());
     for result in meaning.values(results)? {

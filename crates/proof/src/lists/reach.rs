@@ -1,6 +1,8 @@
 //! Finds what holds wherever play can come, so that a law need not hold elsewhere.
 
-use sprague_core::game::{Builtin, Clause, Comparison, Effect, Expr, ExprKind, Formula, Halt, Position, Rule, Ruleset, Start, Status};
+use sprague_core::game::{
+    Builtin, Clause, Comparison, Effect, Expr, ExprKind, Formula, Halt, Position, Rule, Ruleset, Start, Status,
+};
 
 use super::play::{Move, Play, State};
 use super::terms::Fact;
@@ -26,7 +28,11 @@ impl<'a> Play<'a> {
                 Ok(_) => {}
             }
         }
-        let moves = self.moves_by(&if is_bare { rule } else { Rule { effect: start.rule.effect.clone(), ..rule } }, &input, Fact::TRUE);
+        let moves = self.moves_by(
+            &if is_bare { rule } else { Rule { effect: start.rule.effect.clone(), ..rule } },
+            &input,
+            Fact::TRUE,
+        );
         // An input at which the start meets a fault is refused.
         self.meaning.faults.clear();
         moves

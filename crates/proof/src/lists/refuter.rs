@@ -225,7 +225,8 @@ impl Refuter {
     fn add_witnesses(&mut self, model: &Model, meter: &mut Meter) -> Result<bool, Stop> {
         let singles: Vec<Linear> = self.rests.iter().map(|rest| Linear::var(rest.0)).collect();
         let less_one = |forms: &[Linear]| {
-            let clash = |a: Var, b: Var| a == b || self.topics.get(&a).zip(self.topics.get(&b)).is_some_and(|(a, b)| a != b);
+            let clash =
+                |a: Var, b: Var| a == b || self.topics.get(&a).zip(self.topics.get(&b)).is_some_and(|(a, b)| a != b);
             let apart = |form: &Linear, other: &Linear| !form.vars().any(|a| other.vars().any(|b| clash(a, b)));
             let pairs = forms.iter().flat_map(|form| singles.iter().map(move |other| (form, other)));
             pairs.filter(|(form, other)| apart(form, other)).map(|(form, other)| form.clone() - other.clone()).collect()
@@ -233,7 +234,9 @@ impl Refuter {
         let pairs: Vec<Linear> = less_one(&singles);
         let triples = if singles.len() <= MOST_FOR_TRIPLES { less_one(&pairs) } else { Vec::new() };
         use Property::*;
-        for (forms, property) in [(&singles, Positive), (&pairs, Positive), (&singles, Odd), (&pairs, Odd), (&triples, Positive)] {
+        for (forms, property) in
+            [(&singles, Positive), (&pairs, Positive), (&singles, Odd), (&pairs, Odd), (&triples, Positive)]
+        {
             let mut is_added = false;
             for form in forms {
                 meter.spend(32)?;
@@ -260,7 +263,9 @@ impl Refuter {
         terms.strangers.push(stranger);
         let there = &mut Substitution::new(self.anyone, Linear::var(stranger));
         let general = self.rests.iter().fold(total.clone(), |form, (rest, term)| form.substitute(*rest, term));
-        let [premise, conclusion] = [total.clone(), there.number(&general, terms)].map(|form| if property == Property::Odd { terms.is_odd(&form) } else { terms.less(&Linear::default(), &form) });
+        let [premise, conclusion] = [total.clone(), there.number(&general, terms)].map(|form| {
+            if property == Property::Odd { terms.is_odd(&form) } else { terms.less(&Linear::default(), &form) }
+        });
         let (others, is_inside) = (Linear::var(self.rests[0].0), there.number(&self.rests[0].1, terms));
         let is_uncounted = terms.less(&others, &is_inside);
         self.ground.require([!premise, conclusion])?;

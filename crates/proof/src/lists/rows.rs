@@ -13,9 +13,11 @@ impl Row {
     pub fn unknown(is_text: bool, terms: &mut Terms) -> Row {
         let (length, index) = (terms.apply(Function::Length, Vec::new()), terms.unknown());
         let (place, item) = (Linear::var(index), terms.apply(Function::Item, vec![Linear::var(index)]));
-        let (kind, item) = if is_text { (Kind::Text, Symbol::Letter(item)) } else { (Kind::List, Symbol::Number(item)) };
+        let (kind, item) =
+            if is_text { (Kind::Text, Symbol::Letter(item)) } else { (Kind::List, Symbol::Number(item)) };
         let present = terms.between(&Linear::default(), &place, &length.clone().plus(-1));
-        let row = Row::of(kind, vec![Stretch { unknowns: vec![index], present, item, place }], Some(length), true, terms);
+        let row =
+            Row::of(kind, vec![Stretch { unknowns: vec![index], present, item, place }], Some(length), true, terms);
         Row { doubtful: Vec::new(), ..row }
     }
 
@@ -29,7 +31,8 @@ impl Row {
     }
 
     pub fn written(kind: Kind, items: Vec<Symbol>, terms: &mut Terms) -> Row {
-        let single = |(at, item)| Stretch { unknowns: Vec::new(), present: Fact::TRUE, item, place: Linear::constant(at) };
+        let single =
+            |(at, item)| Stretch { unknowns: Vec::new(), present: Fact::TRUE, item, place: Linear::constant(at) };
         let length = Linear::constant(items.len());
         Row::of(kind, items.into_iter().enumerate().map(single).collect(), Some(length), true, terms)
     }
@@ -52,7 +55,8 @@ impl Row {
         let found = found.by_ref().collect::<Option<Vec<_>>>().unwrap_or_default();
         let mut found = found.into_iter().rev();
         let last = found.next().map(|last| last.1);
-        let item = last.and_then(|last| found.try_fold(last, |rest, (test, it)| Symbol::choice(test, it, rest, terms).ok()));
+        let item =
+            last.and_then(|last| found.try_fold(last, |rest, (test, it)| Symbol::choice(test, it, rest, terms).ok()));
         row.lookup = item.map(|item| (index, item));
         row
     }
@@ -120,7 +124,11 @@ impl Row {
     pub fn sliced(&self, first: &Linear, last: &Linear, terms: &mut Terms) -> Meant<Row> {
         let change = |old: &Stretch, terms: &mut Terms| {
             let is_inside = terms.between(first, &old.place, last);
-            Ok(Stretch { present: terms.all([old.present, is_inside]), place: old.place.clone() - first.clone(), ..old.clone() })
+            Ok(Stretch {
+                present: terms.all([old.present, is_inside]),
+                place: old.place.clone() - first.clone(),
+                ..old.clone()
+            })
         };
         let length = Row::range(first.clone(), last.clone(), terms).length()?;
         self.rearranged(length, &change, &|index, terms| self.get(&(index.clone() + first.clone()), terms), terms)
@@ -153,7 +161,9 @@ impl Row {
         if let (Kind::Range(a, b), Kind::Range(c, d)) = (self.kind.clone(), other.kind.clone()) {
             return Ok(Row::range(terms.choice(test, a, c), terms.choice(test, b, d), terms));
         }
-        let only = |test| move |it: &Stretch, terms: &mut Terms| Stretch { present: terms.all([it.present, test]), ..it.clone() };
+        let only = |test| {
+            move |it: &Stretch, terms: &mut Terms| Stretch { present: terms.all([it.present, test]), ..it.clone() }
+        };
         let length = self.length.clone().zip(other.length.clone()).map(|(own, other)| terms.choice(test, own, other));
         let lookup = |index: &Linear, terms: &mut Terms| {
             Symbol::choice(test, self.get(index, terms)?, other.get(index, terms)?, terms)
@@ -176,10 +186,12 @@ impl Row {
             return Err(Refusal::Construct("is made of too many pieces"));
         }
         let mut both = |sides: [&[Stretch]; 2]| {
-            let changed = sides.into_iter().zip(changes).flat_map(|(side, change)| side.iter().map(move |it| (it, change)));
+            let changed =
+                sides.into_iter().zip(changes).flat_map(|(side, change)| side.iter().map(move |it| (it, change)));
             changed.map(|(stretch, change)| change(stretch, terms)).collect::<Vec<_>>()
         };
-        let (stretches, doubtful) = (both([&self.stretches, &other.stretches]), both([&self.doubtful, &other.doubtful]));
+        let (stretches, doubtful) =
+            (both([&self.stretches, &other.stretches]), both([&self.doubtful, &other.doubtful]));
         let (index, is_placed) = (terms.unknown(), self.is_placed && other.is_placed);
         let lookup = lookup(&Linear::var(index), terms).ok().map(|item| (index, item));
         Ok(Row { kind: self.kind.clone(), stretches, doubtful, length, is_placed, is_sorted: false, lookup })

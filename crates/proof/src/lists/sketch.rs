@@ -33,7 +33,8 @@ pub struct StoredSketch {
 /// A name that would hide another gets underscores.
 pub fn names_at(program: &Program, rule: usize) -> Vec<Vec<String>> {
     let with = |names: &[String], name: &str| {
-        let is_taken = |name: &String| names.contains(name) || program.definitions.params.iter().any(|it| it.name == *name);
+        let is_taken =
+            |name: &String| names.contains(name) || program.definitions.params.iter().any(|it| it.name == *name);
         let mut longer = (0..).map(|underscores| name.to_owned() + &"_".repeat(underscores));
         names.iter().cloned().chain(longer.find(|name| name != "_" && !is_taken(name))).collect::<Vec<String>>()
     };
@@ -65,6 +66,10 @@ impl StoredSketch {
             let choices = choices.iter().zip(names_at(program, *rule)).map(|(text, names)| parsed(text, &names));
             Some(Hint { rule: *rule, choices: choices.collect::<Option<_>>()? })
         });
-        Some(Sketch { hints: hints.collect::<Option<_>>()?, invariants: all(&self.invariants)?, ranking: all(&self.ranking)? })
+        Some(Sketch {
+            hints: hints.collect::<Option<_>>()?,
+            invariants: all(&self.invariants)?,
+            ranking: all(&self.ranking)?,
+        })
     }
 }

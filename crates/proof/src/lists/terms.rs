@@ -140,7 +140,9 @@ impl Terms {
             let inner = self.nodes[var].children().into_iter().map(|it| self.scopes[it]).fold(Scope::default(), joined);
             self.scopes.push(match self.nodes[var] {
                 Node::Bound(height) => Scope { free: 1 << height, height: 0 },
-                Node::Fold(_, height, ..) => Scope { free: inner.free & !(1 << height), height: inner.height.max(height) },
+                Node::Fold(_, height, ..) => {
+                    Scope { free: inner.free & !(1 << height), height: inner.height.max(height) }
+                }
                 _ => inner,
             });
         }
@@ -256,7 +258,8 @@ impl Terms {
             Ok(atom) => atom.forms()[0].clone(),
             Err(holds) => return truth(holds),
         };
-        let is_named = |var| self.strangers.contains(&var) && root(&form, var).is_some_and(|it| self.named.contains(&it));
+        let is_named =
+            |var| self.strangers.contains(&var) && root(&form, var).is_some_and(|it| self.named.contains(&it));
         if is_equation && form.vars().any(is_named) {
             return Fact::FALSE;
         }

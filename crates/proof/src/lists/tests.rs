@@ -34,8 +34,14 @@ fn what_holds_of_every_list_is_shown_and_its_near_misses_are_not() {
         ("sum(xs) % 2 == sum(x % 2 for x in xs) % 2", "sum(xs) % 3 == sum(x % 2 for x in xs) % 3"),
         ("sum(x > 0 for x in xs) + count(xs, 0) == len(xs)", "sum(x > 1 for x in xs) + count(xs, 0) == len(xs)"),
         ("k >= len(xs) or sum(remove(xs, k)) + xs[k] == sum(xs)", "k > len(xs) or sum(remove(xs, k)) <= sum(xs)"),
-        ("k >= len(xs) or nim_sum(replace(xs, k, 0)) xor xs[k] == nim_sum(xs)", "k >= len(xs) or nim_sum(remove(xs, k)) <= nim_sum(xs)"),
-        ("nim_sum(xs) == 0 or any(x xor nim_sum(xs) < x for x in xs)", "any(x xor nim_sum(xs) < x for x in xs) or len(xs) == 0"),
+        (
+            "k >= len(xs) or nim_sum(replace(xs, k, 0)) xor xs[k] == nim_sum(xs)",
+            "k >= len(xs) or nim_sum(remove(xs, k)) <= nim_sum(xs)",
+        ),
+        (
+            "nim_sum(xs) == 0 or any(x xor nim_sum(xs) < x for x in xs)",
+            "any(x xor nim_sum(xs) < x for x in xs) or len(xs) == 0",
+        ),
         ("len(xs) == 0 or sum(xs[1..]) + xs[0] == sum(xs)", "len(xs) < 2 or sum(xs[2..]) + xs[0] == sum(xs)"),
         ("k not in xs or xs[index(xs, k)] == k", "k not in xs or k not in remove(xs, index(xs, k))"),
     ] {
@@ -64,7 +70,8 @@ impl Writer {
 
     fn number(&mut self, depth: usize, names: &[String]) -> String {
         if depth == 0 || self.0.u8(..5) == 0 {
-            let leaves = ["0", "1", "2", "k", "len(xs)"].into_iter().chain(names.iter().chain(names).map(String::as_str));
+            let leaves =
+                ["0", "1", "2", "k", "len(xs)"].into_iter().chain(names.iter().chain(names).map(String::as_str));
             return self.0.choice(leaves.collect::<Vec<_>>()).unwrap().to_owned();
         }
         let patterns = "N + N; N - N; N * N; N / 2; N % 3; N % N; N xor N; N & 1; N >> 1; abs(N); N < N <= N; N == N; not N; \

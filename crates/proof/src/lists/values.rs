@@ -80,7 +80,9 @@ impl Symbol {
             _ => Err(Refusal::Construct("has too many members")),
         };
         let (kind, items) = match value {
-            Value::Small(_) | Value::Big(_) => return Ok(Symbol::Number(Linear::constant(value.as_int().unwrap_or_default()))),
+            Value::Small(_) | Value::Big(_) => {
+                return Ok(Symbol::Number(Linear::constant(value.as_int().unwrap_or_default())));
+            }
             Value::Tuple(items) => return all(items).map(Symbol::Tuple),
             Value::Range(ends) => {
                 let last = ends.1.clone().ok_or(Refusal::Construct("has no end"))?;
@@ -154,7 +156,11 @@ impl Symbol {
             (Letter(then), Letter(otherwise)) => Letter(terms.choice(test, then, otherwise)),
             (Tuple(then), Tuple(otherwise)) if then.len() == otherwise.len() => {
                 let pairs = then.into_iter().zip(otherwise);
-                Tuple(pairs.map(|(then, otherwise)| Symbol::choice(test, then, otherwise, terms)).collect::<Meant<_>>()?)
+                Tuple(
+                    pairs
+                        .map(|(then, otherwise)| Symbol::choice(test, then, otherwise, terms))
+                        .collect::<Meant<_>>()?,
+                )
             }
             (then @ Row(_), otherwise) | (then, otherwise @ Row(_)) => {
                 then.row(terms)?.or_else(test, otherwise.row(terms)?, terms)?.into()
@@ -172,14 +178,20 @@ impl Symbol {
                 let parts = left.iter().zip(right).map(|(a, b)| a.equals(b, terms)).collect::<Meant<Vec<Fact>>>()?;
                 Ok(terms.all(parts))
             }
-            (Symbol::Row(_), _) | (_, Symbol::Row(_)) => self.clone().row(terms)?.equals(&other.clone().row(terms)?, terms),
+            (Symbol::Row(_), _) | (_, Symbol::Row(_)) => {
+                self.clone().row(terms)?.equals(&other.clone().row(terms)?, terms)
+            }
             _ => self.ranks(other, terms).map(|[left, right]| terms.equal(&left, &right)),
         }
     }
 
     /// Of two numbers, or of two letters.
     pub fn ranks(&self, other: &Symbol, terms: &mut Terms) -> Meant<[Linear; 2]> {
-        if self.is_letter() == other.is_letter() { Ok([self.rank(terms)?, other.rank(terms)?]) } else { Err(MIXED_KINDS) }
+        if self.is_letter() == other.is_letter() {
+            Ok([self.rank(terms)?, other.rank(terms)?])
+        } else {
+            Err(MIXED_KINDS)
+        }
     }
 }
 

@@ -30,11 +30,13 @@ impl Method for ByListInduction<'_> {
         {
             return Attempt::open("the formula does not tell this of these positions");
         }
-        let Shown { sketch, deciding_item } = match induction((program, misere), (formula, *gives), measure, sketch, budget)? {
-            Ok(shown) => shown,
-            Err(reason) => return Attempt::open(reason),
-        };
-        let mut reasoning = vec![format!("It holds for every length, by induction: {}.", step_in_words(measure, misere))];
+        let Shown { sketch, deciding_item } =
+            match induction((program, misere), (formula, *gives), measure, sketch, budget)? {
+                Ok(shown) => shown,
+                Err(reason) => return Attempt::open(reason),
+            };
+        let mut reasoning =
+            vec![format!("It holds for every length, by induction: {}.", step_in_words(measure, misere))];
         if !sketch.invariants.is_empty() {
             let why = if program.start.is_some() { "play comes nowhere else" } else { "the rules fail elsewhere" };
             reasoning.push(format!("It speaks of the positions with {}; {why}.", joined(&sketch.invariants, " and ")));
@@ -45,6 +47,11 @@ impl Method for ByListInduction<'_> {
             [] => "Play ends, since there are no moves.".to_owned(),
             _ => format!("Play always ends, since every move lowers {}.", ranks.join(", or keeps that and lowers ")),
         });
-        Ok(Attempt::Proved(Derivation { measure, form: form.clone(), proof: Proof::Lists(Arc::new(sketch)), reasoning }))
+        Ok(Attempt::Proved(Derivation {
+            measure,
+            form: form.clone(),
+            proof: Proof::Lists(Arc::new(sketch)),
+            reasoning,
+        }))
     }
 }

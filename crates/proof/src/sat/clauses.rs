@@ -112,7 +112,7 @@ impl Clauses {
     pub fn propagate(&mut self, meter: &mut Meter) -> Result<Option<Vec<Literal>>, Stop> {
         while let Some(falsified) = self.trail.get(self.propagated).map(|&literal| !literal) {
             self.propagated += 1;
-            meter.spend(4 + self.watchers[falsified.0].len() as u64)?;
+            meter.spend(10 + 2 * self.watchers[falsified.0].len() as u64)?;
             let mut next = 0;
             while let Some(&at) = self.watchers[falsified.0].get(next) {
                 if self.clauses[at][0] == falsified {
@@ -220,8 +220,13 @@ impl Clauses {
 
     fn assign(&mut self, literal: Literal, reason: Option<usize>) {
         let variable = &mut self.variables[literal.variable()];
-        *variable =
-            Variable { is_assigned: true, sign: literal.is_positive(), level: self.decisions.len(), reason, ..*variable };
+        *variable = Variable {
+            is_assigned: true,
+            sign: literal.is_positive(),
+            level: self.decisions.len(),
+            reason,
+            ..*variable
+        };
         self.trail.push(literal);
     }
 

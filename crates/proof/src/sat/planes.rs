@@ -29,7 +29,8 @@ pub struct Plane {
 pub fn splitting_plane(simplex: &Simplex, forms: &[Linear], meter: &mut Meter) -> Result<Option<Plane>, Stop> {
     let columns = || forms.iter().enumerate();
     meter.spend(forms.len() as u64)?;
-    let point: BTreeMap<Var, Ratio> = columns().filter_map(|(at, it)| Some((it.as_var()?, simplex.value(at)))).collect();
+    let point: BTreeMap<Var, Ratio> =
+        columns().filter_map(|(at, it)| Some((it.as_var()?, simplex.value(at)))).collect();
     let Some((&var, value)) = point.iter().find(|(_, value)| !value.is_whole()) else { return Ok(None) };
     let mut held: Vec<(i128, &Linear)> = columns().filter_map(|(at, form)| Some((simplex.play(at)?, form))).collect();
     // The narrowest are taken first. Forms that are made of bounded ones are bounded too, so their branching ends.
@@ -47,7 +48,7 @@ pub fn splitting_plane(simplex: &Simplex, forms: &[Linear], meter: &mut Meter) -
                 let level = plane.terms().iter().try_fold(Ratio::ZERO, add)?;
                 if !level.is_whole() && plane.terms().iter().all(|term| term.1.bits() <= MOST_BITS) {
                     let is_narrow = held[rows.len()].0 <= NARROW;
- return Ok(Some(Plane { form: plane.clone(), floor: level.floor().into(), is_narrow }));
+                    return Ok(Some(Plane { form: plane.clone(), floor: level.floor().into(), is_narrow }));
                 }
                 Linear::default()
             } else {

@@ -85,7 +85,9 @@ impl Simplex {
     pub fn play(&self, column: usize) -> Option<i128> {
         match self.columns[column].bounds {
             [Some(lower), Some(upper)] => Some(upper.value - lower.value),
-            [lower, upper] => lower.or(upper).filter(|it| Ratio::whole(it.value) == self.value(column)).map(|_| i128::MAX),
+            [lower, upper] => {
+                lower.or(upper).filter(|it| Ratio::whole(it.value) == self.value(column)).map(|_| i128::MAX)
+            }
         }
     }
 

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use sprague_core::budget::{Budget, Stop};
 use sprague_core::game::{
-    Builtin, Clause, Collection, Comparison, Comprehension, Effect, Expr, ExprKind, Operator, Position, Program,
-    Rule, Ruleset, Shape,
+    Builtin, Clause, Collection, Comparison, Comprehension, Effect, Expr, ExprKind, Operator, Position, Program, Rule,
+    Ruleset, Shape,
 };
 
 use super::places::{between, is_length};
@@ -60,7 +60,9 @@ impl Picked {
         let mut pending = vec![&mut rewritten];
         while let Some(part) = pending.pop() {
             match &part.kind {
-                ExprKind::Index(pair) if pair[0].is_slot(0) && pair[1].is_slot(self.index) => part.kind = ExprKind::Slot(0),
+                ExprKind::Index(pair) if pair[0].is_slot(0) && pair[1].is_slot(self.index) => {
+                    part.kind = ExprKind::Slot(0)
+                }
                 ExprKind::Slot(slot) if [0, self.index].contains(slot) => return None,
                 _ => pending.extend(part.children_mut()),
             }
@@ -106,7 +108,11 @@ impl Picked {
             }
             ExprKind::Comprehension(Collection::List, each) => {
                 let at_least_zero = |part| Expr::call(Builtin::Max, [part, 0.into()]);
-                let kept = |it: Piece| Piece { parts: it.parts.into_iter().map(at_least_zero).collect(), drops_zeros: true, ..it };
+                let kept = |it: Piece| Piece {
+                    parts: it.parts.into_iter().map(at_least_zero).collect(),
+                    drops_zeros: true,
+                    ..it
+                };
                 self.pieces(self.positive_items_of(each)?)?.into_iter().map(kept).collect()
             }
             _ => return None,

@@ -16,10 +16,10 @@ mod terms;
 
 pub use heaps::HeapRules;
 pub use items::Items;
-pub use symmetry::ignores_order;
 pub use linear::{Linear, Var};
 pub use lower::{Obstacle, Question, Relations, lower_formula};
 pub use predicate::{Atom, Predicate, Statistic};
+pub use symmetry::ignores_order;
 pub use system::{System, cases};
 
 use sprague_core::budget::Budget;

@@ -3,7 +3,9 @@
 
 use sprague_core::budget::deeper;
 use sprague_core::formula::Normal;
-use sprague_core::game::{Builtin, Clause, Collection, Comparison, Comprehension, Effect, Expr, ExprKind, Operator, Program, Rule};
+use sprague_core::game::{
+    Builtin, Clause, Collection, Comparison, Comprehension, Effect, Expr, ExprKind, Operator, Program, Rule,
+};
 
 use super::places::between;
 
@@ -43,7 +45,8 @@ pub fn ignores_order(program: &Program) -> bool {
     let slots: Vec<Kind> = (0..program.coordinates.len()).map(|at| if at == row { Aligned } else { Fixed }).collect();
     let typing = || Typing { program, row, slots: slots.clone(), nodes: 0, calls: 0 };
     // Components cancel only if they are equal in their order too.
-    !program.cancels && program.rules.iter().all(|rule| typing().rule(rule).or_else(|| typing().rule_on_pairs(rule)).is_some())
+    !program.cancels
+        && program.rules.iter().all(|rule| typing().rule(rule).or_else(|| typing().rule_on_pairs(rule)).is_some())
 }
 
 fn has_fixed_items(kind: Kind) -> bool {
@@ -67,7 +70,9 @@ impl Typing<'_> {
             _ => std::slice::from_ref(expr),
         };
         let mut parts = parts.iter().enumerate();
-        parts.all(|(at, it)| self.kind(it).is_some_and(|kind| kind == Fixed || at == self.row && has_fixed_items(kind))).then_some(())
+        parts
+            .all(|(at, it)| self.kind(it).is_some_and(|kind| kind == Fixed || at == self.row && has_fixed_items(kind)))
+            .then_some(())
     }
 
     /// Binds their names, and gives the kind of a list with one fixed item for each way through them.
@@ -82,7 +87,9 @@ impl Typing<'_> {
                     (ExprKind::Builtin(Builtin::Enumerate, list), 2) if self.kind(&list[0])? == Aligned => {
                         (Some(Aligned), vec![Index, Fixed])
                     }
-                    (_, 1) if between(collection, self.row, false) == Some([None, None]) => (Some(Aligned), vec![Index]),
+                    (_, 1) if between(collection, self.row, false) == Some([None, None]) => {
+                        (Some(Aligned), vec![Index])
+                    }
                     (_, names) => match (self.kind(collection)?, names) {
                         (order @ (Fixed | Aligned | Bag), _) => (Some(order), vec![Fixed; names]),
                         (Indices, 1) => (Some(Bag), vec![Index]),
@@ -123,12 +130,15 @@ impl Typing<'_> {
             _ if self.nodes > MOST_NODES => return None,
             ExprKind::Slot(slot) => return self.slots.get(*slot).copied(),
             ExprKind::Comprehension(collection, each) => return deeper(|| self.comprehension(*collection, each)),
-            ExprKind::Builtin(Builtin::Subsets, arguments) if between(&arguments[0], self.row, false) == Some([None, None]) => {
+            ExprKind::Builtin(Builtin::Subsets, arguments)
+                if between(&arguments[0], self.row, false) == Some([None, None]) =>
+            {
                 return arguments[1..].iter().all(|size| self.fixed(size).is_some()).then_some(Subsets);
             }
             _ => {}
         }
-        let kinds = expr.children().into_iter().map(|child| deeper(|| self.kind(child))).collect::<Option<Vec<Kind>>>()?;
+        let kinds =
+            expr.children().into_iter().map(|child| deeper(|| self.kind(child))).collect::<Option<Vec<Kind>>>()?;
         use Comparison::{Equal, In, NotEqual, NotIn};
         Some(match (&expr.kind, &kinds[..]) {
             _ if kinds.iter().all(|&kind| kind == Fixed) => Fixed,
@@ -137,9 +147,14 @@ impl Typing<'_> {
             (ExprKind::Compare(_, signs), [Index, Indices]) if matches!(signs[0], In | NotIn) => Fixed,
             // In a text, `in` looks for several letters in a row.
             (ExprKind::Compare(_, signs), [Fixed, Aligned | Bag])
-                if matches!(signs[0], In | NotIn) && !self.program.shape.has_text() => Fixed,
+                if matches!(signs[0], In | NotIn) && !self.program.shape.has_text() =>
+            {
+                Fixed
+            }
             (ExprKind::If(_), &[Fixed, then, otherwise]) if then == otherwise => then,
-            (ExprKind::If(_) | ExprKind::Binary(Operator::Add, _), _) if kinds.iter().copied().all(has_fixed_items) => Bag,
+            (ExprKind::If(_) | ExprKind::Binary(Operator::Add, _), _) if kinds.iter().copied().all(has_fixed_items) => {
+                Bag
+            }
             (ExprKind::Builtin(builtin, _), _) => self.builtin(*builtin, &kinds)?,
             (ExprKind::Helper(helper, _), _) if self.calls < MOST_CALLS => {
                 let caller = (std::mem::replace(&mut self.slots, kinds), std::mem::replace(&mut self.row, usize::MAX));
@@ -157,7 +172,10 @@ impl Typing<'_> {
         use Builtin::*;
         Some(match (builtin, kinds) {
             (Len, [Aligned | Bag | Indices | Kind::Subsets]) | (Count, [Aligned | Bag, Fixed]) => Fixed,
-            (Sum | Min | Max | Gcd | Lcm | NimSum | BitOr | BitAnd | Mex | All | Any | Sorted | Multiplicities, [Aligned | Bag]) => Fixed,
+            (
+                Sum | Min | Max | Gcd | Lcm | NimSum | BitOr | BitAnd | Mex | All | Any | Sorted | Multiplicities,
+                [Aligned | Bag],
+            ) => Fixed,
             // A letter may be replaced by several, which moves the later ones.
             (Replace, [Aligned, Kind::Index, Fixed]) if !self.program.shape.has_text() => Aligned,
             (Replace, [Aligned, Kind::Index, Fixed]) | (Remove, [Aligned, Kind::Index]) => Bag,
@@ -169,26 +187,37 @@ impl Typing<'_> {
     /// A rule that begins `for i in 0..len(xs)-1 for j in 0..i-1` meets each pair in one order only, so it must do the
     /// same to the two items in either order.
     fn rule_on_pairs(&mut self, rule: &Rule) -> Option<()> {
-        let ([Clause::For(first, outer), Clause::For(second, inner), rest @ ..], Effect::Move(parts)) = (&rule.clauses[..], &rule.effect) else {
+        let ([Clause::For(first, outer), Clause::For(second, inner), rest @ ..], Effect::Move(parts)) =
+            (&rule.clauses[..], &rule.effect)
+        else {
             return None;
         };
-        let ([result], [Aligned], 2) = (&parts[..], &self.slots[..], first.names.len() + second.names.len()) else { return None };
+        let ([result], [Aligned], 2) = (&parts[..], &self.slots[..], first.names.len() + second.names.len()) else {
+            return None;
+        };
         let earlier = match (between(outer, 0, false)?, between(inner, 0, false)?) {
             ([None, None], [None, Some(1)]) => 2,
             ([None, None], [Some(1), None]) => 1,
             _ => return None,
         };
         let (picked, added) = left_of_pair(result, earlier).filter(|_| !self.program.shape.has_text())?;
-        let mut of_pair = Rule { clauses: rest.to_vec(), effect: Effect::Move(picked.into_iter().flatten().chain(added).collect()), span: rule.span };
+        let mut of_pair = Rule {
+            clauses: rest.to_vec(),
+            effect: Effect::Move(picked.into_iter().flatten().chain(added).collect()),
+            span: rule.span,
+        };
         of_pair.exprs_mut().try_for_each(as_numbers)?;
         let normal = |rule| {
             let coordinates = ["xs", "a", "b"].map(str::to_owned).into();
             Normal::of_rules(&Program { coordinates, rules: vec![rule], ..self.program.clone() })
         };
         let mut swapped = of_pair.clone();
-        let swap = |kind: &ExprKind| if let ExprKind::Slot(slot @ (1 | 2)) = kind { Some(Expr::slot(3 - slot)) } else { None };
+        let swap =
+            |kind: &ExprKind| if let ExprKind::Slot(slot @ (1 | 2)) = kind { Some(Expr::slot(3 - slot)) } else { None };
         swapped.exprs_mut().for_each(|expr| expr.replace(&swap));
-        let is_numeric = rest.iter().all(|clause| matches!(clause, Clause::If(_)) || matches!(clause.expr().kind, ExprKind::Range(..)));
+        let is_numeric = rest
+            .iter()
+            .all(|clause| matches!(clause, Clause::If(_)) || matches!(clause.expr().kind, ExprKind::Range(..)));
         (is_numeric && normal(of_pair)? == normal(swapped)?).then_some(())
     }
 }
@@ -199,7 +228,9 @@ fn left_of_pair(list: &Expr, earlier: usize) -> Option<([Option<Expr>; 2], Vec<E
     loop {
         list = match &list.kind {
             ExprKind::Builtin(Builtin::Sorted, arguments) => &arguments[0],
-            ExprKind::Binary(Operator::Add, pair) if let ExprKind::Collection(Collection::List, items) = &pair[1].kind => {
+            ExprKind::Binary(Operator::Add, pair)
+                if let ExprKind::Collection(Collection::List, items) = &pair[1].kind =>
+            {
                 added.extend_from_slice(items);
                 &pair[0]
             }

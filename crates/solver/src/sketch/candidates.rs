@@ -3,7 +3,9 @@
 
 use indexmap::IndexSet;
 use sprague_core::budget::{Budget, Work};
-use sprague_core::game::{Builtin, Clause, Collection, Expr, ExprKind, Formula, IntExt, Operator, Program, Source, joined};
+use sprague_core::game::{
+    Builtin, Clause, Collection, Expr, ExprKind, Formula, IntExt, Operator, Program, Source, joined,
+};
 use sprague_core::syntax::parse_formula;
 use sprague_proof::lists::names_at;
 
@@ -46,7 +48,9 @@ impl Vocabulary {
     fn gather(&mut self, expr: &Expr, width: usize, row: usize) {
         use Builtin::*;
         let is_number = match &expr.kind {
-            ExprKind::Builtin(builtin, _) => matches!(builtin, Min | Max | Sum | Len | Count | Index | NimSum | BitOr | BitAnd | Mex | Gcd),
+            ExprKind::Builtin(builtin, _) => {
+                matches!(builtin, Min | Max | Sum | Len | Count | Index | NimSum | BitOr | BitAnd | Mex | Gcd)
+            }
             ExprKind::Index(pair) => !matches!(pair[1].kind, ExprKind::Range(..)),
             kind => matches!(kind, ExprKind::Binary(..)),
         };
@@ -101,8 +105,13 @@ impl Scope<'_> {
     }
 
     fn unused(&self, name: &str) -> String {
-        let is_taken = |name: &String| self.names.contains(name) || self.program.definitions.params.iter().any(|it| it.name == *name);
-        (0..).map(|underscores| name.to_owned() + &"_".repeat(underscores)).find(|name| !is_taken(name)).unwrap_or_default()
+        let is_taken = |name: &String| {
+            self.names.contains(name) || self.program.definitions.params.iter().any(|it| it.name == *name)
+        };
+        (0..)
+            .map(|underscores| name.to_owned() + &"_".repeat(underscores))
+            .find(|name| !is_taken(name))
+            .unwrap_or_default()
     }
 
     fn numbers_beside(&self) -> impl Iterator<Item = &String> {
@@ -122,12 +131,14 @@ impl Scope<'_> {
         let terms: Vec<String> = words.terms.iter().map(|term| self.written(term, width, &[])).collect();
         let shares: Vec<String> = words.shares.iter().map(|share| self.written(share, width, &[&j])).collect();
         // Each property may use a number that is worked out first.
-        let plain = ["> 0", "> 1", "== 1", "== 0", "% 2 == 1", "% 2 == 0"].map(|test| format!("{x} {test}")).into_iter();
+        let plain =
+            ["> 0", "> 1", "== 1", "== 0", "% 2 == 1", "% 2 == 0"].map(|test| format!("{x} {test}")).into_iter();
         let plain = plain.chain(words.moduli.iter().map(|modulus| format!("{x} % {modulus} > 0")));
         let plain = plain.chain(shares.iter().map(|share| format!("{share} > 0")));
         let letters = self.program.letters().into_iter().take(MOST_CONSTANTS).filter(|_| self.program.shape.has_text());
         let plain = plain.chain(letters.map(|letter| format!("{x} == \"{letter}\"")));
-        let mut properties: Vec<(String, String)> = ["1".to_owned()].into_iter().chain(plain).map(|it| (String::new(), it)).collect();
+        let mut properties: Vec<(String, String)> =
+            ["1".to_owned()].into_iter().chain(plain).map(|it| (String::new(), it)).collect();
         let with = |number: &str, test: String| (format!(" let {a} = {number}"), test);
         for extreme in ["max", "min"] {
             properties.push(with(&format!("{extreme}({x} for {j} in {over}{guards})"), format!("{x} == {a}")));
@@ -142,7 +153,9 @@ impl Scope<'_> {
             ["min", "max"].map(|end| format!("{end}({j}{first} for {j} in {over}{guards} if {test})"))
         });
         match collection.kind {
-            ExprKind::Builtin(Builtin::Enumerate, _) => found.map(|place| format!("({place}, {xs}[{place}])")).collect(),
+            ExprKind::Builtin(Builtin::Enumerate, _) => {
+                found.map(|place| format!("({place}, {xs}[{place}])")).collect()
+            }
             _ => found.collect(),
         }
     }
@@ -153,7 +166,8 @@ impl Scope<'_> {
         let (target, mut found) = (&self.names[count], Vec::new());
         for place in places {
             let item = self.written(&Expr::slot(self.row).item(place.clone()), count, &[]);
-            let list = |builtin, more: &[Expr]| Expr::call(builtin, [&[Expr::slot(self.row), place.clone()], more].concat());
+            let list =
+                |builtin, more: &[Expr]| Expr::call(builtin, [&[Expr::slot(self.row), place.clone()], more].concat());
             let mut values: Vec<String> = ["0", "1", "2", target].map(str::to_owned).into();
             let mut of_others = Vec::new();
             for term in &words.terms {
@@ -164,17 +178,22 @@ impl Scope<'_> {
                 };
                 let (whole, others) = (self.written(term, width, &[]), on(list(Builtin::Replace, &[0.into()])));
                 let near = |number: &String| ["", " - 1", " + 1", " xor 1"].map(|change| format!("{number}{change}"));
-                values.extend(near(&whole).into_iter().chain([format!("{item} xor {whole} xor {target}")]));
+                values.extend(near(&whole).into_iter().chain([format!("{item} xor ({whole} xor {target})")]));
                 values.push(format!("{item} xor {whole} xor 1"));
                 of_others.extend([others, on(list(Builtin::Remove, &[]))].iter().flat_map(near));
                 values.extend(words.moduli.iter().map(|modulus| format!("({whole} - {target}) % {modulus}")));
                 for share in &words.shares {
                     let own: Vec<Expr> = slots(width).into_iter().chain([place.clone()]).collect();
                     let share = self.written(&share.clone().at(&own, count), count, &[]);
-                    values.push(format!("{share} - ({share} xor {whole} xor {target})"));
+                    values.push(format!("{share} - ({share} xor ({whole} xor {target}))"));
                 }
             }
-            found.extend(values.into_iter().chain(of_others).flat_map(|value| [format!("{item} - ({value})"), value].into_iter().rev()));
+            found.extend(
+                values
+                    .into_iter()
+                    .chain(of_others)
+                    .flat_map(|value| [format!("{item} - ({value})"), value].into_iter().rev()),
+            );
         }
         found
     }
@@ -183,7 +202,8 @@ impl Scope<'_> {
         let written = |tree: &Expr| self.written(tree, self.names.len() - 1, &[]);
         match &collection.kind {
             ExprKind::Range(first, last) => {
-                let steps = |end: &Expr, sign: &str| (0..4).map(|step| format!("{} {sign} {step}", written(end))).collect();
+                let steps =
+                    |end: &Expr, sign: &str| (0..4).map(|step| format!("{} {sign} {step}", written(end))).collect();
                 [steps(first, "+"), last.as_ref().map_or(Vec::new(), |last| steps(last, "-"))].concat()
             }
             ExprKind::Collection(_, members) => members.iter().take(MOST_MEMBERS).map(written).collect(),
@@ -203,7 +223,10 @@ fn is_index(slot: usize, expr: &Expr) -> bool {
 /// Whether it takes no longer on a long list.
 fn is_quick(condition: &Expr) -> bool {
     parts(condition).iter().all(|part| match &part.kind {
-        ExprKind::Builtin(builtin, arguments) => matches!(builtin, Builtin::Len | Builtin::Abs) || arguments.len() == 2 && matches!(builtin, Builtin::Min | Builtin::Max | Builtin::Gcd),
+        ExprKind::Builtin(builtin, arguments) => {
+            matches!(builtin, Builtin::Len | Builtin::Abs)
+                || arguments.len() == 2 && matches!(builtin, Builtin::Min | Builtin::Max | Builtin::Gcd)
+        }
         ExprKind::Compare(_, signs) => !signs.iter().any(|sign| sign.symbol().ends_with("in")),
         kind => !matches!(kind, ExprKind::Comprehension(..) | ExprKind::Helper(..)),
     })
@@ -219,7 +242,8 @@ pub fn members(program: &Program, rule: usize, law: &Formula, budget: &Budget) -
         let picks_place = program.rules[rule].exprs().flat_map(parts).any(|part| is_index(slot, part));
         let mut texts = scope.ends(collection);
         if picks_place || collection.is_slot(row) {
-            let guards = clauses[at + 1..].iter().map_while(|it| if let Clause::If(test) = it { Some(test) } else { None });
+            let guards =
+                clauses[at + 1..].iter().map_while(|it| if let Clause::If(test) = it { Some(test) } else { None });
             let guards: Vec<&Expr> = guards.filter(|guard| is_quick(guard) && clause.names().len() == 1).collect();
             texts.extend(scope.searches(collection, &guards, &words));
             places.extend(picks_place.then(|| Expr::slot(slot)));
@@ -243,12 +267,18 @@ pub fn invariants(program: &Program) -> Vec<Formula> {
     over_positions(program, |scope, xs, x| {
         let (mut texts, i) = (vec![format!("len({xs}) > 0")], scope.unused("i"));
         let constants = program.constants().into_iter().filter(|it| it.bits() > 1).take(MOST_CONSTANTS - 1);
-        let bounds: Vec<String> = constants.map(|it| it.to_string()).chain(["2".to_owned()]).collect::<IndexSet<_>>().into_iter().collect();
+        let bounds: Vec<String> =
+            constants.map(|it| it.to_string()).chain(["2".to_owned()]).collect::<IndexSet<_>>().into_iter().collect();
         if program.start.is_some() {
             let letters = joined(program.letters(), "");
             texts.extend([format!("len({xs}) > 1"), format!("len({xs}) % 2 == 0")]);
-            texts.extend(["> 0".to_owned(), "< 2".to_owned(), format!("in \"{letters}\"")].map(|test| format!("all({x} {test} for {x} in {xs})")));
-            texts.extend(["<", "<=", ">="].map(|sign| format!("all({xs}[{i} - 1] {sign} {xs}[{i}] for {i} in 1..len({xs})-1)")));
+            texts.extend(
+                ["> 0".to_owned(), "< 2".to_owned(), format!("in \"{letters}\"")]
+                    .map(|test| format!("all({x} {test} for {x} in {xs})")),
+            );
+            texts.extend(
+                ["<", "<=", ">="].map(|sign| format!("all({xs}[{i} - 1] {sign} {xs}[{i}] for {i} in 1..len({xs})-1)")),
+            );
             for number in scope.numbers_beside() {
                 texts.extend(bounds.iter().map(|bound| format!("{number} < {bound}")));
                 texts.extend(["<", "<="].map(|sign| format!("{number} {sign} len({xs})")));

@@ -51,7 +51,14 @@ fn unless_faulty<T>(result: Result<T, Halt>) -> Result<Option<T>, Stop> {
 }
 
 impl Branch {
-    fn insert(&mut self, slots: &[Value], target: &Value, loops: &Loops, depth: usize, meter: &mut Meter) -> Result<(), Stop> {
+    fn insert(
+        &mut self,
+        slots: &[Value],
+        target: &Value,
+        loops: &Loops,
+        depth: usize,
+        meter: &mut Meter,
+    ) -> Result<(), Stop> {
         let Some((first, names, _)) = loops.get(depth) else { return Ok(()) };
         let member = match &slots[*first..first + names] {
             [only] => only.clone(),
@@ -114,7 +121,13 @@ impl Cover<'_> {
         }
     }
 
-    fn refine(&self, hints: &mut Vec<Hint>, law: &Formula, positions: &[Position], budget: &Budget) -> Result<(), Stop> {
+    fn refine(
+        &self,
+        hints: &mut Vec<Hint>,
+        law: &Formula,
+        positions: &[Position],
+        budget: &Budget,
+    ) -> Result<(), Stop> {
         let loops: Vec<Loops> = (0..self.program.rules.len()).map(|rule| self.loops(rule, law, budget)).collect();
         let (mut cases, mut unused) = (Vec::new(), Vec::new());
         for position in positions {
@@ -147,10 +160,14 @@ impl Cover<'_> {
     }
 
     fn loops(&self, rule: usize, law: &Formula, budget: &Budget) -> Loops {
-        let (mut candidates, mut slots) = (candidates::members(self.program, rule, law, budget).into_iter(), self.program.coordinates.len());
+        let (mut candidates, mut slots) =
+            (candidates::members(self.program, rule, law, budget).into_iter(), self.program.coordinates.len());
         let mut loops = Vec::new();
         for clause in &self.program.rules[rule].clauses {
-            loops.extend(matches!(clause, Clause::For(..)).then(|| (slots, clause.names().len(), candidates.next().unwrap_or_default())));
+            loops.extend(
+                matches!(clause, Clause::For(..))
+                    .then(|| (slots, clause.names().len(), candidates.next().unwrap_or_default())),
+            );
             slots += clause.names().len();
         }
         loops
@@ -162,7 +179,9 @@ impl Cover<'_> {
         }
         Ok(match self.measure.of(self.form.value(position, meter)?).to_u64().unwrap_or(0) {
             0 if self.misere => vec![None],
-            value => (0..value).step_by(value.div_ceil(MOST_TARGETS).max(1) as usize).map(|it| Some(it.into())).collect(),
+            value => {
+                (0..value).step_by(value.div_ceil(MOST_TARGETS).max(1) as usize).map(|it| Some(it.into())).collect()
+            }
         })
     }
 
@@ -178,7 +197,13 @@ impl Cover<'_> {
     }
 
     /// By the first of these rules that has one.
-    pub fn right_move(&self, rules: &[Rule], position: &Position, target: &Target, budget: &Budget) -> Result<Option<Vec<Position>>, Stop> {
+    pub fn right_move(
+        &self,
+        rules: &[Rule],
+        position: &Position,
+        target: &Target,
+        budget: &Budget,
+    ) -> Result<Option<Vec<Position>>, Stop> {
         let mut found = None;
         for rule in rules {
             let tried = self.program.each_choice(rule, position, &|all| all, &mut budget.meter(), &mut |_, parts| {
@@ -193,17 +218,29 @@ impl Cover<'_> {
     }
 
     /// `None` if no move is right.
-    fn case(&self, position: &Position, target: &Target, loops: &[Loops], budget: &Budget) -> Result<Option<Case>, Halt> {
+    fn case(
+        &self,
+        position: &Position,
+        target: &Target,
+        loops: &[Loops],
+        budget: &Budget,
+    ) -> Result<Option<Case>, Halt> {
         let (mut case, number, meter) = (Case::new(), target.clone().unwrap_or_default().into(), &mut budget.meter());
         for (rule, loops) in self.program.rules.iter().zip(loops) {
             let mut root: Option<Branch> = None;
             if rule.is_move() {
-                let _ = self.program.each_choice(rule, position, &|all| all, &mut budget.meter(), &mut |slots, parts| {
-                    if self.is_right(parts, target, meter)? {
-                        root.get_or_insert_default().insert(slots, &number, loops, 0, meter)?;
-                    }
-                    Ok(Continue(()))
-                })?;
+                let _ = self.program.each_choice(
+                    rule,
+                    position,
+                    &|all| all,
+                    &mut budget.meter(),
+                    &mut |slots, parts| {
+                        if self.is_right(parts, target, meter)? {
+                            root.get_or_insert_default().insert(slots, &number, loops, 0, meter)?;
+                        }
+                        Ok(Continue(()))
+                    },
+                )?;
             }
             root.iter_mut().try_for_each(|root| root.evaluate(loops, meter))?;
             case.push(root);

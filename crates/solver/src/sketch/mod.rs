@@ -9,15 +9,18 @@ mod tests;
 use std::sync::Arc;
 
 use sprague_core::budget::{Budget, Meter};
-use sprague_core::game::{Binder, Clause, Collection, Comparison, Comprehension, Expr, ExprKind, Halt, Int, Moves, Position, Program, Rule, Ruleset, Status};
+use sprague_core::game::{
+    Binder, Clause, Collection, Comparison, Comprehension, Expr, ExprKind, Halt, Int, Moves, Position, Program, Rule,
+    Ruleset, Status,
+};
 use sprague_proof::law::{Form, Law, Measure};
 use sprague_proof::lists::{Hint, Sketch};
 use sprague_proof::{Attempt, ByComparison, ByListInduction};
 
 use self::hints::Cover;
 use crate::finding::MoveQuery;
-use crate::moves::{most_listed, moves_by_rules};
 use crate::knowledge::Knowledge;
+use crate::moves::{most_listed, moves_by_rules};
 use crate::{attempt, policy};
 
 /// The law, or why there is no proof. The formula fits `positions`, which are small, with the smallest first.
@@ -29,7 +32,8 @@ pub fn prove(
     budget: &Budget,
 ) -> Result<Result<Law, String>, Halt> {
     const TOO_LONG: &str = "no induction over all lengths was found within the limit";
-    let (Form::Formula(formula, _), Some(program), Some(prover)) = (form, known.game.program(), &mut known.prover) else {
+    let (Form::Formula(formula, _), Some(program), Some(prover)) = (form, known.game.program(), &mut known.prover)
+    else {
         return Ok(Err("brute force proves nothing".to_owned()));
     };
     let budget = &policy::LIST_INDUCTION.of(budget);
@@ -40,7 +44,6 @@ pub fn prove(
     }
     let cover = Cover { program, misere: known.game.misere, form, measure };
     let hints = cover.hints(formula, positions, &policy::HINTS.of(budget))?;
-if std::env::var_os("DBG2").is_some() { for h in &hints { eprintln!("  HINT {}", sprague_core::game::joined(&h.choices, " ;; ")); } } //DBG
     known.hints.retain(|(earlier, _)| Arc::strong_count(earlier) > 1);
     known.hints.push((formula.clone(), hints.clone()));
     let sketch = &Sketch { hints, invariants: candidates::invariants(program), ranking: candidates::ranks(program) };
@@ -52,19 +55,30 @@ if std::env::var_os("DBG2").is_some() { for h in &hints { eprintln!("  HINT {}",
 }
 
 /// For a law of lists: all moves if they are few, and otherwise those that its hints point to. Says whether that did.
-pub fn hinted_moves(known: &Knowledge, law: &Law, query: &MoveQuery, moves: &mut Moves, budget: &Budget) -> Result<bool, Halt> {
+pub fn hinted_moves(
+    known: &Knowledge,
+    law: &Law,
+    query: &MoveQuery,
+    moves: &mut Moves,
+    budget: &Budget,
+) -> Result<bool, Halt> {
     let (Form::Formula(formula, _), Some(program)) = (law.form(), known.game.program()) else { return Ok(false) };
     let Some((_, hints)) = known.hints.iter().find(|(known, _)| Arc::ptr_eq(known, formula)) else { return Ok(false) };
     let cover = Cover { program, misere: known.game.misere, form: law.form(), measure: law.measure() };
     let (position, target) = (query.position, &Some(query.target.clone()));
     moves.limit = most_listed(query);
     let is_right = &mut |parts: &[Position], meter: &mut Meter| cover.is_right(parts, target, meter);
-    if !program.splits() && attempt(moves_by_rules(program, position, moves, &policy::FIRST_LISTING.of(budget), is_right))?.is_ok() {
+    if !program.splits()
+        && attempt(moves_by_rules(program, position, moves, &policy::FIRST_LISTING.of(budget), is_right))?.is_ok()
+    {
         return Ok(true);
     }
     moves.count = None;
     let is_open = program.status(position, &mut budget.meter())? == Status::Open;
-    if moves.listed.is_empty() && is_open && let Some(parts) = cover.right_move(&hinted_rules(program, hints, query.target), position, target, budget)? {
+    if moves.listed.is_empty()
+        && is_open
+        && let Some(parts) = cover.right_move(&hinted_rules(program, hints, query.target), position, target, budget)?
+    {
         moves.list(parts);
     }
     Ok(!moves.listed.is_empty())
@@ -90,10 +104,13 @@ pub fn with_members(program: &Program, rule: &Rule, mut members: impl Iterator<I
         if let Clause::For(binder, collection) = clause
             && let Some(member) = members.next()
         {
-            let (one, outer) = (Binder { names: vec![String::new()], ..*binder }, Vec::from_iter((0..slots).map(Expr::slot)));
+            let (one, outer) =
+                (Binder { names: vec![String::new()], ..*binder }, Vec::from_iter((0..slots).map(Expr::slot)));
             let is_member = Expr::slot(slots).compare(Comparison::In, collection.clone().at(&outer, slots + 1));
             let clauses = vec![Clause::Let(one, member), Clause::If(is_member)];
-            *collection = ExprKind::Comprehension(Collection::List, Comprehension { item: Box::new(Expr::slot(slots)), clauses }).into();
+            *collection =
+                ExprKind::Comprehension(Collection::List, Comprehension { item: Box::new(Expr::slot(slots)), clauses })
+                    .into();
         }
         slots += clause.names().len();
     }

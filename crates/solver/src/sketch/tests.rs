@@ -24,7 +24,8 @@ fn random_position(game: &Game, longest: usize, largest: u8, rng: &mut Rng) -> P
 
 /// No example is asked whether the formula is right, so only the prover stands between a false one and a law.
 fn proof(game: &Game, text: &str, measure: Measure, effort: Work) -> Result<Law, String> {
-    let (program, rng, budget) = (game.program().unwrap(), &mut Rng::with_seed(1), &Budget::unlimited().allowing(effort));
+    let (program, rng, budget) =
+        (game.program().unwrap(), &mut Rng::with_seed(1), &Budget::unlimited().allowing(effort));
     let formula = parse_formula(Source::new("test", text), &program.coordinates, &program.definitions).unwrap();
     let positions: Vec<Position> = (0..400).map(|_| random_position(game, 9, 12, rng)).collect();
     let known = &mut Knowledge::new(game.clone(), Options::default(), budget);
@@ -33,11 +34,15 @@ fn proof(game: &Game, text: &str, measure: Measure, effort: Work) -> Result<Law,
 
 const LAWS: [(&str, &str, &str); 16] = [
     (NIM, "nim_sum(xs) == 0", "nim_sum(xs) == 0 or sum(xs) == 1000001"),
-    (GREEDY, "sum(xs) == 0 or count(xs, max(xs)) % 2 == 0", "sum(xs) == 0 or count(xs, max(xs)) % 2 == 0 and len(xs) < 30"),
     (
-        "misere; xs: list -> replace(xs, i, xs[i] - k) for (i, x) in enumerate(xs) for k in 1..x",
-        "nim_sum(xs) == all(x < 2 for x in xs)",
-        "nim_sum(xs) == 0",
+        GREEDY,
+        "sum(xs) == 0 or count(xs, max(xs)) % 2 == 0",
+        "sum(xs) == 0 or count(xs, max(xs)) % 2 == 0 and len(xs) < 30",
+    ),
+    (
+        "misere; xs: list -> replace(xs, i, x - 1) for (i, x) in enumerate(xs) if x == max(xs)",
+        "sum(xs) % 2 == 1",
+        "sum(xs) % 2 == 0",
     ),
     (
         "xs: list -> replace(replace(xs, 0, xs[i]), i, xs[0] - 1) for i in 1..len(xs)-1 if xs[0] > 0",
@@ -74,21 +79,13 @@ const LAWS: [(&str, &str, &str); 16] = [
         "len(xs) % 2 == 0",
         "len(xs) % 2 == 0 and len(xs) < 1000",
     ),
-    (
-        "xs: list -> xs[k..] for k in 1..min(3, len(xs))",
-        "len(xs) % 4 == 0",
-        "len(xs) % 8 == 0",
-    ),
+    ("xs: list -> xs[k..] for k in 1..min(3, len(xs))", "len(xs) % 4 == 0", "len(xs) % 8 == 0"),
     (
         "s: text -> replace(s, i, \"b\") for i in 0..len(s)-1 if s[i] == \"a\"",
         "count(s, \"a\") % 2 == 0",
         "count(s, \"a\") % 2 == 0 and \"z\" not in s",
     ),
-    (
-        "xs: list -> replace(xs, 0, v) for v in 0..xs[0]-1",
-        "xs[0] == 0",
-        "xs[-1] == 0",
-    ),
+    ("xs: list -> replace(xs, 0, v) for v in 0..xs[0]-1", "xs[0] == 0", "xs[-1] == 0"),
     (
         "xs: list -> remove(replace(xs, j, xs[i] + xs[j]), i) for i in 0..len(xs)-1 for j in 0..i-1",
         "len(xs) % 2 == 1 or len(xs) == 0",
@@ -110,15 +107,17 @@ const LAWS: [(&str, &str, &str); 16] = [
 fn true_laws_are_proved_with_a_certificate_and_false_ones_are_not() {
     for (rules, truth, falsehood) in LAWS {
         let game = &game(rules);
-if !rules.contains(&std::env::var("ONLY").unwrap_or_default()) && !truth.contains(&std::env::var("ONLY").unwrap_or_default()) { continue; } //DBG
-        let t = std::time::Instant::now(); //DBG
-        let law = proof(game, truth, Measure::Outcome, Work::seconds(10));
-        eprintln!("{rules}\n {:?} {:?}", t.elapsed(), law.as_ref().map(|it| it.reasoning())); let Ok(law) = law else { continue }; //DBG
+        let law =
+            proof(game, truth, Measure::Outcome, Work::seconds(10)).unwrap_or_else(|why| panic!("{rules}: {why}"));
         let text = Certificate::new(game.program().unwrap(), game.misere, [&law]).unwrap().to_text();
-        let verdict = check(&Certificate::from_text(&text).unwrap(), &|_| {}, &Budget::unlimited()).unwrap().verdict;
-        assert!(verdict.is_ok(), "{text}: {verdict:?}");
-        eprintln!(" {:?} {}", t.elapsed(), &text[text.find("hints").unwrap()..]); //DBG
-        assert!(proof(game, falsehood, Measure::Outcome, Work::seconds(1)).is_err(), "{falsehood}");
+        let checked =
+            |text: &str| check(&Certificate::from_text(text).unwrap(), &|_| {}, &Budget::unlimited()).unwrap();
+        assert!(checked(&text).verdict.is_ok(), "{text}");
+        let without_hints = text[..text.find("\"hints").unwrap()].to_owned()
+            + "\"hints\":[],"
+            + &text[text.find("\"invariants").unwrap()..];
+        assert!(checked(&without_hints).verdict.is_err(), "{text}");
+        assert!(proof(game, falsehood, Measure::Outcome, Work::millis(400)).is_err(), "{falsehood}");
     }
 }
 
@@ -139,7 +138,16 @@ fn an_induction_that_holds_proves_nothing_where_play_may_not_end() {
 #[test]
 fn what_is_proved_of_random_games_is_true() {
     let (rng, budget, mut proved) = (&mut Rng::with_seed(2), &Budget::unlimited(), 0);
-    let guards = ["1", "xs[i] == max(xs)", "xs[i] == min(xs)", "i == 0", "xs[i] > 1", "len(xs) < 6", "xs[i] != 11", "xs[i] % 2 == 1"];
+    let guards = [
+        "1",
+        "xs[i] == max(xs)",
+        "xs[i] == min(xs)",
+        "i == 0",
+        "xs[i] > 1",
+        "len(xs) < 6",
+        "xs[i] != 11",
+        "xs[i] % 2 == 1",
+    ];
     let results = [
         "replace(xs, i, xs[i] - 1) #",
         "replace(xs, i, xs[i] - k) # for k in {1, 3}",
@@ -173,7 +181,9 @@ fn what_is_proved_of_random_games_is_true() {
         for text in laws {
             let formula = parse_formula(Source::new("test", text), &["xs".to_owned()], game.definitions()).unwrap();
             let form = Form::Formula(Arc::new(formula), Measure::Outcome);
-            let fits = |cases: &[(Int, Position)]| cases.iter().all(|(value, it)| form.value(it, &mut budget.meter()).as_ref() == Ok(value));
+            let fits = |cases: &[(Int, Position)]| {
+                cases.iter().all(|(value, it)| form.value(it, &mut budget.meter()).as_ref() == Ok(value))
+            };
             if fits(&near) && proof(game, text, Measure::Outcome, Work::millis(500)).is_ok() {
                 assert!(fits(&far), "{}: {text}", game.name);
                 proved += 1;

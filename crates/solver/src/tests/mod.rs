@@ -1,5 +1,6 @@
 //! Theorems and games on graphs against the definition, which takes the whole solver.
 
 mod graphs;
+mod lists;
 mod theorems;
 pub mod twins;

@@ -137,8 +137,7 @@ fn rules_out_of_reach_leave_a_conjecture_that_says_why() {
 
 #[test]
 fn automata_that_blow_up_leave_the_conjecture_standing() {
-    let rules = "n -> n - 1; n -> n - 3 if n % 101 < 50; n -> n - 5 if n % 103 < 40\n\
-                 n -> n - 7 if n % 107 < 9; n -> n - 9 if n % 109 < 9";
+    let rules = "n -> n - 1; n -> n - 3 if n % 101 + n % 103 + n % 107 + n % 109 < 150";
     let mut solver = solver(rules, false);
     let stop = search_for_law(&mut solver.known, Measure::Outcome, &within(2000)).unwrap();
     assert_ne!(stop, Some(Stop::Interrupted));

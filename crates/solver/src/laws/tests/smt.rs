@@ -14,10 +14,10 @@ fn script(rules: &str, misere: bool, measure: Measure, text: &str) -> String {
 }
 
 /// Only CI insists that the solvers are there.
-fn assert_solvers_answer(script: &str, expected: &str) {
+fn assert_solvers_answer(script: &str, expected: &str, solvers: &[&[&str]]) {
     let file = tempfile::Builder::new().suffix(".smt2").tempfile().unwrap();
     std::fs::write(&file, script).unwrap();
-    for call in [&["z3"][..], &["cvc5"], &["cvc5", "--strict-parsing"]] {
+    for call in solvers {
         match Command::new(call[0]).args(&call[1..]).arg(file.path()).output() {
             Ok(output) => {
                 let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
@@ -45,7 +45,7 @@ fn z3_and_cvc5_confirm_true_inductions_and_no_false_one() {
         for (text, expected) in [(true_law, "unsat"), (false_law, "sat")] {
             let script = script(rules, misere, measure, text);
             assert!(!script.contains("exists") && script.matches("(check-sat").eq(["(check-sat"]), "{script}");
-            assert_solvers_answer(&script, expected);
+            assert_solvers_answer(&script, expected, &[&["z3"], &["cvc5"], &["cvc5", "--strict-parsing"]]);
         }
     }
 }
@@ -56,6 +56,8 @@ fn a_quantifier_within_the_rules_is_left_to_the_solver() {
     for (text, expected) in [("n % 6 == 0", "unsat"), ("n % 12 == 0", "sat")] {
         let script = script(rules, false, Measure::Outcome, text);
         assert!(script.contains("exists"), "{script}");
-        assert_solvers_answer(&script, expected);
+        // cvc5 1.0 reads one quantifier inside another, but never answers.
+        assert_solvers_answer(&script, expected, &[&["z3"]]);
+        assert_solvers_answer(&script, "", &[&["cvc5", "--strict-parsing", "--parse-only"]]);
     }
 }
