@@ -14,6 +14,7 @@ import sys
 
 from lists_games import FIRST, SECOND, Game
 
+UNDECIDED = 3
 DRAWS = 20_000
 KEPT_OF_EACH_OUTCOME = 150
 
@@ -49,12 +50,16 @@ def inputs(game: Game) -> dict[str, str]:
 
 
 def verdict(program: str, game: Game) -> tuple[str, str]:
-    """Whether the law is right, wrong or missing, and its text."""
+    """Whether the law is right, wrong, missing, or unused for some input, and its text."""
 
     def run(*arguments: str, lines: str = "") -> str:
-        return subprocess.run([program, *arguments], input=lines, capture_output=True, text=True, check=False).stdout
+        command = [program, *arguments, "--format", "json"]
+        done = subprocess.run(command, input=lines, capture_output=True, text=True, check=False)
+        if done.returncode not in (0, UNDECIDED):
+            sys.exit(f"{game.name}: {done.stderr or done.stdout}")
+        return done.stdout
 
-    law = json.loads(run("analyze", game.rules, "--outcomes", "--json") or "{}").get("outcome_law")
+    law = json.loads(run("analyze", game.rules, "--outcomes")).get("outcome_law")
     if not law:
         return "none", ""
     expected = inputs(game)
@@ -62,7 +67,9 @@ def verdict(program: str, game: Game) -> tuple[str, str]:
         "solve", game.rules, "--batch", "--method", "law", "--guess", "--moves", "0", lines="\n".join(expected)
     )
     outcomes = [json.loads(answer).get("outcome") for answer in answers.splitlines()]
-    return "right" if outcomes == list(expected.values()) else "WRONG", f"{law['evidence']}: {law['text']}"
+    misses = {outcome for outcome, known in zip(outcomes, expected.values(), strict=True) if outcome != known}
+    word = "WRONG" if misses - {None} else "unused" if misses else "right"
+    return word, f"{law['evidence']}: {law['text']}"
 
 
 def main() -> None:
