@@ -20,7 +20,8 @@ const LEAST_EXAMPLES: usize = 100;
 const LEAST_LENGTH: usize = 6;
 /// With fewer far positions at which a formula was seen to hold, it must fit more examples instead.
 const LEAST_CONFIRMED: usize = 100;
-const SAMPLES_PER_LENGTH: usize = 60;
+const SAMPLES_PER_LENGTH: usize = 30;
+const LARGER_SAMPLES: usize = 1000;
 const LOSSES_PER_LENGTH: usize = 4;
 const MOST_LOSSES: usize = 16;
 
@@ -83,7 +84,9 @@ impl Inquiry<'_> {
             });
         }
         budget.charge(Work::nanos(50).times(self.cases().len()))?;
-        let positions = self.smallest(SAMPLES_PER_LENGTH, |_| true);
+        let mut positions = self.smallest(SAMPLES_PER_LENGTH, |_| true);
+        let others = self.cases().iter().step_by(1 + self.cases().len() / LARGER_SAMPLES);
+        positions.extend(others.map(|case| position_of(case, self.subject.shape())));
         trial(self.known, form, self.measure, &positions, budget)
     }
 

@@ -48,6 +48,9 @@ fn inquire<T>(known: &mut Knowledge, subject: Subject, measure: Measure, run: im
 }
 
 pub fn find_law(known: &mut Knowledge, measure: Measure, budget: &Budget) -> Result<(), Halt> {
+    if crate::items::law_from_items(known, budget)? {
+        return Ok(());
+    }
     let Some(subject) = Subject::new(&known.game, false).filter(|_| known.board.is_none()) else { return Ok(()) };
     if let Some(law) = inquire(known, subject, measure, |inquiry| inquiry.discover(budget))? {
         known.laws.learn(law);

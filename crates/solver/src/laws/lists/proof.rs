@@ -35,7 +35,7 @@ pub enum Trial {
 
 /// Whether [`trial`] may prove a formula for all positions of this game.
 pub fn may_be_proved(known: &Knowledge) -> bool {
-    known.prover.as_ref().is_some_and(|prover| prover.induction.is_ok())
+    known.prover.is_some()
 }
 
 /// The formula fits `positions`, which are small, with the smallest first. With a `start`, it need not hold where play
@@ -47,6 +47,10 @@ pub fn trial(
     positions: &[Position],
     budget: &Budget,
 ) -> Result<Trial, Halt> {
+    let because = match crate::sketch::prove(known, form, measure, positions, budget)? {
+        Ok(law) => return Ok(Trial::Proved(law)),
+        Err(because) => because,
+    };
     let (mut proved_to, brief) = (0, &effort::SHORT_LENGTHS.of(budget));
     while proved_to < LONGEST_PROVED && !known.options.strict && known.prover.is_some() {
         let length = proved_to + 1;
@@ -58,7 +62,7 @@ pub fn trial(
             _ => break,
         }
     }
-    Ok(Trial::Open { because: "no induction over all lengths was found".to_owned(), proved_to })
+    Ok(Trial::Open { because, proved_to })
 }
 
 /// By induction over the lists of one length, if moves keep it: nothing, a proof, or a list at which it fails.
