@@ -173,14 +173,14 @@ fn rules_that_change_far_out_get_no_false_law() {
     let far = |first: u32, length: usize| {
         Position::List([first].into_iter().chain(std::iter::repeat(0)).take(length).map(Int::from).collect())
     };
-    // With moves of 1 alone, both lists would be won. They are lost once 2 may be taken too, or only 2.
-    let (long, large) = (far(1_000_000_005, 40), far(1_000_003, 2));
+    // With moves of 1 alone, both lists would be won. Each of these rules makes one of them a loss.
+    let (long, large) = (far(1_000_000_005, 40), far(1_000_005, 2));
     for (amounts, loss) in [
         ("1..(if len(xs) < 30 then 1 else 2)", &long),
         ("1..1 + len(xs) / 30", &long),
         ("{if len(xs) * len(xs) < 900 + 0 * i then 1 else 1e9 + 6}", &long),
-        ("{if xs[i] < 1e6 then 1 else 3}", &large),
-        ("{1} if xs[i] != 1e6 + 3", &large),
+        ("{if xs[i] < 1e6 then 1 else 2}", &large),
+        ("{1} if xs[i] != 1e6 + 5", &large),
     ] {
         let (moved, clauses) = ("replace(xs, i, xs[i] - k)", format!("for i in 0..len(xs)-1 for k in {amounts}"));
         for rules in [
