@@ -42,6 +42,7 @@ const USUAL_LENGTH: usize = 2;
 const FIRST_FITTED: usize = 224;
 const ADDED_MISFITS: usize = 20;
 const MOST_ROUNDS: usize = 10;
+const MOST_SUSPECTS: usize = 3;
 const MOST_ATOMS: usize = 500_000;
 /// The cost over which the number of atoms doubles.
 const DOUBLING: u32 = 8;
@@ -99,6 +100,8 @@ pub struct ListGuesser {
     rng: Rng,
     /// For each length up to the usual one, the examples that earlier guesses got wrong, by their places.
     misfits: [Vec<usize>; USUAL_LENGTH + 1],
+    /// Their values are only suspected, so they steer the search and test nothing.
+    suspects: Vec<Example>,
     /// Dearer atoms would be too many, to judge by the cheaper ones.
     dearest: Cost,
 }
@@ -112,6 +115,7 @@ impl ListGuesser {
             is_text,
             rng: Rng::with_seed(1),
             misfits: Default::default(),
+            suspects: Vec::new(),
             dearest: Cost::MAX,
         }
     }
@@ -146,6 +150,14 @@ impl ListGuesser {
         Ok(whole)
     }
 
+    /// Later guesses will differ from this condition at a position whose value is unknown. Says whether they can.
+    pub fn suspect(&mut self, tree: &Tree, position: Example) -> bool {
+        let is_taken = tree.is_condition() && position.row.len() >= USUAL_LENGTH && self.suspects.len() < MOST_SUSPECTS;
+        self.suspects
+            .extend(is_taken.then(|| Example { value: (tree.value(&position) == Some(1)).into(), ..position }));
+        is_taken
+    }
+
     /// Whether the tree is right at all these examples.
     pub fn fits(&self, tree: &Tree, examples: &[Example], meter: &mut Meter) -> Result<bool, Stop> {
         Ok(self.wrong(tree, examples, &Vec::from_iter(0..examples.len()), meter)?.is_empty())
@@ -173,13 +185,14 @@ impl ListGuesser {
         meter: &mut Meter,
     ) -> Result<Option<Tree>, Stop> {
         let first = self.first_fitted(examples, group);
+        let suspects = if length == USUAL_LENGTH { self.suspects.clone() } else { Vec::new() };
         for _ in 0..MOST_ROUNDS {
             let mut fitted: Vec<usize> = self.misfits[length].iter().rev().chain(&first).copied().collect();
-            fitted.truncate(MOST_EXAMPLES);
+            fitted.truncate(MOST_EXAMPLES - suspects.len());
             fitted.sort_unstable();
             fitted.dedup();
             self.rng.shuffle(&mut fitted);
-            let fitted: Vec<&Example> = fitted.into_iter().map(|at| &examples[at]).collect();
+            let fitted: Vec<&Example> = fitted.into_iter().map(|at| &examples[at]).chain(&suspects).collect();
             let Some(tree) = self.fit(&fitted, length, level, meter)? else { break };
             let mut wrong = self.wrong(&tree, examples, group, meter)?;
             if wrong.is_empty() {

@@ -13,6 +13,8 @@ const MARGIN: Cost = 30;
 /// However cheap the guess is, atoms up to this cost are looked at.
 const LEAST_REACH: Cost = 112;
 const MOST_KNOWN: usize = MOST_EXAMPLES * 3 / 4;
+/// A remainder by more differs from the number itself only far out, which alone makes no rival.
+const LARGEST_MODULUS: i64 = 4;
 const MOST_PER_ATOM: usize = 40;
 
 impl ListGuesser {
@@ -46,7 +48,7 @@ impl ListGuesser {
         let most = level.atom.min(self.dearest).max(LEAST_REACH);
         let scope = Scope { grammar: &self.grammar, examples: &viewed, least_length: USUAL_LENGTH, most };
         each_atom(scope, meter, &mut |term, check, cost, bits| {
-            for (_, goal, found) in &mut goals {
+            for (_, goal, found) in goals.iter_mut().filter(|_| check.modulus.is_none_or(|it| it <= LARGEST_MODULUS)) {
                 let check = goal.is_met_by(bits).map(|is_upright| if is_upright { check } else { check.negated() });
                 found.extend(check.map(|check| (cost, Tree::Holds(term.clone(), check))));
             }

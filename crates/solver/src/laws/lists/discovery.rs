@@ -8,6 +8,7 @@ use sprague_proof::law::{Form, Law, Measure};
 
 use super::effort;
 use super::inquiry::{Finding, Inquiry};
+use super::layout::example_of;
 use super::proof::may_be_proved;
 use crate::guess::lists::{Example, Level, ListGuesser, Tree};
 use crate::laws::discovery::can_be_typed;
@@ -18,15 +19,20 @@ impl Inquiry<'_> {
         if self.known.options.strict && !(self.subject.is_of_positions() && may_be_proved(self.known)) {
             return Ok(None);
         }
-        let found = self.guess_and_test(budget);
+        let mut objection = None;
+        let found = self.guess_and_test(&mut objection, budget);
         let has_failed = !matches!(found, Ok(Some(_)));
+        if let Some(objection) = objection.filter(|_| has_failed) {
+            self.known.laws.dropped_guess = Some(dropped(&objection));
+        }
         if self.measure == Measure::Outcome && (self.subject.of_starts || self.known.laws.smallest_losses.is_none()) {
             self.known.laws.smallest_losses = has_failed.then(|| self.smallest_losses()).flatten();
         }
         found
     }
 
-    fn guess_and_test(&mut self, budget: &Budget) -> Result<Option<Law>, Halt> {
+    /// `objection` is what became of the last guess that was dropped.
+    fn guess_and_test(&mut self, objection: &mut Option<String>, budget: &Budget) -> Result<Option<Law>, Halt> {
         let (measure, vocabulary) = (self.measure, self.subject.vocabulary());
         let (guesser, params) =
             (&mut ListGuesser::new(&vocabulary, measure), self.subject.program.definitions.params.clone());
@@ -42,20 +48,32 @@ impl Inquiry<'_> {
             for _ in 0..effort::MOST_GUESSES {
                 let Some(tree) = guesser.guess(self.cases(), level, &mut budget.meter())? else { break };
                 let fitted = format!("It was fitted to {}.", self.extent());
-                let objection = match self.test(guesser, &tree, form_of, level, budget)? {
+                match self.test(guesser, &tree, form_of, level, budget)? {
                     Finding::Proved(law) => return Ok(Some(law)),
-                    Finding::Misfit => continue,
-                    Finding::FailsAt(position) => contradiction_at(&position),
-                    Finding::Doubtful(doubt) => doubt,
+                    Finding::Misfit => {}
+                    // It was shrunk, so the guess is likelier to be wrong there than at an option.
+                    Finding::FailsAt(position) => {
+                        *objection = Some(contradiction_at(&position));
+                        let case = if self.subject.of_starts {
+                            self.subject.input_of(&position, &mut budget.meter())
+                        } else {
+                            Some(position)
+                        };
+                        if !case.as_ref().and_then(example_of).is_some_and(|case| guesser.suspect(&tree, case)) {
+                            return Ok(None);
+                        }
+                    }
+                    Finding::Doubtful(doubt) => {
+                        *objection = Some(doubt);
+                        return Ok(None);
+                    }
                     Finding::Passed(tests) => {
                         let reasoning =
                             [in_words(&tree, vocabulary.words(&tree), measure), fitted].into_iter().chain(tests);
                         let domain = Arc::new(self.subject.domain());
                         return Ok(Some(Law::conjectured(measure, form_of(&tree), domain, reasoning.collect(), None)));
                     }
-                };
-                self.known.laws.dropped_guess = Some(dropped(&objection));
-                return Ok(None);
+                }
             }
         }
         Ok(None)

@@ -121,16 +121,16 @@ impl Inquiry<'_> {
         if !self.fits_after(grown(effort::FRESH_EXAMPLES), fits, budget)? {
             return Ok(Finding::Misfit);
         }
-        let (because, proved_to) = match self.trial(form, budget)? {
-            Trial::Proved(law) => return Ok(Finding::Proved(law)),
-            Trial::Refuted { near, .. } => return self.failed_at(near, fits, budget),
-            Trial::Open { because, proved_to } => (because, proved_to),
-        };
         let Far { failure, confirmed, longest } =
             Guess { subject: &self.subject, form, measure: self.measure }.far(budget)?;
         if let Some(position) = failure {
             return self.failed_at(position, fits, budget);
         }
+        let (because, proved_to) = match self.trial(form, budget)? {
+            Trial::Proved(law) => return Ok(Finding::Proved(law)),
+            Trial::Refuted { near, .. } => return self.failed_at(near, fits, budget),
+            Trial::Open { because, proved_to } => (because, proved_to),
+        };
         if self.known.options.strict {
             return Ok(Finding::Doubtful(because));
         }

@@ -202,6 +202,19 @@ fn a_start_that_changes_far_out_gets_no_law() {
     assert!(law.is_none() && notes.contains("was dropped"), "{notes}");
 }
 
+/// It loses when the length is odd or all multiplicities are even. Up to six items, the least multiplicity tells that too.
+#[test]
+fn a_guess_that_only_long_lists_tell_from_its_rival_is_not_trusted() {
+    let rules = "start xs: list -> (len(xs), xs + [0] * len(xs)) if len(xs) > 0 and min(xs) > 0; \
+                 (bags, xs: list) -> (bags - 1, remove(replace(xs, j, xs[j] + xs[i]), i)) \
+                 for i in 0..bags-1 for j in bags..len(xs)-1; (0, xs: list) -> win if nim_sum(xs) != 0";
+    let win = Position::List([1, 1, 2, 2, 2, 3, 3, 3].map(Int::from).into());
+    match law_of(rules, Measure::Outcome, 5000) {
+        (Some(law), _) => assert!(law.value(&win, &mut Budget::unlimited().meter()).unwrap().is_one()),
+        (None, notes) => assert!(notes.contains("another fits them as well"), "{notes}"),
+    }
+}
+
 #[test]
 fn without_a_law_the_smallest_losses_are_shown() {
     let rules = "xs: list -> replace(xs, i, xs[i] - k * k) for i in 0..len(xs)-1 if xs[i] == max(xs) for k in 1..xs[i]";
