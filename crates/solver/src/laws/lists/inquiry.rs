@@ -115,7 +115,7 @@ impl Inquiry<'_> {
         Ok(if self.fits_after(add, fits, budget)? { Finding::FailsAt(position) } else { Finding::Misfit })
     }
 
-    /// For a formula that fits the examples so far.
+    /// For a formula that fits the examples so far. A proof is dear to attempt, so the quick tests come first.
     pub fn examine(&mut self, form: &Form, fits: &mut Fits, budget: &Budget) -> Result<Finding, Halt> {
         let grown = |work: Work| move |this: &mut Self| this.grow(work, budget);
         if !self.fits_after(grown(effort::FRESH_EXAMPLES), fits, budget)? {
