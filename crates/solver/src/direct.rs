@@ -52,6 +52,10 @@ impl Searcher {
         }
     }
 
+    pub fn ignores_order(&self) -> bool {
+        self.unordered.is_some()
+    }
+
     pub fn positions_known(&self) -> usize {
         self.memo.len().max(self.engine.as_ref().map_or(0, Engine::positions_known))
     }

@@ -146,6 +146,9 @@ impl Knowledge {
                 wythoff_moves(position.numbers(), &mut moves)
             }
             Some(law) if hinted_moves(self, law, query, &mut moves, budget)? => {}
+            Some(law) if query.limit == 1 && position.row().is_some() => {
+                moves_by_law(self, law, position, target, &mut moves, &policy::ONE_MOVE.of(budget))?
+            }
             Some(law) => moves_by_law(self, law, position, target, &mut moves, budget)?,
             None => self.searcher.moves(position, finding.measure, target, &mut moves, budget)?,
         }

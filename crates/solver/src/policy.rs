@@ -100,12 +100,11 @@ pub const LONG_COMPUTATION: Allowance = Allowance::share(0.9);
 /// From a position of more bits, the length of play is judged before a long computation.
 pub const JUDGED_BITS: usize = 24;
 pub const JUDGING_LENGTH: Allowance = Allowance::millis(50);
-/// Where play seems to last far too long.
+pub const JUDGING_BREADTH: Allowance = Allowance::millis(250);
+/// Where play seems to last far too long, or to spread far too widely.
 pub const HOPELESS_COMPUTATION: Allowance = Allowance::millis(250);
 /// After a computation was given up, for a position that it may have passed.
 pub const LOOKING_UP: Allowance = Allowance(1.0, Work::nanos(100_000));
-/// With --guess, for a list or text that a conjecture answers. Nearly all of those are far beyond any search.
-pub const BESIDE_A_GUESS: Allowance = Allowance::millis(500);
 /// For the solver of one length of a list, before a law of all lengths is searched for, and after that.
 pub const ONE_LENGTH: [Allowance; 2] = [Allowance(0.4, EXTRA_EFFORT), Allowance::share(0.9)];
 pub const GRUNDY_AS_EXTRA: Allowance = Allowance(0.3, EXTRA_EFFORT);
@@ -126,6 +125,8 @@ pub fn quick_computation(size: &Int) -> Allowance {
 pub const FIRST_LISTING: Allowance = Allowance::millis(20);
 pub const MOVES_BY_AUTOMATA: Allowance = Allowance::share(0.5);
 pub const SECOND_LISTING: Allowance = Allowance(0.5, EXTRA_EFFORT);
+/// For all of that on a list or text whose hints point to no move, unless several moves are wanted.
+pub const ONE_MOVE: Allowance = Allowance(0.5, Work::millis(150));
 /// Also for the other moves on a board, once one is found. They can cost more than its value did.
 pub const LAST_LISTING: Allowance = Allowance(1.0, EXTRA_EFFORT);
 

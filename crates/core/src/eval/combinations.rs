@@ -11,7 +11,7 @@ pub fn subsets(collection: &Value, meter: &mut Meter) -> Result<Value, Halt> {
         let without = found.len();
         meter.budget().reserve(&mut found, without)?;
         for at in 0..without {
-            meter.spend(1 + found[at].len() as u64)?;
+            meter.spend(12 + 2 * found[at].len() as u64)?;
             found.push(found[at].iter().chain([&member]).cloned().collect());
         }
     }

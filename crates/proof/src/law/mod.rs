@@ -128,6 +128,15 @@ impl Law {
         self.checked_to
     }
 
+    /// Whether it [covers](Law::covers) every position.
+    pub fn is_universal(&self) -> bool {
+        match &self.proof {
+            Some(Proof::Lists(sketch)) => sketch.invariants.is_empty(),
+            Some(Proof::Comparison(law)) => law.is_universal(),
+            _ => true,
+        }
+    }
+
     /// A law of lists may leave out positions to which play never comes, and those at which the rules fail.
     pub fn covers(&self, position: &Position, meter: &mut Meter) -> Result<bool, Halt> {
         match &self.proof {

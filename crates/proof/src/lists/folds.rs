@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use sprague_core::budget::{Stop, deeper};
 
-use super::terms::{Fact, Fold, Node, Terms};
+use super::terms::{Fact, Fold, MOST_NODES, Node, Terms};
 use crate::structure::{Linear, Var};
 
 /// It rebuilds each node, so that the new ones are simplified too.
@@ -91,7 +91,7 @@ impl Terms {
     /// only in their unknowns are one node.
     pub fn fold(&mut self, fold: Fold, unknown: Var, present: Fact, value: &Linear) -> Result<Linear, Stop> {
         let height = 1 + value.vars().chain([present.node]).map(|var| self.scope(var).height).max().unwrap_or(0);
-        if height >= u64::BITS {
+        if height >= u64::BITS || self.len() > MOST_NODES {
             return Err(Stop::Digits);
         }
         let binding = &mut Substitution::new(unknown, Linear::var(self.intern(Node::Bound(height))));

@@ -30,7 +30,7 @@ struct Induction<'a> {
 fn reasoned<T>(result: Meant<T>) -> Result<Result<T, String>, Stop> {
     match result {
         Ok(value) => Ok(Ok(value)),
-        Err(Refusal::Stop(Stop::Digits)) => Ok(Err("its terms are nested too deeply".to_owned())),
+        Err(Refusal::Stop(Stop::Digits)) => Ok(Err("its terms grow too large".to_owned())),
         Err(Refusal::Stop(stop)) => Err(stop),
         Err(Refusal::Construct(reason)) => Ok(Err(format!("a rule {reason}"))),
         Err(Refusal::Located(reason)) => Ok(Err(reason)),

@@ -8,12 +8,12 @@ use sprague_core::game::{
     Binder, Clause, Collection, Comparison, Comprehension, Definitions, Expr, ExprKind, Halt, Source, Value, abridged,
 };
 
-use super::terms::{Fact, Fold, Terms};
+use super::terms::{Fact, Fold, MOST_NODES, Terms};
 use super::values::{Kind, MIXED_KINDS, Meant, Refusal, Row, Stretch, Symbol};
 use crate::structure::{Linear, Var};
 
 const MOST_CALLS: usize = 8;
-const MOST_NODES: usize = 1 << 15;
+const MOST_PIECES: usize = 512;
 /// For a part that does not depend on the position.
 const CONSTANT_EFFORT: Work = Work::millis(20);
 
@@ -104,6 +104,8 @@ impl<'a> Meaning<'a> {
             _ if reads_slot_below(expr, self.slots.len()) => deeper(|| self.varying(expr)),
             _ => self.constant(expr),
         };
+        let value = value
+            .and_then(|it| if it.pieces() > MOST_PIECES { Err(Refusal::Construct("is too large")) } else { Ok(it) });
         value.map_err(|refusal| match refusal {
             Refusal::Construct(reason) => {
                 let text = self.source.text.get(expr.span.start..expr.span.end).unwrap_or_default();
@@ -255,6 +257,9 @@ impl<'a> Meaning<'a> {
             let (item, unknowns) = (this.value(&each.item)?, this.unknowns[unknowns..].to_vec());
             if item.holds_row() && !unknowns.is_empty() {
                 return Err(Refusal::Construct("is a collection of collections"));
+            }
+            if stretches.len() == MOST_PIECES {
+                return Err(Refusal::Construct("is too large"));
             }
             is_counted &= this.loops[loops..].iter().all(|(_, length)| length.is_some());
             source = this.loops.get(loops).cloned().unwrap_or_default();

@@ -144,6 +144,10 @@ fn follow<'a>(
     let slots = [meaning.slots.clone(), vec![Symbol::Number(target.clone())]].concat();
     let (choice, later) = choices.split_first().filter(|it| it.0.coordinates.len() == slots.len()).ok_or(MISFIT)?;
     let member = meaning.inside((&choice.definitions, &choice.source), slots, |it| it.value(&choice.body))?;
+    // A hint may fail. It then still gives some number, but no row that exists.
+    if member.holds_row() {
+        return Err(MISFIT);
+    }
     let is_member = meaning.row(collection)?.has_member(&member, &mut meaning.terms)?;
     meaning.given(is_member, |it| it.bound(binder, member, |it| follow(it, rest, later, target, last)))
 }

@@ -11,13 +11,12 @@ use sprague_core::game::IntExt;
 use super::bits::Bits;
 use super::folds::Substitution;
 use super::ground::Ground;
-use super::terms::{Fact, Fold, Function, Node, Terms, root};
+use super::terms::{Fact, Fold, Function, MOST_NODES, Node, Terms, root};
 use crate::sat::Model;
 use crate::structure::{Linear, Var};
 
 const MOST_NAMED: usize = 40;
 const MOST_STRANGERS: usize = 200;
-const MOST_NODES: usize = 1 << 17;
 /// Among more sums than this, only pairs are combined.
 const MOST_FOR_TRIPLES: usize = 6;
 
@@ -180,7 +179,7 @@ impl Refuter {
 
     fn within_size(&self) -> Result<(), Stop> {
         let terms = &self.ground.terms;
-        if terms.len() > MOST_NODES || terms.strangers.len() > MOST_STRANGERS { Err(Stop::Digits) } else { Ok(()) }
+        if terms.len() > 2 * MOST_NODES || terms.strangers.len() > MOST_STRANGERS { Err(Stop::Digits) } else { Ok(()) }
     }
 
     /// If a fold applies anywhere, it applies at its best index, and with no smaller value.

@@ -8,6 +8,8 @@ use sprague_core::game::{Int, IntExt};
 
 use crate::structure::{Atom, Linear, Var};
 
+/// Beyond this the prover gives up.
+pub const MOST_NODES: usize = 1 << 15;
 /// A comparison is taken into the branches of so many choices, one inside the other.
 const MOST_BRANCHINGS: usize = 6;
 

@@ -131,6 +131,15 @@ impl Symbol {
         }
     }
 
+    /// How many numbers and stretches a copy of it holds.
+    pub fn pieces(&self) -> usize {
+        1 + match self {
+            Symbol::Tuple(parts) => parts.iter().map(Symbol::pieces).sum(),
+            Symbol::Row(row) => row.stretches.iter().chain(&row.doubtful).map(|stretch| stretch.item.pieces()).sum(),
+            _ => 0,
+        }
+    }
+
     pub fn holds_row(&self) -> bool {
         match self {
             Symbol::Tuple(parts) => parts.iter().any(Symbol::holds_row),

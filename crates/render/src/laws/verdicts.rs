@@ -10,7 +10,10 @@ use super::{law_headline, law_text, params_clause};
 pub fn verdict_text(verdict: &Verdict, measure: Measure, game: &Game) -> String {
     let with = params_clause(&Domain::of(game));
     match verdict {
-        Verdict::Proved(law, _) => format!("Proved, for all positions{with}.\n{}", law_text(law)),
+        Verdict::Proved(law, _) => {
+            let but = if law.is_universal() { "" } else { " at which the rules do not fail" };
+            format!("Proved, for all positions{but}{with}.\n{}", law_text(law))
+        }
         Verdict::Conjectured(law) => {
             format!("Conjectured: no counterexample was found, and no proof.\n{}", law_text(law))
         }

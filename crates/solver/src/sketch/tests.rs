@@ -192,3 +192,27 @@ fn what_is_proved_of_random_games_is_true() {
     }
     assert!(proved > 20, "{proved}");
 }
+
+#[test]
+fn a_hint_that_fails_makes_no_move_and_a_huge_one_no_hang() {
+    let verdict = |rules: &str, law: &str, hints: &str, invariant: &str| {
+        let text = format!(
+            r#"{{"format":"sprague-certificate","version":1,"rules":"{rules}","params":{{}},"misere":false,"claims":[],
+            "laws":[{{"measure":"outcome","form":{{"formula":{{"text":"{law}","gives":"outcome"}}}},
+            "proof":{{"lists":{{"hints":[{hints}],"invariants":["{invariant}"],"ranking":["len(xs)"]}}}}}}]}}"#
+        );
+        check(&Certificate::from_text(&text).unwrap(), &|_| {}, &Budget::unlimited()).unwrap().verdict.map(drop)
+    };
+    let (rules, law) = (
+        "xs: list -> ys if len(xs) >= 5 for ys in [xs[0..len(xs)-2]]",
+        "len(xs) <= 4 or sum(1 for x in xs) != len(xs)",
+    );
+    assert!(verdict(rules, law, r#"[0,["remove(xs, len(xs))"]]"#, "1").is_err());
+
+    let loops: String = (0..30).map(|at| format!(" for x{at} in xs")).collect();
+    let doublings: String = (0..30).map(|at| format!(" let a{} = (a{at}, a{at})", at + 1)).collect();
+    let total = (0..30).map(|at| format!("x{at}")).collect::<Vec<_>>().join(" + ");
+    for invariant in [format!("any({total} == 7{loops})"), format!("any(1 for a0 in [len(xs)]{doublings})")] {
+        assert!(verdict("xs: list -> xs[1..] if len(xs) > 0", "len(xs) == 0", "[0,[]]", &invariant).is_err());
+    }
+}

@@ -3,6 +3,7 @@
 use sprague_core::budget::{Budget, Stop, Work};
 use sprague_core::game::{Int, IntExt, Moves};
 
+use super::breadth::is_too_wide;
 use super::descent::length_of_play;
 use super::{Query, Strategy};
 use crate::finding::{Finding, MoveQuery};
@@ -59,7 +60,7 @@ impl Strategy for QuickComputation {
     }
 }
 
-/// The last try at an exact value. Except for lists and texts, it gets the same budget with a conjecture as without one.
+/// The last try at an exact value. It gets the same budget with a conjecture as without one.
 #[derive(Default)]
 pub struct LongComputation {
     given_up: [Option<GivenUp>; 2],
@@ -84,10 +85,8 @@ impl Strategy for LongComputation {
         let length = is_judged.then(|| length_of_play(&*known.game.rules, position, budget)).flatten();
         let weight = position.row().map(|_| position.weight());
         let too_heavy = &mut self.too_heavy[query.measure as usize];
-        // Beside a conjecture, less is lost by giving up.
-        let slack = if query.conjecture.is_some() { 2 } else { 1 };
         if let Some((weight, (least, before, stop))) = weight.zip(*too_heavy)
-            && weight * slack >= least
+            && weight >= least
             && left / 2 <= before
         {
             query.stop = Some(stop);
@@ -104,19 +103,17 @@ impl Strategy for LongComputation {
         let may_repeat = known.tables.as_ref().is_some_and(|tables| {
             tables.theorem.is_some() && tables.rules.game.most_taken().is_some_and(|most| most <= BEYOND_TABLES.into())
         });
-        let is_hopeless = !may_repeat && length.as_ref().is_some_and(|it| *it > left.affords(CHEAPEST_POSITION).into());
+        let is_too_long = !may_repeat && length.as_ref().is_some_and(|it| *it > left.affords(CHEAPEST_POSITION).into());
+        let is_hopeless = is_too_long
+            || weight.is_some() && is_too_wide(&known.game, known.searcher.ignores_order(), position, left, budget);
         if let Some(law) = query.conjecture.as_ref().filter(|_| !is_hopeless) {
             budget.notify(|| format!("a conjecture says that {}; the exact computation goes on", law.text()));
         }
-        let allowed = match query.conjecture {
-            _ if is_hopeless => policy::HOPELESS_COMPUTATION.of(budget),
-            Some(_) if weight.is_some() && known.options.guess => policy::BESIDE_A_GUESS.of(budget),
-            _ => budget.clone(),
-        };
+        let allowed = if is_hopeless { policy::HOPELESS_COMPUTATION.of(budget) } else { budget.clone() };
         let found = attempt(known.computed(position, query.measure, &allowed))?;
         if let Err(stop) = found {
             query.stop = Some(stop);
-            *too_heavy = weight.filter(|_| !is_hopeless).map(|weight| (weight, left, stop)).or(*too_heavy);
+            *too_heavy = weight.filter(|_| !is_too_long).map(|weight| (weight, left, stop)).or(*too_heavy);
             *given_up = length.map(|length| GivenUp { length, allowed: left, stop }).or(given_up.take());
         }
         Ok(found.ok())

@@ -2,7 +2,7 @@
 
 use sprague_core::budget::Budget;
 use sprague_core::game::{Halt, IntExt, Position};
-use sprague_proof::law::Measure;
+use sprague_proof::law::{Evidence, Measure};
 
 use super::{Query, Strategy};
 use crate::finding::{Finding, Ground};
@@ -36,6 +36,7 @@ impl Strategy for LawSearch {
             query.stop = search_for_law(known, query.measure, &self.0.of(&query.patience))?;
         }
         query.conjecture = law_at(known, query.position, query.measure, &query.patience)?;
+        query.conjecture.take_if(|law| law.evidence() == Evidence::Proved);
         ProvedLaw.value(known, query)
     }
 }

@@ -66,6 +66,7 @@ impl FixedLengths {
 impl Strategy for FixedLengths {
     fn value(&mut self, known: &mut Knowledge, query: &mut Query) -> Answer<Finding> {
         let (length, is_last) = (query.position.items(), self.turn == Turn::AfterAllLengths);
+        // It only proves what a conjecture says already, and the exact computation comes next.
         if known.options.guess && query.conjecture.is_some() {
             return Ok(None);
         }

@@ -1,5 +1,6 @@
 //! The ways to a position's value, behind one trait.
 
+mod breadth;
 mod chomp;
 mod computations;
 mod cram;
