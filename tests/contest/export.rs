@@ -111,6 +111,19 @@ fn every_theorem_of_the_catalogue_is_exported() {
 }
 
 #[test]
+fn lists_that_are_sums_are_exported_by_their_law() {
+    let nim = "xs: list -> replace(xs, i, xs[i] - k) for i in 0..len(xs)-1 for k in 1..xs[i]";
+    let up_to_three = "xs: list -> replace(xs, i, xs[i] - k) for i in 0..len(xs)-1 for k in 1..3";
+    let greedy = "xs: list -> replace(xs, i, v) for i in 0..len(xs)-1 if xs[i] == max(xs) for v in 0..xs[i]-1";
+    check(&[
+        (nim, "", "", "Evidence: proved"),
+        (nim, "--misere", "", "Evidence: proved"),
+        (up_to_three, "", "", "% 4"),
+        (greedy, "--to 4", "", "Evidence: computed"),
+    ]);
+}
+
+#[test]
 fn rules_become_tables_and_searches() {
     let table = |rules, limits, piece| (rules, limits, "--method brute", piece);
     check(&[

@@ -64,7 +64,14 @@ pub struct Exported {
 
 pub fn export(game: &Game, request: &Request, budget: &Budget) -> Result<Exported, Failure> {
     let mut plan = Plan::choose(game, request, budget)?;
-    let mut written = source(game, &plan, request, budget)?;
+    let mut written = match source(game, &plan, request, budget) {
+        // A law of lists may use what cannot be exported, where the rules do not.
+        Err(refusal) if game.shape().row().is_some() && !game.has_start() => {
+            plan = plan.shorter(game, request, budget)?.ok_or(refusal)?;
+            source(game, &plan, request, budget)?
+        }
+        written => written?,
+    };
     if written.text.len() > LARGEST_SOURCE {
         plan = plan.shorter(game, request, budget)?.ok_or_else(|| too_long(&written, &plan))?;
         written = source(game, &plan, request, budget)?;

@@ -25,6 +25,7 @@ pub struct Searcher {
     lines: Option<Vec<Line>>,
     /// The rules as the plain search plays them, if they ignore order.
     unordered: Option<Unordered>,
+    in_order: Option<Box<Searcher>>,
     memo: Memo,
     /// For misere games that may split, where one heap already leads to sums.
     forms: Option<Forms>,
@@ -45,6 +46,7 @@ impl Searcher {
             engine,
             lines,
             unordered: game.rules_as().filter(|it| method != Method::Brute && ignores_order(it)).map(Unordered),
+            in_order: None,
             memo: Memo::default(),
             forms,
             whole_sums,
@@ -62,9 +64,22 @@ impl Searcher {
 
     /// The Grundy value of a sum of playable positions; in misere play, 0 for a loss and 1 for a win.
     pub fn value(&mut self, parts: &[Position], budget: &Budget) -> Result<u32, Halt> {
-        let mut sorted = self.unordered.as_ref().map(|_| parts.to_vec());
-        sorted.iter_mut().flatten().for_each(sort);
-        let parts = sorted.as_deref().unwrap_or(parts);
+        if self.unordered.is_some() {
+            let mut sorted = parts.to_vec();
+            sorted.iter_mut().for_each(sort);
+            return match self.value_as_given(&sorted, budget) {
+                // In the given order the rules may never come to that fault.
+                Err(Halt::Fault(_)) => self
+                    .in_order
+                    .get_or_insert_with(|| Box::new(Searcher::new(&self.game, Method::Brute, None)))
+                    .value(parts, budget),
+                value => value,
+            };
+        }
+        self.value_as_given(parts, budget)
+    }
+
+    fn value_as_given(&mut self, parts: &[Position], budget: &Budget) -> Result<u32, Halt> {
         let (rules, memo) = (self.unordered.as_ref().map_or(&*self.game.rules, |rules| rules), &mut self.memo);
         let is_given_sum = self.game.misere && self.forms.is_none() && parts.len() > 1;
         if let Some(sums) = self.whole_sums.as_mut().or(is_given_sum.then_some(&mut self.given_sums)) {

@@ -41,7 +41,10 @@ impl ItemSum {
     }
 
     fn grundy(&mut self, item: &Int, budget: &Budget) -> Result<Finding, Failure> {
-        self.heaps.value(&Position::Heap(item.clone()), Measure::Grundy, budget)
+        self.heaps.value(&Position::Heap(item.clone()), Measure::Grundy, budget).map_err(|failure| match failure {
+            Failure::Input(fault) => fault.within("with one item as the whole position").into(),
+            other => other,
+        })
     }
 
     fn tally(&mut self, list: &Position, budget: &Budget) -> Result<Tally, Failure> {

@@ -145,6 +145,7 @@ impl OptionBuffer {
 
     fn push(&mut self, expr: &Expr, interpreter: &mut Interpreter) -> Result<(), Halt> {
         if self.len == self.parts.len() {
+            interpreter.meter().spend(16)?;
             interpreter.meter().budget().reserve(&mut self.parts, 1)?;
             self.parts.push(Position::least(self.shape));
         }

@@ -10,7 +10,7 @@ use crate::budget::{Budget, deeper};
 use crate::eval::binary;
 use crate::game::{
     Builtin, Clause, Collection, Comparison, Comprehension, Definitions, Effect, Expr, ExprKind, Formula, Int, IntExt,
-    Operator, Program, Value,
+    Operator, Program, Shape, Value,
 };
 
 /// Larger trees have no normal form. Helpers and products can multiply their size.
@@ -29,12 +29,17 @@ pub enum Normal {
 }
 
 impl Normal {
+    /// For a formula over numbers.
     pub fn of_formula(formula: &Formula) -> Option<Self> {
-        Normaliser::new(&formula.definitions, formula.coordinates.len()).expr(&formula.body)
+        Normal::of_formula_on(Shape::Heap, formula)
+    }
+
+    pub fn of_formula_on(shape: Shape, formula: &Formula) -> Option<Self> {
+        Normaliser::new(&formula.definitions, formula.coordinates.len(), shape).expr(&formula.body)
     }
 
     pub fn of_rules(program: &Program) -> Option<Self> {
-        let mut normaliser = Normaliser::new(&program.definitions, program.coordinates.len());
+        let mut normaliser = Normaliser::new(&program.definitions, program.coordinates.len(), program.shape);
         let rules = program.rules.iter().map(|rule| {
             normaliser.within(&rule.clauses, |this| match &rule.effect {
                 Effect::Move(parts) => Some(unordered("move", this.all(parts)?)),
@@ -170,12 +175,21 @@ struct Normaliser<'a> {
     /// The recursive helpers whose bodies this lies in.
     recursions: Vec<usize>,
     nodes_left: usize,
+    /// A repeated list obeys no law of products, so beside a list they are not multiplied out.
+    has_row: bool,
 }
 
 impl<'a> Normaliser<'a> {
-    fn new(definitions: &'a Definitions, arity: usize) -> Self {
+    fn new(definitions: &'a Definitions, arity: usize, shape: Shape) -> Self {
         let slots = (0..arity).map(Normal::Variable).collect();
-        Normaliser { definitions, slots, variables: arity, recursions: Vec::new(), nodes_left: MOST_NODES }
+        Normaliser {
+            definitions,
+            slots,
+            variables: arity,
+            recursions: Vec::new(),
+            nodes_left: MOST_NODES,
+            has_row: shape.row().is_some(),
+        }
     }
 
     fn charge(&mut self, nodes: usize) -> Option<()> {
@@ -296,6 +310,9 @@ impl<'a> Normaliser<'a> {
     }
 
     fn product(&mut self, left: Normal, right: Normal) -> Option<Normal> {
+        if self.has_row {
+            return self.charge(left.size() + right.size()).map(|()| unordered("*", vec![left, right]));
+        }
         let (sizes, mut terms) = ([left.size(), right.size()], Vec::new());
         let (left, right) = (left.terms(), right.terms());
         self.charge(sizes[0].checked_mul(right.len())?.checked_add(sizes[1].checked_mul(left.len())?)?)?;

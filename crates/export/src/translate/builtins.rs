@@ -18,11 +18,11 @@ impl Translator<'_> {
         use Builtin::*;
         match (builtin, arguments) {
             (Any | All, [Expr { kind: ExprKind::Comprehension(_, each), .. }]) => self.quantified(builtin == Any, each),
-            (Any | All | Min | Max | Gcd | Lcm | Sum, [collection]) => {
+            (Any | All | Min | Max | Gcd | Lcm | Sum | NimSum, [collection]) => {
                 self.may_fail |= matches!(builtin, Min | Max);
                 self.list(collection).and_then(|list| self.folded(builtin, list))
             }
-            (Min | Max | Gcd | Lcm, [first, rest @ ..]) => {
+            (Min | Max | Gcd | Lcm | NimSum, [first, rest @ ..]) => {
                 let first = self.number(first)?;
                 rest.iter()
                     .try_fold(first, |so_far, next| self.number(next).and_then(|next| self.step(builtin, so_far, next)))
@@ -46,8 +46,8 @@ impl Translator<'_> {
                 Ok(list.covering(&members))
             }
             (
-                Subsets | Partitions | NimSum | BitOr | BitAnd | Mex | Count | Index | Distinct | Enumerate
-                | Inversions | Multiplicities,
+                Subsets | Partitions | BitOr | BitAnd | Mex | Count | Index | Distinct | Enumerate | Inversions
+                | Multiplicities,
                 _,
             ) => unsupported(format!("`{}`", builtin.name())),
             _ => {
@@ -93,7 +93,7 @@ impl Translator<'_> {
         }
     }
 
-    /// One step of `min`, `max`, `gcd`, `lcm` or `sum`.
+    /// One step of `min`, `max`, `gcd`, `lcm`, `nim_sum` or `sum`.
     fn step(&mut self, builtin: Builtin, a: Term, b: Term) -> Translated<Term> {
         Ok(match builtin {
             Builtin::Min | Builtin::Max => self.extreme(builtin == Builtin::Max, a, b),
@@ -111,6 +111,7 @@ impl Translator<'_> {
                 let bounds = Bounds::up_to(a.bounds.magnitude() * b.bounds.magnitude());
                 self.exact("lcm", &[a, b], bounds)
             }
+            Builtin::NimSum => self.arithmetic(Operator::Xor, a, b)?,
             _ => self.arithmetic(Operator::Add, a, b)?,
         })
     }
@@ -122,12 +123,15 @@ impl Translator<'_> {
         let bounds = match builtin {
             Builtin::Sum => list.bounds.apply(Operator::Multiply, &Bounds::up_to(LONGEST)),
             Builtin::Lcm => Bounds::up_to(self.widest()),
+            Builtin::NimSum => list.bounds.apply(Operator::Xor, &list.bounds).join(&Bounds::up_to(0)),
             Builtin::Gcd => Bounds::up_to(list.bounds.magnitude()),
             _ => list.bounds.clone(),
         };
         let bounds = self.clipped(bounds);
         let kind = if is_truth { Kind::Truth } else { Kind::Number };
-        let function = if language == Language::Python && !matches!(builtin, Builtin::Gcd | Builtin::Lcm) {
+        let function = if language == Language::Python
+            && !matches!(builtin, Builtin::Gcd | Builtin::Lcm | Builtin::NimSum)
+        {
             builtin.name().to_owned()
         } else {
             let (xs, x) = (list.named("xs"), list.member("x"));

@@ -8,11 +8,11 @@ use super::{Form, Law, Measure};
 use crate::theorem::Principle;
 
 /// The built-in, over this value of each item.
-fn over_items(builtin: Builtin, value: Expr) -> Expr {
+fn over_items(builtin: Builtin, value: Expr, name: &str) -> Expr {
     if value.is_slot(0) {
         return Expr::call(builtin, [value]);
     }
-    let clauses = vec![Clause::For(Binder { names: vec!["x".to_owned()], span: Span::default() }, Expr::slot(0))];
+    let clauses = vec![Clause::For(Binder { names: vec![name.to_owned()], span: Span::default() }, Expr::slot(0))];
     let each = Comprehension { item: Box::new(value.at(&[Expr::slot(1)], 2)), clauses };
     Expr::call(builtin, [ExprKind::Comprehension(Collection::List, each).into()])
 }
@@ -20,8 +20,10 @@ fn over_items(builtin: Builtin, value: Expr) -> Expr {
 impl Law {
     /// For a law of the Grundy values. In misere play the heaps must play a subtraction game, and there may be no form.
     pub fn form_for_lists(self: &Arc<Self>, game: &Game) -> Option<Form> {
-        let total = |value: Expr| match over_items(Builtin::NimSum, value.clone()) {
-            xor if game.misere => xor.equals(over_items(Builtin::All, value.compare(Comparison::Less, 2))),
+        let is_free = |name: &&str| game.definitions().params.iter().all(|param| param.name != *name);
+        let name = ["x", "y", "z"].into_iter().find(is_free).unwrap_or("item");
+        let total = |value: Expr| match over_items(Builtin::NimSum, value.clone(), name) {
+            xor if game.misere => xor.equals(over_items(Builtin::All, value.compare(Comparison::Less, 2), name)),
             xor => xor,
         };
         let formula = self.formula().map(|it| it.renamed(game.rules.coordinates().unwrap_or_default()).map(total));

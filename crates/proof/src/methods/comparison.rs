@@ -35,8 +35,9 @@ impl Method for ByComparison<'_> {
         // The formula of a start can be typed, so its text says all.
         let is_same_text = matches!(law.proof(), Some(Proof::Start(_)))
             && stated.as_ref().is_some_and(|stated| printed(stated) == printed(formula));
-        let normal = stated.as_ref().filter(|_| is_trusted).and_then(Normal::of_formula);
-        let mut is_same = is_same_text || normal.is_some() && normal == Normal::of_formula(formula);
+        let normal_of = |formula: &Formula| Normal::of_formula_on(law.domain().shape, formula);
+        let normal = stated.as_ref().filter(|_| is_trusted).and_then(normal_of);
+        let mut is_same = is_same_text || normal.is_some() && normal == normal_of(formula);
         if let Some(stated) = stated.filter(|_| !is_same && prover.game.shape().row().is_some()) {
             is_same = are_equal(&prover.game, [(formula, measure), (&stated, measure)], measure, budget)?;
         }

@@ -4,7 +4,7 @@
 use sprague_core::budget::deeper;
 use sprague_core::formula::Normal;
 use sprague_core::game::{
-    Builtin, Clause, Collection, Comparison, Comprehension, Effect, Expr, ExprKind, Operator, Program, Rule,
+    Builtin, Clause, Collection, Comparison, Comprehension, Effect, Expr, ExprKind, Operator, Program, Rule, Shape,
 };
 
 use super::places::between;
@@ -209,7 +209,12 @@ impl Typing<'_> {
         of_pair.exprs_mut().try_for_each(as_numbers)?;
         let normal = |rule| {
             let coordinates = ["xs", "a", "b"].map(str::to_owned).into();
-            Normal::of_rules(&Program { coordinates, rules: vec![rule], ..self.program.clone() })
+            Normal::of_rules(&Program {
+                shape: Shape::Tuple(3),
+                coordinates,
+                rules: vec![rule],
+                ..self.program.clone()
+            })
         };
         let mut swapped = of_pair.clone();
         let swap =

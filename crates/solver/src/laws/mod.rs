@@ -10,7 +10,7 @@ mod sampling;
 mod tests;
 mod vetting;
 
-pub use claim::{Counterexample, Verdict, judge_claim};
+pub use claim::{Counterexample, Verdict, judge_claim, parsed, said};
 pub use lists::{judge_claim_of_starts, list_law_of_starts, start_law_at};
 pub use moves::moves_by_law;
 pub use parameters::{BEYOND_TABLES, Varied, analyze_across};

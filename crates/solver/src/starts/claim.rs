@@ -3,16 +3,15 @@
 use std::sync::Arc;
 
 use sprague_core::budget::{Budget, Stop};
-use sprague_core::game::{Diagnostic, ExprKind, Formula, Halt, Int, Position, Source, Status, abridged};
-use sprague_core::syntax::parse_formula;
+use sprague_core::game::{Formula, Halt, Int, Position, Status};
 use sprague_proof::certificate::Certificate;
 use sprague_proof::law::{Form, Law, Measure};
 use sprague_proof::{Attempt, ByComparison, smallest};
 
-use super::guessing::{first_misfit, sample, searched, sides, untested_constant};
+use super::guessing::{first_misfit, is_telling, sample, searched, sides, untested_constant};
 use super::search_positions;
 use crate::knowledge::Knowledge;
-use crate::laws::{Counterexample, Verdict, judge_claim_of_starts};
+use crate::laws::{Counterexample, Verdict, judge_claim_of_starts, parsed, said};
 use crate::{Failure, Method, Solver, SumSolver, Undecided, attempt, policy};
 
 pub fn judge_claim(
@@ -22,7 +21,7 @@ pub fn judge_claim(
     measure: Measure,
     budget: &Budget,
 ) -> Result<Verdict, Failure> {
-    let (formula, played) = (&parsed(known, text, measure)?, sums.played());
+    let (formula, played) = (&parsed(&known.game, &known.domain.coordinates, text, measure)?, sums.played());
     let (claim, budget) = (Form::Formula(formula.clone(), measure), &budget.or_allowing(policy::LAW_EFFORT));
     if known.game.shape().row().is_some() {
         let judged = judge_claim_of_starts(&mut played.known, text, measure, budget);
@@ -66,19 +65,6 @@ pub fn judge_claim(
     }
 }
 
-fn parsed(known: &Knowledge, text: &str, measure: Measure) -> Result<Arc<Formula>, Diagnostic> {
-    if known.game.misere && measure == Measure::Grundy {
-        return Err(Diagnostic::new("misere play has no Grundy values").help("state the losses with --losing"));
-    }
-    let formula = parse_formula(Source::new("the formula", text), &known.domain.coordinates, known.game.definitions())?;
-    if measure == Measure::Outcome && matches!(formula.body.kind, ExprKind::Binary(..) | ExprKind::Slot(_)) {
-        let fault = Diagnostic::new("--losing needs a condition, but this is a number");
-        let help = format!("compare it, as in `({}) == 0`", abridged(text.trim()));
-        return Err(fault.at(&formula.source, formula.body.span).help(help));
-    }
-    Ok(Arc::new(formula))
-}
-
 #[derive(Default)]
 struct Scan {
     steps_done: usize,
@@ -104,7 +90,7 @@ impl Scan {
             }
             let sample = sample(game, side, measure, &mut |input, _| searched(game, played, input, budget), budget)?;
             match first_misfit(claim, &sample, budget)? {
-                None => self.checked = Some(side - 1),
+                None => self.checked = is_telling(&sample).then_some(side - 1).or(self.checked),
                 Some(cell) => {
                     let (input, actual) = (Position::at(sample.point(cell)), sample.values[cell].into());
                     let is_smallest = input.size() < side.into();
@@ -125,10 +111,7 @@ fn refutation(
     measure: Measure,
     budget: &Budget,
 ) -> Result<Counterexample, Halt> {
-    let actual = match measure {
-        Measure::Grundy => format!("its Grundy value is {actual}"),
-        Measure::Outcome => format!("the player to move {}", if actual.is_zero() { "loses" } else { "wins" }),
-    };
+    let actual = said(measure, &actual);
     let claimed = claim.value(&input, &mut budget.meter())?;
     Ok(Counterexample { position: input, claimed, actual: Some(actual), is_smallest: true })
 }

@@ -11,6 +11,7 @@ use crate::guess::{ABSENT, Guesser, Sample};
 use crate::knowledge::Knowledge;
 use crate::{Solver, attempt};
 
+const LEAST_NEW_INPUTS: usize = 16;
 const MOST_CELLS: usize = 1 << 14;
 /// A formula that is no longer is left as it is.
 const SHORT_FORMULA: usize = 24;
@@ -46,6 +47,12 @@ pub fn sample(game: &Game, side: usize, measure: Measure, value: Valuer, budget:
         });
     }
     Ok(sample)
+}
+
+/// Whether the start accepts enough inputs that the last, smaller table did not hold. Any formula fits none.
+pub fn is_telling(sample: &Sample) -> bool {
+    let is_new = |cell: &usize| sample.point(*cell).iter().any(|&coordinate| 2 * coordinate >= sample.sides[0]);
+    (0..sample.values.len()).filter(|&cell| sample.values[cell] != ABSENT).filter(is_new).count() >= LEAST_NEW_INPUTS
 }
 
 /// Of the inputs at which the form is wrong, the first with the least sum.
@@ -141,7 +148,11 @@ pub fn conjecture(
             for candidate in &candidates {
                 standing.extend(fits(&candidate.0, &sample, budget)?.then(|| candidate.clone()));
             }
-            (candidates, checked) = (standing, side - 1);
+            candidates = standing;
+            if !is_telling(&sample) {
+                continue;
+            }
+            checked = side - 1;
             if candidates.is_empty() {
                 candidates.extend(guesses(&sample, budget)?.into_iter().map(|form| (form, side)));
             }

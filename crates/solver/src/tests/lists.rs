@@ -1,12 +1,13 @@
 //! The structure that is read off rules on lists, against brute force.
 
 use fastrand::Rng;
-use sprague_core::budget::Budget;
+use sprague_core::budget::{Budget, Work};
 use sprague_core::game::{Game, Int, Position};
 use sprague_games::catalog::{LoadOptions, load_game};
 use sprague_proof::certificate::{Certificate, check};
 use sprague_proof::law::{Evidence, Measure};
 use sprague_proof::structure::{Items, ignores_order};
+use sprague_proof::theorem::catalogued;
 
 use crate::direct::Searcher;
 use crate::{Component, Method, Options, Solver, SumSolver};
@@ -137,4 +138,30 @@ fn rules_that_ignore_order_are_searched_as_multisets() {
             assert_eq!(tested.positions_known() < brute.positions_known(), is_unordered, "{rules}");
         }
     }
+}
+
+#[test]
+fn a_fault_that_only_another_order_meets_fails_no_search() {
+    let game = game("remove(xs, i) @ if len(xs) > 1 and all(x < 3 and 6 % x == 0 for x in xs)", false);
+    let position = [Position::List(vec![5.into(), 0.into()])];
+    assert_eq!(Searcher::new(&game, Method::Auto, None).value(&position, &Budget::unlimited()), Ok(0));
+}
+
+#[test]
+fn a_repeated_list_is_not_multiplied_out_into_the_rules_of_a_theorem() {
+    let staircase = |list: &str| {
+        let moved = format!("replace(replace({list}, i, xs[i] - k), i - 1, xs[i - 1] + k)");
+        let game = game(&format!("{moved} for i in 1..len(xs)-1 for k in 1..xs[i] let m = (k - 2)**2"), false);
+        catalogued(game.program().unwrap()).is_some()
+    };
+    assert!(staircase("xs") && !staircase("xs*m + xs*(1 - m)"));
+}
+
+#[test]
+fn a_start_that_refuses_every_small_input_gets_no_guess() {
+    let budget = &Budget::unlimited().allowing(Work::millis(500));
+    let game = game("start n -> n if n >= 20000; n -> n - k*k for k in 1..isqrt(n)", false);
+    let mut solver = Solver::new(game, Options::default(), budget);
+    assert!(solver.analyze(Measure::Grundy, budget).unwrap().outcome_law.is_none());
+    assert!(solver.judge_claim("n == 7", Measure::Outcome, &budget.renewed(None).allowing(Work::millis(500))).is_err());
 }
