@@ -6,7 +6,7 @@ use sprague_core::game::{Game, Halt, Int, Line, Moves, Position, Program, Status
 use sprague_core::search::{Forms, Grundy, Memo, MisereOutcome, WholeSums};
 use sprague_core::table::{advance, volume};
 use sprague_proof::law::Measure;
-use sprague_proof::structure::{Family, ignores_order};
+use sprague_proof::structure::Family;
 
 use super::Method;
 use super::moves::moves_by_rules;
@@ -45,7 +45,7 @@ impl Searcher {
             game: game.clone(),
             engine,
             lines,
-            unordered: game.rules_as().filter(|it| method != Method::Brute && ignores_order(it)).map(Unordered),
+            unordered: game.program().filter(|_| method != Method::Brute).and_then(Unordered::new),
             in_order: None,
             memo: Memo::default(),
             forms,

@@ -18,7 +18,7 @@ use crate::heap_moves::{HeapValues, heap_moves};
 use crate::heap_tables::HeapTables;
 use crate::items::ItemSum;
 use crate::laws::{Laws, moves_by_law};
-use crate::moves::wythoff_moves;
+use crate::moves::{most_listed, wythoff_moves};
 use crate::sketch::hinted_moves;
 use crate::{Method, Options, Undecided, policy};
 use sprague_proof::lists::Hint;
@@ -146,7 +146,7 @@ impl Knowledge {
                 wythoff_moves(position.numbers(), &mut moves)
             }
             Some(law) if hinted_moves(self, law, query, &mut moves, budget)? => {}
-            Some(law) if query.limit == 1 && position.row().is_some() => {
+            Some(law) if position.row().is_some() && (query.limit == 1 || most_listed(query) < query.limit) => {
                 moves_by_law(self, law, position, target, &mut moves, &policy::ONE_MOVE.of(budget))?
             }
             Some(law) => moves_by_law(self, law, position, target, &mut moves, budget)?,

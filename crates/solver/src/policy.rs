@@ -125,7 +125,7 @@ pub fn quick_computation(size: &Int) -> Allowance {
 pub const FIRST_LISTING: Allowance = Allowance::millis(20);
 pub const MOVES_BY_AUTOMATA: Allowance = Allowance::share(0.5);
 pub const SECOND_LISTING: Allowance = Allowance(0.5, EXTRA_EFFORT);
-/// For all of that on a list or text whose hints point to no move, unless several moves are wanted.
+/// For all of that on a list or text whose hints point to no move, where one move is wanted or the list is very long.
 pub const ONE_MOVE: Allowance = Allowance(0.5, Work::millis(150));
 /// Also for the other moves on a board, once one is found. They can cost more than its value did.
 pub const LAST_LISTING: Allowance = Allowance(1.0, EXTRA_EFFORT);

@@ -1,11 +1,16 @@
 //! Rules that ignore order, played on sorted lists and texts, so that a search meets each multiset once.
 
-use std::sync::Arc;
-
 use sprague_core::budget::Meter;
 use sprague_core::game::{Halt, Position, Program, Ruleset, Shape, Status, Visitor};
+use sprague_proof::structure::{ignores_order, without_repeats};
 
-pub struct Unordered(pub Arc<Program>);
+pub struct Unordered(Program);
+
+impl Unordered {
+    pub fn new(program: &Program) -> Option<Self> {
+        ignores_order(program).then(|| Unordered(without_repeats(program)))
+    }
+}
 
 pub fn sort(position: &mut Position) {
     match position {
@@ -30,8 +35,9 @@ impl Ruleset for Unordered {
     }
 
     fn each_option(&self, position: &Position, meter: &mut Meter, visit: &mut Visitor) -> Result<(), Halt> {
-        let mut sorted = Vec::new();
+        let (mut sorted, mut sorting) = (Vec::new(), meter.budget().meter());
         self.0.each_option(position, meter, &mut |parts| {
+            sorting.spend(4 + 2 * position.items() as u64)?;
             parts.clone_into(&mut sorted);
             sorted.iter_mut().for_each(sort);
             visit(&sorted)

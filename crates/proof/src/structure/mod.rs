@@ -19,7 +19,7 @@ pub use items::Items;
 pub use linear::{Linear, Var};
 pub use lower::{Obstacle, Question, Relations, lower_formula};
 pub use predicate::{Atom, Predicate, Statistic};
-pub use symmetry::ignores_order;
+pub use symmetry::{ignores_order, without_repeats};
 pub use system::{System, cases};
 
 use sprague_core::budget::Budget;

@@ -49,6 +49,31 @@ pub fn ignores_order(program: &Program) -> bool {
         && program.rules.iter().all(|rule| typing().rule(rule).or_else(|| typing().rule_on_pairs(rule)).is_some())
 }
 
+/// For rules that ignore order: on a sorted list they have the same options, but each rule begins with only one of
+/// several equal items.
+pub fn without_repeats(program: &Program) -> Program {
+    let (mut program, row) = (program.clone(), program.shape.row().unwrap_or(0));
+    for rule in program.rules.iter_mut().filter(|rule| rule.is_move()) {
+        let Some(first) = rule.clauses.iter().position(|clause| !matches!(clause, Clause::If(_))) else { continue };
+        let Clause::For(binder, places) = &rule.clauses[first] else { continue };
+        let picks_place = match (&places.kind, binder.names.len()) {
+            (ExprKind::Builtin(Builtin::Enumerate, list), 2) => list[0].is_slot(row),
+            (_, names) => names == 1 && between(places, row, false) == Some([None, None]),
+        };
+        let (slot, list) = (program.coordinates.len(), Expr::slot(row));
+        // Its partner in a pair may have to lie on one side of it.
+        let looks_ahead =
+            rule.clauses.get(first + 1).and_then(|it| between(it.expr(), row, false)) == Some([Some(slot), None]);
+        let (end, step) = if looks_ahead { (0.into(), -1) } else { (Expr::call(Builtin::Len, [list.clone()]) - 1, 1) };
+        let differs =
+            list.clone().item(Expr::slot(slot).plus(step)).compare(Comparison::NotEqual, list.item(Expr::slot(slot)));
+        if picks_place {
+            rule.clauses.insert(first + 1, Clause::If(Expr::any([Expr::slot(slot).equals(end), differs])));
+        }
+    }
+    program
+}
+
 fn has_fixed_items(kind: Kind) -> bool {
     matches!(kind, Fixed | Aligned | Bag)
 }

@@ -198,6 +198,21 @@ impl Scope<'_> {
         found
     }
 
+    /// Where the law is an xor of places, those that a token may move to.
+    fn moved_places(&self, places: &[Expr], words: &Vocabulary) -> Vec<String> {
+        let (count, width) = (self.names.len() - 1, self.program.coordinates.len());
+        let pairs = places.iter().flat_map(|place| words.terms.iter().map(move |term| (place, term)));
+        let moved = |(place, term)| {
+            format!(
+                "{} xor ({} xor {})",
+                self.written(place, count, &[]),
+                self.written(term, width, &[]),
+                self.names[count]
+            )
+        };
+        pairs.map(moved).collect()
+    }
+
     fn ends(&self, collection: &Expr) -> Vec<String> {
         let written = |tree: &Expr| self.written(tree, self.names.len() - 1, &[]);
         match &collection.kind {
@@ -246,6 +261,7 @@ pub fn members(program: &Program, rule: usize, law: &Formula, budget: &Budget) -
                 clauses[at + 1..].iter().map_while(|it| if let Clause::If(test) = it { Some(test) } else { None });
             let guards: Vec<&Expr> = guards.filter(|guard| is_quick(guard) && clause.names().len() == 1).collect();
             texts.extend(scope.searches(collection, &guards, &words));
+            texts.extend(scope.moved_places(&places, &words));
             places.extend(picks_place.then(|| Expr::slot(slot)));
         } else {
             let ends = [0.into(), Expr::call(Builtin::Len, [Expr::slot(row)]) - 1];
