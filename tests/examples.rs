@@ -13,6 +13,7 @@ fn the_manual_shows_what_the_program_prints() {
         "docs/input.md",
         "docs/language.md",
         "docs/laws.md",
+        "docs/lists.md",
         "docs/surveys.md",
         "docs/teaching.md",
     ] {

@@ -271,3 +271,13 @@ def test_a_start_and_numbers_beside_a_list():
     assert (lists, values.tolist()) == ([[0], [1], [0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 0, 1, 1, 1])
     with pytest.raises(InputError, match="`start` refuses"):
         game.solve("[]")
+
+
+def test_a_law_of_lists_is_proved_and_gives_a_move_on_a_long_one():
+    game = Game("xs: list -> replace(xs, i, v) for i in 0..len(xs)-1 if xs[i] == max(xs) for v in 0..xs[i]-1")
+    assert game.analyze(outcomes=True).outcome_law.evidence == "proved"
+    assert game.prove(losing="nim_sum(xs) == 0").verdict == "refuted"
+    heaps = [10**9 + at for at in range(50_000)]
+    solution = game.solve(heaps)
+    assert (solution.outcome, solution.evidence) == ("win", "proved")
+    assert list(solution.winning_moves[0].to) == [[*heaps[:-1], heaps[-2]]]

@@ -8,6 +8,8 @@ use crate::structure::Linear;
 const MOST_STRETCHES: usize = 128;
 pub const UNPLACED: Refusal = Refusal::Construct("needs the order of a list that was sorted or filtered");
 
+type Change<'a> = &'a dyn Fn(&Stretch, &mut Terms) -> Stretch;
+
 impl Row {
     /// The position's own list or text.
     pub fn unknown(is_text: bool, terms: &mut Terms) -> Row {
@@ -175,7 +177,7 @@ impl Row {
         &self,
         other: &Row,
         length: Option<Linear>,
-        changes: [&dyn Fn(&Stretch, &mut Terms) -> Stretch; 2],
+        changes: [Change; 2],
         lookup: &dyn Fn(&Linear, &mut Terms) -> Meant<Symbol>,
         terms: &mut Terms,
     ) -> Meant<Row> {

@@ -254,7 +254,7 @@ fn covering(cases: &[Case], loops: &[Loops], meter: &mut Meter) -> Result<(Vec<H
     let (mut hints, mut open) = (Vec::new(), Vec::from_iter(0..cases.len()));
     while !open.is_empty() && hints.len() < MOST_HINTS {
         let (mut best, mut best_rule) = ((Vec::new(), Vec::new()), None);
-        for rule in 0..loops.len() {
+        for (rule, _) in loops.iter().enumerate() {
             let roots: Vec<_> = open.iter().filter_map(|&case| Some((case, cases[case][rule].as_ref()?))).collect();
             let before = best.1.len();
             improve(&roots, &mut Vec::new(), &mut best, meter)?;
