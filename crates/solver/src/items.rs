@@ -103,9 +103,10 @@ impl ItemSum {
         budget: &Budget,
     ) -> Result<(Option<Int>, Vec<Change>), Failure> {
         let Tally { xor, above_one, .. } = self.tally(query.position, budget)?;
-        let (mut count, mut changes, counting) = (Some(Int::ZERO), Vec::new(), policy::COUNTING_ITEM_MOVES.of(budget));
+        let (mut count, mut changes, counting) =
+            (Some(Int::ZERO), Vec::new(), policy::lists::COUNTING_ITEM_MOVES.of(budget));
         for (place, item) in query.position.numbers().iter().enumerate() {
-            if !changes.is_empty() && counting.charge(policy::AN_ITEM).is_err() {
+            if !changes.is_empty() && counting.charge(policy::lists::AN_ITEM).is_err() {
                 return Ok((None, changes));
             }
             let (position, finding) = (&Position::Heap(item.clone()), &self.grundy(item, budget)?);
@@ -162,7 +163,7 @@ impl ItemSum {
 pub fn law_from_items(known: &mut Knowledge, budget: &Budget) -> Result<bool, Halt> {
     let (Some(sum), Some(prover)) = (&mut known.items, &mut known.prover) else { return Ok(false) };
     let heaps = &mut sum.heaps.known;
-    search_for_law(heaps, Measure::Grundy, &policy::LAW_OF_ITEMS.of(budget))?;
+    search_for_law(heaps, Measure::Grundy, &policy::lists::LAW_OF_ITEMS.of(budget))?;
     let (Some(law), Some(heaps)) = (heaps.laws.get(Measure::Grundy), &heaps.prover) else { return Ok(false) };
     let (measure, reasoning) = (Measure::asked(false, &known.game), law.reasoning_for_lists(sum.misere));
     let of_lists = match law.evidence() {

@@ -1,6 +1,6 @@
 //! The solver of a game, which picks the cheapest sound way to answer a question, and the solver of sums.
 //!
-//! Every question enters through [`Solver`]. Its plans are made in counted work, by the numbers in `policy.rs`.
+//! Every question enters through [`Solver`]. Its plans are made in counted work, by the numbers in `policy`.
 //! Guessers live here, so no proof can depend on one.
 
 #![forbid(unsafe_code)]

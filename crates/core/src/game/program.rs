@@ -197,6 +197,17 @@ impl Comparison {
     }
 }
 
+impl Definitions {
+    /// The name, with underscores after it until it hides no parameter and none of the others.
+    pub fn free_name(&self, name: &str, others: &[String]) -> String {
+        let mut name = name.to_owned();
+        while name == "_" || others.contains(&name) || self.params.iter().any(|param| param.name == name) {
+            name.push('_');
+        }
+        name
+    }
+}
+
 impl Clause {
     /// Those that it binds, each to the next slot.
     pub fn names(&self) -> &[String] {

@@ -20,8 +20,7 @@ fn over_items(builtin: Builtin, value: Expr, name: &str) -> Expr {
 impl Law {
     /// For a law of the Grundy values. In misere play the heaps must play a subtraction game, and there may be no form.
     pub fn form_for_lists(self: &Arc<Self>, game: &Game) -> Option<Form> {
-        let is_free = |name: &&str| game.definitions().params.iter().all(|param| param.name != *name);
-        let name = ["x", "y", "z"].into_iter().find(is_free).unwrap_or("item");
+        let name = &game.definitions().free_name("x", &[]);
         let total = |value: Expr| match over_items(Builtin::NimSum, value.clone(), name) {
             xor if game.misere => xor.equals(over_items(Builtin::All, value.compare(Comparison::Less, 2), name)),
             xor => xor,

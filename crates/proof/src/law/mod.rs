@@ -83,6 +83,12 @@ impl Law {
         Law { measure, form, domain, proof: None, reasoning, checked_to, misses_wins: false }
     }
 
+    /// With a sentence before its reasoning.
+    pub fn introduced(mut self, sentence: String) -> Self {
+        self.reasoning.insert(0, sentence);
+        self
+    }
+
     pub fn measure(&self) -> Measure {
         self.measure
     }

@@ -32,12 +32,7 @@ pub struct StoredSketch {
 /// For each loop of a rule, the names that are bound before it, and last `target`, the value that the move is to reach.
 /// A name that would hide another gets underscores.
 pub fn names_at(program: &Program, rule: usize) -> Vec<Vec<String>> {
-    let with = |names: &[String], name: &str| {
-        let is_taken =
-            |name: &String| names.contains(name) || program.definitions.params.iter().any(|it| it.name == *name);
-        let mut longer = (0..).map(|underscores| name.to_owned() + &"_".repeat(underscores));
-        names.iter().cloned().chain(longer.find(|name| name != "_" && !is_taken(name))).collect::<Vec<String>>()
-    };
+    let with = |names: &[String], name: &str| [names, &[program.definitions.free_name(name, names)]].concat();
     let (mut names, mut scopes) = (program.coordinates.clone(), Vec::new());
     for clause in program.rules.get(rule).into_iter().flat_map(|rule| &rule.clauses) {
         scopes.extend(matches!(clause, Clause::For(..)).then(|| with(&names, "target")));

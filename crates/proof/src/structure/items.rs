@@ -185,8 +185,7 @@ impl Items {
             rules.extend(own);
             drops_zeros |= drops;
         }
-        let taken = |name: &String| program.definitions.params.iter().any(|param| param.name == *name);
-        let name = (0..).map(|underscores| "n".to_owned() + &"_".repeat(underscores)).find(|name| !taken(name))?;
+        let name = program.definitions.free_name("n", &[]);
         let heaps = Program { shape: Shape::Heap, coordinates: vec![name], rules, start: None, ..program.clone() };
         // A zero may vanish only if it has no move.
         let stop = &mut |_: &[Position]| Err(Stop::Effort.into());

@@ -8,6 +8,7 @@ mod items;
 mod linear;
 mod lines;
 mod lower;
+mod pairs;
 mod places;
 mod predicate;
 mod symmetry;

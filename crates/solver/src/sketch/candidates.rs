@@ -1,24 +1,16 @@
-//! The formulas from which a sketch is chosen, the simplest first. They are made of the law's own terms, and each takes
+//! The formulas from which hints are chosen, the simplest first. They are made of the law's own terms, and each takes
 //! linear time if those do.
 
 use indexmap::IndexSet;
 use sprague_core::budget::{Budget, Work};
-use sprague_core::game::{
-    Builtin, Clause, Collection, Expr, ExprKind, Formula, IntExt, Operator, Program, Source, joined,
-};
-use sprague_core::syntax::parse_formula;
+use sprague_core::game::{Builtin, Clause, Collection, Expr, ExprKind, Formula, Operator, Program, joined};
 use sprague_proof::lists::names_at;
 
-const MOST_TERMS: usize = 6;
-const MOST_CONSTANTS: usize = 4;
-const MOST_MEMBERS: usize = 8;
+use super::scope::{Scope, slots};
 
-/// Names, and the means to write and read formulas in them. The list is the coordinate `row`.
-struct Scope<'a> {
-    program: &'a Program,
-    names: Vec<String>,
-    row: usize,
-}
+const MOST_TERMS: usize = 6;
+const MOST_LETTERS: usize = 4;
+const MOST_MEMBERS: usize = 8;
 
 /// What the law speaks of.
 #[derive(Default)]
@@ -37,10 +29,6 @@ fn parts(expr: &Expr) -> Vec<&Expr> {
         all.extend(part.children());
     }
     all
-}
-
-fn slots(count: usize) -> Vec<Expr> {
-    (0..count).map(Expr::slot).collect()
 }
 
 impl Vocabulary {
@@ -91,33 +79,6 @@ impl Vocabulary {
 }
 
 impl Scope<'_> {
-    fn read(&self, text: &str) -> Option<Formula> {
-        parse_formula(Source::new("a hint", text), &self.names, &self.program.definitions).ok()
-    }
-
-    /// In brackets. The tree is over the first `count` names, and then these.
-    fn written(&self, tree: &Expr, count: usize, more: &[&str]) -> String {
-        let names = self.names.iter().cloned().chain(more.iter().map(|&name| name.to_owned()));
-        let own = slots(count).into_iter().chain((self.names.len()..).take(more.len()).map(Expr::slot));
-        let tree = tree.clone().at(&own.collect::<Vec<_>>(), self.names.len() + more.len());
-        let text = self.read("0").map(|blank| blank.renamed(&names.collect::<Vec<_>>()).map(|_| tree).to_string());
-        format!("({})", text.unwrap_or_default())
-    }
-
-    fn unused(&self, name: &str) -> String {
-        let is_taken = |name: &String| {
-            self.names.contains(name) || self.program.definitions.params.iter().any(|it| it.name == *name)
-        };
-        (0..)
-            .map(|underscores| name.to_owned() + &"_".repeat(underscores))
-            .find(|name| !is_taken(name))
-            .unwrap_or_default()
-    }
-
-    fn numbers_beside(&self) -> impl Iterator<Item = &String> {
-        self.program.coordinates.iter().enumerate().filter(|(at, _)| *at != self.row).map(|(_, name)| name)
-    }
-
     /// The first member of a loop over places or items that has some property.
     fn searches(&self, collection: &Expr, guards: &[&Expr], words: &Vocabulary) -> Vec<String> {
         let (count, width) = (self.names.len() - 1, self.program.coordinates.len());
@@ -135,7 +96,7 @@ impl Scope<'_> {
             ["> 0", "> 1", "== 1", "== 0", "% 2 == 1", "% 2 == 0"].map(|test| format!("{x} {test}")).into_iter();
         let plain = plain.chain(words.moduli.iter().map(|modulus| format!("{x} % {modulus} > 0")));
         let plain = plain.chain(shares.iter().map(|share| format!("{share} > 0")));
-        let letters = self.program.letters().into_iter().take(MOST_CONSTANTS).filter(|_| self.program.shape.has_text());
+        let letters = self.program.letters().into_iter().take(MOST_LETTERS).filter(|_| self.program.shape.has_text());
         let plain = plain.chain(letters.map(|letter| format!("{x} == \"{letter}\"")));
         let mut properties: Vec<(String, String)> =
             ["1".to_owned()].into_iter().chain(plain).map(|it| (String::new(), it)).collect();
@@ -272,49 +233,4 @@ pub fn members(program: &Program, rule: usize, law: &Formula, budget: &Budget) -
         tidy.collect::<IndexSet<String>>().iter().filter_map(|text| scope.read(text)).collect()
     };
     loops.zip(names_at(program, rule)).map(for_loop).collect()
-}
-
-fn over_positions(program: &Program, texts: impl FnOnce(&Scope, &str, &str) -> Vec<String>) -> Vec<Formula> {
-    let scope = Scope { program, names: program.coordinates.clone(), row: program.shape.row().unwrap_or(0) };
-    texts(&scope, &scope.names[scope.row], &scope.unused("x")).iter().filter_map(|text| scope.read(text)).collect()
-}
-
-pub fn invariants(program: &Program) -> Vec<Formula> {
-    over_positions(program, |scope, xs, x| {
-        let (mut texts, i) = (vec![format!("len({xs}) > 0")], scope.unused("i"));
-        let constants = program.constants().into_iter().filter(|it| it.bits() > 1).take(MOST_CONSTANTS - 1);
-        let bounds: Vec<String> =
-            constants.map(|it| it.to_string()).chain(["2".to_owned()]).collect::<IndexSet<_>>().into_iter().collect();
-        if program.start.is_some() {
-            let letters = joined(program.letters(), "");
-            texts.extend([format!("len({xs}) > 1"), format!("len({xs}) % 2 == 0")]);
-            texts.extend(
-                ["> 0".to_owned(), "< 2".to_owned(), format!("in \"{letters}\"")]
-                    .map(|test| format!("all({x} {test} for {x} in {xs})")),
-            );
-            texts.extend(
-                ["<", "<=", ">="].map(|sign| format!("all({xs}[{i} - 1] {sign} {xs}[{i}] for {i} in 1..len({xs})-1)")),
-            );
-            for number in scope.numbers_beside() {
-                texts.extend(bounds.iter().map(|bound| format!("{number} < {bound}")));
-                texts.extend(["<", "<="].map(|sign| format!("{number} {sign} len({xs})")));
-            }
-        }
-        texts
-    })
-}
-
-pub fn ranks(program: &Program) -> Vec<Formula> {
-    over_positions(program, |scope, xs, x| {
-        let mut texts = vec![format!("sum({xs})"), format!("len({xs})")];
-        texts.extend(scope.numbers_beside().cloned());
-        // This falls when an item is split.
-        texts.push(format!("sum({x} - 1 for {x} in {xs} if {x} > 1)"));
-        let items: Vec<String> = match program.shape.has_text() {
-            true => program.letters().iter().map(|letter| format!("\"{letter}\"")).collect(),
-            false => program.constants().iter().map(ToString::to_string).collect(),
-        };
-        texts.extend(items.iter().take(MOST_CONSTANTS).map(|item| format!("count({xs}, {item})")));
-        texts
-    })
 }

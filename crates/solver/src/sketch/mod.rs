@@ -2,7 +2,9 @@
 //! The hints also give a move on a list that is too long to try them all.
 
 mod candidates;
+mod conditions;
 mod hints;
+mod scope;
 #[cfg(test)]
 mod tests;
 
@@ -36,17 +38,17 @@ pub fn prove(
     else {
         return Ok(Err("brute force proves nothing".to_owned()));
     };
-    let budget = &policy::LIST_INDUCTION.of(budget);
+    let budget = &policy::lists::LIST_INDUCTION.of(budget);
     if let Some(law) = known.laws.proved(measure)
         && let Ok(Attempt::Proved(law)) = prover.prove(&ByComparison { formula, measure, law }, budget)
     {
         return Ok(Ok(law));
     }
     let cover = Cover { program, misere: known.game.misere, form, measure };
-    let hints = cover.hints(formula, positions, &policy::HINTS.of(budget))?;
+    let hints = cover.hints(formula, positions, &policy::lists::HINTS.of(budget))?;
     known.hints.retain(|(earlier, _)| Arc::strong_count(earlier) > 1);
     known.hints.push((formula.clone(), hints.clone()));
-    let sketch = &Sketch { hints, invariants: candidates::invariants(program), ranking: candidates::ranks(program) };
+    let sketch = &Sketch { hints, invariants: conditions::invariants(program), ranking: conditions::ranks(program) };
     Ok(match attempt(prover.prove(&ByListInduction { form, measure, sketch }, budget).map_err(Halt::from))? {
         Ok(Attempt::Proved(law)) => Ok(law),
         Ok(Attempt::Open(reason)) => Err(reason),

@@ -8,13 +8,13 @@ use sprague_core::game::{Halt, Int, Position};
 use sprague_proof::law::{Form, Law, Measure};
 
 use super::data::tried;
-use super::effort::{self, Effort};
 use super::inquiry::{Finding, Inquiry};
 use super::layout::{length_of, numbers_beside, position_of, rank, smallest_first};
 use super::proof::Trial;
 use crate::guess::lists::Example;
 use crate::laws::Verdict;
 use crate::laws::claim::{counterexample, proved, said};
+use crate::policy::{Allowance, lists as effort};
 use crate::{Failure, Undecided};
 
 const LONGEST_SCANNED: usize = 8;
@@ -90,7 +90,7 @@ impl Inquiry<'_> {
     fn scan(
         &mut self,
         claim: &Form,
-        (count, effort): (usize, Effort),
+        (count, effort): (usize, Allowance),
         best: &mut Option<Misfit>,
         budget: &Budget,
     ) -> Result<(), Halt> {

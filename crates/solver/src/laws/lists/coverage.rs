@@ -3,12 +3,12 @@
 use sprague_core::budget::{Budget, Stop, Work};
 
 use super::data::Data;
-use super::effort;
 use super::layout::position_of;
 use super::subject::Subject;
 use super::vetting::{MOST_FAR, far_inputs};
 use crate::guess::lists::Example;
 use crate::laws::vetting::Coverage;
+use crate::policy::lists as effort;
 
 const LEAST_VISITED: usize = 64;
 /// Rows of this length or more are no special case. They show how large the items have been tried.

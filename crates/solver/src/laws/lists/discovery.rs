@@ -6,13 +6,13 @@ use sprague_core::budget::Budget;
 use sprague_core::game::Halt;
 use sprague_proof::law::{Form, Law, Measure};
 
-use super::effort;
 use super::inquiry::{Finding, Inquiry};
 use super::layout::example_of;
 use super::proof::may_be_proved;
 use crate::guess::lists::{Example, Level, ListGuesser, Tree};
 use crate::laws::discovery::can_be_typed;
 use crate::laws::vetting::contradiction_at;
+use crate::policy::lists as effort;
 
 impl Inquiry<'_> {
     pub fn discover(&mut self, budget: &Budget) -> Result<Option<Law>, Halt> {
@@ -49,7 +49,9 @@ impl Inquiry<'_> {
                 let Some(tree) = guesser.guess(self.cases(), level, &mut budget.meter())? else { break };
                 let fitted = format!("It was fitted to {}.", self.extent());
                 match self.test(guesser, &tree, form_of, level, budget)? {
-                    Finding::Proved(law) => return Ok(Some(law)),
+                    Finding::Proved(law) => {
+                        return Ok(Some(law.introduced(in_words(&tree, vocabulary.words(&tree), measure))));
+                    }
                     Finding::Misfit => {}
                     // It was shrunk, so the guess is likelier to be wrong there than at an option.
                     Finding::FailsAt(position) => {

@@ -6,11 +6,11 @@ use sprague_core::game::{Halt, Position};
 use sprague_core::search::each_move;
 
 use super::data::tried;
-use super::effort;
 use super::inquiry::Inquiry;
 use super::layout::{example_of, position_of, smallest_first};
 use super::subject::Subject;
 use crate::guess::lists::{LARGEST_ITEM, LONGEST_ROW};
+use crate::policy::lists as effort;
 
 /// Lengths, with their shares of the work.
 const LENGTHS: [(usize, u64); 17] = [

@@ -7,13 +7,13 @@ use sprague_proof::law::{Form, Law, Measure};
 
 use super::coverage::untested;
 use super::data::{Data, tried};
-use super::effort;
 use super::layout::{position_of, rank};
 use super::proof::{Trial, trial};
 use super::subject::Subject;
 use super::vetting::{Far, Guess};
 use crate::guess::lists::Example;
 use crate::knowledge::Knowledge;
+use crate::policy::lists as effort;
 
 /// With fewer, a formula that fits says little.
 const LEAST_EXAMPLES: usize = 100;

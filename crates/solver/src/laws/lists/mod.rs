@@ -5,7 +5,6 @@ mod coverage;
 mod data;
 mod discovery;
 mod draws;
-mod effort;
 mod growth;
 mod inquiry;
 mod layout;

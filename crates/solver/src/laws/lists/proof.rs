@@ -10,9 +10,9 @@ use sprague_core::game::{
 use sprague_proof::law::{Form, Law, Measure};
 use sprague_proof::{Attempt, ByInduction, Prover, smallest};
 
-use super::effort;
 use crate::attempt;
 use crate::knowledge::Knowledge;
+use crate::policy::lists as effort;
 use crate::strategies::with_length;
 
 const LONGEST_PROVED: usize = 5;

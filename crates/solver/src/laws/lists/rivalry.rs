@@ -5,11 +5,11 @@ use sprague_core::game::{Halt, Position, abridged};
 use sprague_proof::law::Form;
 
 use super::data::tried;
-use super::effort;
 use super::inquiry::{Finding, Inquiry};
 use super::layout::{example_of, length_of, position_of, smaller};
 use super::vetting::{Guess, far_inputs};
 use crate::guess::lists::{Example, Level, ListGuesser, Tree};
+use crate::policy::lists as effort;
 
 const PROBES: usize = 1500;
 

@@ -6,10 +6,10 @@ use sprague_core::game::{Halt, Position};
 use sprague_proof::law::{Form, Measure};
 
 use super::draws::Draws;
-use super::effort;
 use super::layout::{length_of, smaller};
 use super::subject::Subject;
 use crate::laws::vetting::{Check, OneMove, test_fails_at};
+use crate::policy::lists as effort;
 
 const MOVES_PER_RULE: usize = 1 << 12;
 const MOVES_TO_CHOOSE_FROM: usize = 64;

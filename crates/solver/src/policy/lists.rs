@@ -1,18 +1,9 @@
 //! How much work each step of the search for a law of lists gets.
 
-use sprague_core::budget::{Budget, Work};
+use sprague_core::budget::Work;
 
+use super::Allowance;
 use crate::guess::lists::Level;
-
-/// A share of what is left of a budget, and no more than so many milliseconds.
-#[derive(Clone, Copy)]
-pub struct Effort(f32, u64);
-
-impl Effort {
-    pub fn of(self, budget: &Budget) -> Budget {
-        budget.share(self.0).allowing(Work::millis(self.1))
-    }
-}
 
 /// Ever longer formulas, each with the work that the examples have had by then.
 pub const LEVELS: [(Level, Work); 4] = [
@@ -36,11 +27,11 @@ pub const AN_EXAMPLE: Work = Work::nanos(20_000);
 pub const CHEAP_EXAMPLE: Work = Work::nanos(150_000);
 /// A dear search has valued much else. For each such amount of its work, one more example is taken from that.
 pub const WORK_PER_GLEANING: Work = Work::nanos(120_000);
-pub const GLEANING: Effort = Effort(1.0, 1);
+pub const GLEANING: Allowance = Allowance(1.0, Work::millis(1));
 /// For all the smallest positions of one length.
-pub const SMALLEST_EXAMPLES: Effort = Effort(0.1, 5);
+pub const SMALLEST_EXAMPLES: Allowance = Allowance(0.1, Work::millis(5));
 /// For a position near which a guess is known to be wrong.
-pub const SUSPECT: Effort = Effort(0.2, 150);
+pub const SUSPECT: Allowance = Allowance(0.2, Work::millis(150));
 
 // Vetting.
 
@@ -48,15 +39,26 @@ pub const SUSPECT: Effort = Effort(0.2, 150);
 pub const FRESH_EXAMPLES: Work = Work::millis(100);
 /// For more, where no move can test a guess, or a part of the rules has not acted yet.
 pub const MORE_EXAMPLES: Work = Work::millis(700);
-pub const FAR_POSITIONS: Effort = Effort(0.5, 250);
-pub const FAR_POSITION: Effort = Effort(1.0, 3);
+pub const FAR_POSITIONS: Allowance = Allowance(0.5, Work::millis(250));
+pub const FAR_POSITION: Allowance = Allowance(1.0, Work::millis(3));
 /// For cases at which rival guesses may differ.
-pub const PROBES: Effort = Effort(0.2, 20);
-pub const SHRINKING: Effort = Effort(0.2, 100);
-pub const COVERAGE: Effort = Effort(0.3, 80);
+pub const PROBES: Allowance = Allowance(0.2, Work::millis(20));
+pub const SHRINKING: Allowance = Allowance(0.2, Work::millis(100));
+pub const COVERAGE: Allowance = Allowance(0.3, Work::millis(80));
 
 // Proofs and claims.
 
-pub const SHORT_LENGTHS: Effort = Effort(0.3, 200);
+pub const SHORT_LENGTHS: Allowance = Allowance(0.3, Work::millis(200));
 /// For all the smallest positions of one length, in each round of the search for a counterexample.
-pub const SCANS: [(usize, Effort); 2] = [(100, Effort(0.05, 10)), (4000, Effort(0.05, 100))];
+pub const SCANS: [(usize, Allowance); 2] =
+    [(100, Allowance(0.05, Work::millis(10))), (4000, Allowance(0.05, Work::millis(100)))];
+
+// Sums of items, and the induction over all lengths.
+
+pub const LAW_OF_ITEMS: Allowance = Allowance::share(0.7);
+/// Once one move is found, for counting those of the other items.
+pub const COUNTING_ITEM_MOVES: Allowance = Allowance::millis(100);
+pub const AN_ITEM: Work = Work::nanos(1000);
+pub const LIST_INDUCTION: Allowance = Allowance(0.5, Work::millis(1500));
+/// Of that, for finding which moves to make.
+pub const HINTS: Allowance = Allowance::share(0.4);

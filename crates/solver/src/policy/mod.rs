@@ -1,5 +1,7 @@
 //! What is tried, in which order, and with how much of the budget.
 
+pub mod lists;
+
 use sprague_core::budget::{Budget, Work};
 use sprague_core::game::{Int, IntExt, Shape};
 use sprague_games::graph::{Hackenbush, NodeKayles};
@@ -148,16 +150,6 @@ pub const SECOND_TRIAL: Allowance = Allowance::share(0.9);
 pub const LATER_TRIAL: Allowance = Allowance::share(0.1);
 /// How far to go on testing and guessing once a conjecture stands, where a proof is out of reach and where it is not.
 pub const TESTING: [Allowance; 2] = [Allowance::millis(400), Allowance::millis(1500)];
-
-// Lists.
-
-pub const LAW_OF_ITEMS: Allowance = Allowance::share(0.7);
-/// Once one move is found, for counting those of the other items.
-pub const COUNTING_ITEM_MOVES: Allowance = Allowance::millis(100);
-pub const AN_ITEM: Work = Work::nanos(1000);
-pub const LIST_INDUCTION: Allowance = Allowance(0.5, Work::millis(1500));
-/// Of that, for finding which moves to make.
-pub const HINTS: Allowance = Allowance::share(0.4);
 
 // Vetting a guess.
 
