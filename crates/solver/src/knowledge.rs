@@ -1,9 +1,10 @@
 //! Everything that is known about one game: its tables, its laws and its prover.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use sprague_core::budget::{Budget, Stop};
-use sprague_core::game::{Formula, Game, Halt, Int, IntExt, Moves, Position};
+use sprague_core::game::{Game, Halt, Int, IntExt, Moves, Position};
 use sprague_games::catalog::rectangle_rows;
 use sprague_games::cram::Cram;
 use sprague_proof::law::{Closed, Domain, Form, Law, Measure};
@@ -52,8 +53,8 @@ pub struct Knowledge {
     pub laws: Laws,
     /// For lists whose items play independently.
     pub items: Option<Box<ItemSum>>,
-    /// For formulas about lists, the hints that point to their moves.
-    pub hints: Vec<(Arc<Formula>, Vec<Hint>)>,
+    /// For the text of each formula about lists that was tried, the hints that point to its moves.
+    pub hints: BTreeMap<String, Vec<Hint>>,
 }
 
 impl Knowledge {
@@ -81,7 +82,7 @@ impl Knowledge {
             searcher: Searcher::new(&game, options.method, family),
             arena: Arena::new(&game, options.method),
             items: prover.as_ref().and_then(|prover| ItemSum::new(&game, prover.items()?, options, budget)),
-            hints: Vec::new(),
+            hints: BTreeMap::new(),
             game,
             options,
             prover,

@@ -8,8 +8,6 @@ mod scope;
 #[cfg(test)]
 mod tests;
 
-use std::sync::Arc;
-
 use sprague_core::budget::{Budget, Meter};
 use sprague_core::game::{
     Binder, Clause, Collection, Comparison, Comprehension, Expr, ExprKind, Halt, Int, Moves, Position, Program, Rule,
@@ -46,8 +44,7 @@ pub fn prove(
     }
     let cover = Cover { program, misere: known.game.misere, form, measure };
     let hints = cover.hints(formula, positions, &policy::lists::HINTS.of(budget))?;
-    known.hints.retain(|(earlier, _)| Arc::strong_count(earlier) > 1);
-    known.hints.push((formula.clone(), hints.clone()));
+    known.hints.insert(formula.to_string(), hints.clone());
     let sketch = &Sketch { hints, invariants: conditions::invariants(program), ranking: conditions::ranks(program) };
     Ok(match attempt(prover.prove(&ByListInduction { form, measure, sketch }, budget).map_err(Halt::from))? {
         Ok(Attempt::Proved(law)) => Ok(law),
@@ -65,7 +62,7 @@ pub fn hinted_moves(
     budget: &Budget,
 ) -> Result<bool, Halt> {
     let (Form::Formula(formula, _), Some(program)) = (law.form(), known.game.program()) else { return Ok(false) };
-    let Some((_, hints)) = known.hints.iter().find(|(known, _)| Arc::ptr_eq(known, formula)) else { return Ok(false) };
+    let Some(hints) = known.hints.get(&formula.source.text) else { return Ok(false) };
     let cover = Cover { program, misere: known.game.misere, form: law.form(), measure: law.measure() };
     let (position, target) = (query.position, &Some(query.target.clone()));
     moves.limit = most_listed(query);

@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use fastrand::Rng;
 use sprague_core::budget::Work;
 use sprague_core::game::{Game, Source};
@@ -6,7 +8,7 @@ use sprague_games::catalog::{LoadOptions, load_game};
 use sprague_proof::certificate::{Certificate, check};
 
 use super::*;
-use crate::{Method, Options, Solver};
+use crate::{Component, Method, Options, Solver, SumSolver};
 
 const NIM: &str = "xs: list -> replace(xs, i, v) for i in 0..len(xs)-1 for v in 0..xs[i]-1";
 const GREEDY: &str = "xs: list -> replace(xs, i, v) for i in 0..len(xs)-1 if xs[i] == max(xs) for v in 0..xs[i]-1";
@@ -215,4 +217,18 @@ fn a_hint_that_fails_makes_no_move_and_a_huge_one_no_hang() {
     for invariant in [format!("any({total} == 7{loops})"), format!("any(1 for a0 in [len(xs)]{doublings})")] {
         assert!(verdict("xs: list -> xs[1..] if len(xs) > 0", "len(xs) == 0", "[0,[]]", &invariant).is_err());
     }
+}
+
+#[test]
+fn hints_give_a_move_through_a_conjecture_too() {
+    let nimble =
+        game("xs: list -> replace(replace(xs, i, xs[i] - 1), j, xs[j] + 1) for i in 0..len(xs)-1 for j in 0..i-1");
+    let (budget, options) = (&Budget::unlimited(), Options { method: Method::Law, guess: true, strict: false });
+    let position = Position::List((0..5000).map(|at| Int::from(at == 4321 || at == 1234)).collect());
+    let mut solver = SumSolver::new(vec![nimble], options, budget).unwrap();
+    let solution = solver.decide(&[Component { game: 0, position }], 1, budget).unwrap();
+    assert_eq!(
+        solution.moves[0].to,
+        [Position::List((0..5000).map(|at| Int::from(2 * u8::from(at == 1234))).collect())]
+    );
 }

@@ -11,6 +11,7 @@ use crate::unordered::sort;
 
 const WALKERS: usize = 256;
 const LONGEST_WALKED: usize = 1 << 12;
+const FEW_MEETINGS: usize = 2;
 const MOVES_PER_RULE: usize = 64;
 /// The estimate is rough, so it must pass what is allowed this many times.
 const MARGIN: u64 = 4;
@@ -38,7 +39,9 @@ pub fn is_too_wide(game: &Game, is_unordered: bool, position: &Position, allowed
             });
             match listed {
                 // The first step could not be listed, or the walkers have scattered and still go on.
-                Err(Halt::Stop(Stop::Effort)) if needed == Work::default() || groups.len() == WALKERS => {
+                Err(Halt::Stop(Stop::Effort))
+                    if needed == Work::default() || groups.len() + FEW_MEETINGS >= WALKERS =>
+                {
                     return true;
                 }
                 Err(_) => return false,
@@ -50,6 +53,7 @@ pub fn is_too_wide(game: &Game, is_unordered: bool, position: &Position, allowed
         needed = needed + each.times(pairs(walkers.len()) / (meetings + 1));
         moved.iter_mut().filter(|_| is_unordered).for_each(sort);
         moved.sort_unstable();
+        budget.record(Work::nanos(40).times(moved.len() * (1 + position.items())));
         walkers = moved;
     }
     walkers.len() > 1
