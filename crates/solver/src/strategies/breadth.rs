@@ -9,52 +9,75 @@ use sprague_core::search::each_move;
 use crate::policy;
 use crate::unordered::sort;
 
-const WALKERS: usize = 256;
+const WALKERS: usize = 128;
 const LONGEST_WALKED: usize = 1 << 12;
-const FEW_MEETINGS: usize = 2;
-const MOVES_PER_RULE: usize = 64;
+const MOVES_PER_RULE: usize = 1 << 12;
 /// The estimate is rough, so it must pass what is allowed this many times.
 const MARGIN: u64 = 4;
+/// Play still spreads if a move leads to this many times as many positions.
+const SPREADING: usize = 4;
+
+fn pairs(count: usize) -> usize {
+    count * count.saturating_sub(1) / 2
+}
 
 /// Whether the search from this position seems to take far more than `allowed`.
 ///
 /// If walkers that have made equally many moves are on n positions at random, about one pair in n is on the same one.
 pub fn is_too_wide(game: &Game, is_unordered: bool, position: &Position, allowed: Work, budget: &Budget) -> bool {
     let Some(program) = game.rules_as() else { return false };
-    let (rules, rng) = (Thinned::new(program, MOVES_PER_RULE), &mut Rng::with_seed(0));
-    let (budget, mut walkers, mut needed) = (&policy::JUDGING_BREADTH.of(budget), Vec::new(), Work::default());
     // So long a list has too many options to hold.
     if position.items() > LONGEST_WALKED {
         return true;
     }
-    walkers.resize(WALKERS, position.clone());
+    let (rules, rng) = (Thinned::new(program, MOVES_PER_RULE), &mut Rng::with_seed(0));
+    let (budget, mut walkers) = (&policy::JUDGING_BREADTH.of(budget), vec![position.clone(); WALKERS]);
+    let (mut needed, mut last_width) = (Work::default(), 0);
     while walkers.len() > 1 && needed / MARGIN <= allowed {
-        let (before, groups) = (budget.spent(), Vec::from_iter(walkers.chunk_by(|a, b| a == b)));
-        let (mut moved, pairs) = (Vec::new(), |count: usize| count * (count - 1) / 2);
-        for group in &groups {
-            let mut options = Vec::new();
-            let listed = each_move(&rules, &group[0], budget, &mut |parts, _| {
-                options.extend(parts.iter().max_by_key(|part| part.weight()).cloned());
-                Ok(())
-            });
-            match listed {
-                // The first step could not be listed, or the walkers have scattered and still go on.
-                Err(Halt::Stop(Stop::Effort))
-                    if needed == Work::default() || groups.len() + FEW_MEETINGS >= WALKERS =>
-                {
-                    return true;
-                }
-                Err(_) => return false,
-                Ok(()) => moved.extend(group.iter().filter_map(|_| rng.choice(&options).cloned())),
-            }
-        }
+        let groups = Vec::from_iter(walkers.chunk_by(|a, b| a == b));
         let meetings: usize = groups.iter().map(|group| pairs(group.len())).sum();
-        let each = budget.spent().saturating_sub(before) / groups.len() as u64;
-        needed = needed + each.times(pairs(walkers.len()) / (meetings + 1));
-        moved.iter_mut().filter(|_| is_unordered).for_each(sort);
-        moved.sort_unstable();
-        budget.record(Work::nanos(40).times(moved.len() * (1 + position.items())));
-        walkers = moved;
+        let (width, before) = ((pairs(walkers.len()) / (meetings + 1)).max(1), budget.spent());
+        let moved = groups.iter().try_fold(Vec::new(), |mut moved, group| {
+            let mut options = Vec::new();
+            each_move(&rules, &group[0], budget, &mut |parts, _| {
+                options.extend(parts.iter().max_by_key(|part| part.items()).cloned());
+                Ok(())
+            })?;
+            moved.extend(group.iter().filter_map(|_| rng.choice(&options).cloned()));
+            Ok(budget.charge(Work::nanos(20).times(group.len() * position.items())).map(|()| moved)?)
+        });
+        needed = needed + (budget.spent().saturating_sub(before) / groups.len() as u64).times(width);
+        walkers = match moved {
+            Ok(moved) => moved,
+            Err(Halt::Stop(Stop::Effort)) => {
+                return width >= SPREADING * last_width || meetings < 2 && 2 * walkers.len() > WALKERS;
+            }
+            Err(_) => return false,
+        };
+        walkers.iter_mut().filter(|_| is_unordered).for_each(sort);
+        walkers.sort_unstable();
+        last_width = width;
     }
     walkers.len() > 1
+}
+
+#[cfg(test)]
+mod tests {
+    use sprague_games::catalog::{LoadOptions, load_game};
+
+    use super::*;
+
+    #[test]
+    fn only_play_that_spreads_far_is_too_wide() {
+        let budget = &Budget::unlimited();
+        let game =
+            load_game("xs: list -> replace(xs, i, xs[i] - 1) for i in 0..len(xs)-1", &LoadOptions::default(), budget)
+                .unwrap();
+        let is_wide = |items: &[u64], is_unordered| {
+            let position = Position::List(items.iter().map(|&item| item.into()).collect());
+            is_too_wide(&game, is_unordered, &position, Work::seconds(10), budget)
+        };
+        assert!(is_wide(&[3; 40], false));
+        assert!(!is_wide(&[3; 40], true) && !is_wide(&[3; 6], false) && !is_wide(&[1 << 60, 0], false));
+    }
 }
