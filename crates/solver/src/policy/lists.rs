@@ -62,3 +62,8 @@ pub const AN_ITEM: Work = Work::nanos(1000);
 pub const LIST_INDUCTION: Allowance = Allowance(0.5, Work::millis(1500));
 /// Of that, for finding which moves to make.
 pub const HINTS: Allowance = Allowance::share(0.4);
+
+/// A hint takes linear time, unless its rule builds a collection such as all subsets.
+pub fn hinted_move(items: usize) -> Allowance {
+    Allowance(1.0, Work::millis(30) + Work::nanos(20_000).times(items))
+}

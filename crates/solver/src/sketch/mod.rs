@@ -74,11 +74,12 @@ pub fn hinted_moves(
     }
     moves.count = None;
     let is_open = program.status(position, &mut budget.meter())? == Status::Open;
-    if moves.listed.is_empty()
-        && is_open
-        && let Some(parts) = cover.right_move(&hinted_rules(program, hints, query.target), position, target, budget)?
-    {
-        moves.list(parts);
+    if moves.listed.is_empty() && is_open {
+        let (rules, brief) =
+            (hinted_rules(program, hints, query.target), policy::lists::hinted_move(position.items()).of(budget));
+        if let Ok(Some(parts)) = attempt(cover.right_move(&rules, position, target, &brief).map_err(Halt::from))? {
+            moves.list(parts);
+        }
     }
     Ok(!moves.listed.is_empty())
 }

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use sprague_core::budget::Work;
-use sprague_core::game::{Game, Source};
+use sprague_core::game::{Game, Outcome, Source};
 use sprague_core::syntax::parse_formula;
 use sprague_games::catalog::{LoadOptions, load_game};
 use sprague_proof::certificate::{Certificate, check};
@@ -231,4 +231,14 @@ fn hints_give_a_move_through_a_conjecture_too() {
         solution.moves[0].to,
         [Position::List((0..5000).map(|at| Int::from(2 * u8::from(at == 1234))).collect())]
     );
+}
+
+#[test]
+fn a_hint_into_all_subsets_of_a_long_list_is_given_up() {
+    let rules = "xs: list -> [xs[i] - (i in s) for i in 0..len(xs)-1] for s in subsets(0..len(xs)-1) if len(s) > 0";
+    let (budget, options) =
+        (&Budget::unlimited().allowing(Work::seconds(20)), Options { method: Method::Law, guess: true, strict: false });
+    let sum = [Component { game: 0, position: Position::List(vec![Int::ONE; 40]) }];
+    let solution = SumSolver::new(vec![game(rules)], options, budget).unwrap().decide(&sum, 1, budget).unwrap();
+    assert!(solution.outcome == Outcome::Win && budget.spent() < Work::seconds(5));
 }
