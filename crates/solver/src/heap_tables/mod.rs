@@ -4,7 +4,7 @@ mod saved;
 
 use std::sync::Arc;
 
-use sprague_core::budget::{Budget, Progress, Stop};
+use sprague_core::budget::{Budget, Progress, Stop, Work};
 use sprague_core::game::{Halt, Int, IntExt, PeriodTheorem, Position};
 use sprague_core::table::Values;
 use sprague_kernels::heap::{HeapTable, OutcomeTable, recurrence_of_last};
@@ -70,7 +70,10 @@ impl Column {
             Column::Outcomes(table) => table.recurrence_of_last(window, budget),
         }?;
         let repeats = |heap: usize, period: usize| self.get(heap) == self.get(heap + period);
-        Ok(period.map(|period| (least_preperiod(self.len() - period, |heap| repeats(heap, period)), period)))
+        let Some(period) = period else { return Ok(None) };
+        let preperiod = least_preperiod(self.len() - period, |heap| repeats(heap, period));
+        budget.record(Work::nanos(5).times(self.len() - period - preperiod));
+        Ok(Some((preperiod, period)))
     }
 
     pub fn periodic(&self, preperiod: usize, period: usize, budget: &Budget) -> Result<Periodic, Halt> {

@@ -11,6 +11,7 @@ use super::Numeration;
 use crate::structure::Var;
 
 /// An automaton past these sizes counts as out of memory, whatever the limit: nothing useful comes of it.
+const CACHED_STATES: usize = 1 << 20;
 const MOST_LETTERS: usize = 1 << 17;
 const MOST_TRANSITIONS: usize = 1 << 27;
 
@@ -61,6 +62,8 @@ impl Dfa {
         while let Some(state) = states.get_index(dfa.states()).cloned() {
             let targets: Vec<u32> =
                 classes.iter().map(|class| states.insert_full(step(&state, class)).0 as u32).collect();
+            // Among so many states, each lookup misses the cache.
+            budget.record(Work::nanos(if states.len() > CACHED_STATES { 150 } else { 0 }).times(targets.len()));
             dfa.add_state(output(&state), class_of.iter().map(|&class| targets[class]), budget)?;
         }
         dfa.minimised(budget)
