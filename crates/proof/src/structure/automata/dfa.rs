@@ -10,8 +10,9 @@ use sprague_core::game::Int;
 use super::Numeration;
 use crate::structure::Var;
 
-/// An automaton past these sizes counts as out of memory, whatever the limit: nothing useful comes of it.
 const CACHED_STATES: usize = 1 << 20;
+
+/// An automaton past these sizes counts as out of memory, whatever the limit: nothing useful comes of it.
 const MOST_LETTERS: usize = 1 << 17;
 const MOST_TRANSITIONS: usize = 1 << 27;
 
