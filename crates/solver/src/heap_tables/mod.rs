@@ -77,6 +77,8 @@ impl Column {
     }
 
     pub fn periodic(&self, preperiod: usize, period: usize, budget: &Budget) -> Result<Periodic, Halt> {
+        // The proof reads each of these values again, more than once.
+        budget.charge(Work::nanos(20).times(preperiod + period))?;
         let mut values = Values::default();
         (0..preperiod + period).try_for_each(|heap| values.push(self.get(heap), budget))?;
         Ok(Periodic::new(Arc::new(values), preperiod, period, 0))
