@@ -119,11 +119,27 @@ fn bound(parameter: &str, later: &[String], known: &[Inequality], upper: bool) -
     extreme(bounds.into_iter().chain((!upper).then_some(Bound::Number(Int::ZERO))).collect(), upper)
 }
 
-pub fn loop_range(parameter: &str, later: &[String], known: &[Inequality]) -> String {
+/// The value of `parameter`, where an equation gives it in what comes before.
+fn solved(parameter: &str, later: &[String], known: &[Inequality]) -> Option<Sum> {
+    let sums = || known.iter().filter_map(|it| if let Inequality::Natural(sum) = it { Some(sum) } else { None });
+    let is_equation = |sum: &Sum| sums().any(|other| sum.clone().plus(other, &Int::ONE) == Sum::default());
+    let gives_it = |sum: &&Sum| {
+        sum.terms.get(parameter) == Some(&Int::NEG_ONE)
+            && !later.iter().any(|it| sum.terms.contains_key(it))
+            && is_equation(sum)
+    };
+    sums().find(gives_it).map(|sum| sum.clone().plus(&Sum::variable(parameter.to_owned()), &Int::ONE))
+}
+
+/// The clauses that give `parameter` its values.
+pub fn binding(parameter: &str, later: &[String], known: &[Inequality]) -> String {
+    if let Some(value) = solved(parameter, later, known) {
+        return format!("let {parameter} = {value} if {parameter} >= 0");
+    }
     let text = |upper: bool| match bound(parameter, later, known, upper) {
         Some(Bound::Number(number)) => number.to_string(),
         Some(Bound::Text(text)) => text,
         None => "inf".to_owned(),
     };
-    format!("{}..{}", text(false), text(true))
+    format!("for {parameter} in {}..{}", text(false), text(true))
 }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use sprague_core::game::{Diagnostic, Int, Source, abridged, joined};
 use sprague_core::syntax::{Parsed, within_name_limit};
 
-use self::bounds::{Inequality, Sum, loop_range};
+use self::bounds::{Inequality, Sum, binding};
 use self::s_expression::{Node, read};
 
 /// Names that the rule language would not read as variables.
@@ -152,7 +152,7 @@ impl Translator<'_> {
         let mut known = precondition.map_or(Vec::new(), |condition| self.inequalities(condition));
         known.extend(results.into_iter().filter_map(|result| result.sum).map(Inequality::Natural));
         for (at, parameter) in parameters.iter().enumerate() {
-            rule += &format!(" for {parameter} in {}", loop_range(parameter, &parameters[at + 1..], &known));
+            rule += &format!(" {}", binding(parameter, &parameters[at + 1..], &known));
         }
         self.variables.truncate(objects.len());
         Ok(guard.map_or(rule.clone(), |guard| format!("{rule} if {guard}")))
