@@ -1,4 +1,4 @@
-//! Shows, by interval arithmetic, that the rest of a loop holds neither a move nor a fault.
+//! Shows, by interval arithmetic, that the rest of a loop holds neither a move nor a fault, or only moves.
 
 use std::ops::RangeInclusive;
 
@@ -84,6 +84,14 @@ impl Machine {
     ) -> bool {
         let members = Interval::new((*members.start()).into(), (*members.end()).into());
         self.stop.is_none() && self.shown_spent(smallvec![(register, members)], rest, results) == Some(true)
+    }
+
+    /// Whether the steps are guards that each of these members surely passes.
+    pub fn passes_all(&mut self, register: Register, members: RangeInclusive<i64>, steps: &[Step]) -> bool {
+        let varying = smallvec![(register, Interval::new((*members.start()).into(), (*members.end()).into()))];
+        let passes =
+            |step: &Step| matches!(step, Step::If(it) if self.interval(it, &varying).is_some_and(|it| it.low > 0));
+        steps.iter().all(passes)
     }
 
     fn shown_spent(&mut self, mut varying: Varying, steps: &[Step], results: &[Node]) -> Option<bool> {

@@ -154,6 +154,12 @@ impl Runner<'_> {
                 if machine.is_spent(inner.variable, next..=last, rest, results) {
                     return Some(());
                 }
+                if let Some(unguarded) = &inner.unguarded
+                    && machine.passes_all(inner.variable, next..=last, rest)
+                    && unguarded.run(Members::Range(next, last), self.windows, self.options, machine).is_some()
+                {
+                    return Some(());
+                }
                 (size > 0 && machine.stop.is_none()).then_some(())?;
             }
         }

@@ -47,6 +47,8 @@ pub struct Loop {
     /// The ends of the source, if it is a range.
     pub ends: Option<[Word; 2]>,
     pub strided: Option<Strided>,
+    /// Without guards that are not affine, for a stretch of the range that passes them all.
+    pub unguarded: Option<Strided>,
     /// A number that the variable must divide.
     pub multiple: Option<Node>,
     pub batch: Batch,
@@ -189,6 +191,8 @@ impl Loop {
             source: source.clone(),
             ends: if let Source::Range(first, last) = source { Some([first, last].map(Word::new)) } else { None },
             strided: Strided::new(variable, rest, results, arity),
+            unguarded: Strided::new(variable, &[], results, arity)
+                .filter(|_| rest.iter().all(|it| it.binds().is_none())),
             multiple: multiple_of(variable, rest),
             batch: Batch::new(variable, rest, results),
         })

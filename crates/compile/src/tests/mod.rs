@@ -154,6 +154,8 @@ fn rules_as_users_write_them_agree() {
         "n -> n - d for d in divisors(n) if d < n",
         "n -> n - d for d in 1..n - 1 if n % d == 0",
         "misere; n -> d for d in divisors(n) if 1 < d < n",
+        "n -> y for y in isqrt(n)..n / 2 if y < n and y * y >= 2 * n",
+        "n -> n - k for k in 1..n if k**3 > n and k * k != 3600",
         "n -> n - k for k in 1..n / 2",
         "n -> n - 2 ** k for k in 0..n",
         "n -> n - k for k in 1..n if is_prime(k) or k == 1",
