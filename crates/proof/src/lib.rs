@@ -21,7 +21,7 @@ pub mod structure;
 pub mod theorem;
 
 pub use decision::Failures;
-pub use induction::{Induction, Machine};
+pub use induction::{Induction, Machine, MoveAutomaton};
 pub use methods::{ByComparison, ByInduction, ByItems, ByLifting, ByListInduction, ByPeriod, ByStart, ByTheorem};
 pub use methods::{ByQuotient, heap_game};
 pub use prover::{Attempt, Method, Prover};

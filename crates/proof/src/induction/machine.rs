@@ -1,7 +1,9 @@
 //! Checks a law at all positions at once. If play always ends, a law that passes is true.
 
+use std::sync::OnceLock;
+
 use sprague_core::budget::{Budget, Stop};
-use sprague_core::game::Operator;
+use sprague_core::game::{Int, Operator};
 
 use crate::law::{Measure, Symbolic};
 use crate::structure::automata::{Compiler, Dfa, Numeration};
@@ -11,13 +13,40 @@ use crate::structure::{Atom, Linear, Predicate, Relations, Var};
 const VALUE: Var = 1 << 20;
 const SMALLER_VALUE: Var = VALUE + 1;
 const FIRST_PART_VALUE: Var = VALUE + 2;
+const MOST_LETTERS: usize = 63;
 
 /// One rule's moves.
 pub struct MoveAutomaton {
     /// For each component of the option, the variable of each coordinate. One that the rule leaves alone keeps the
     /// position's own variable, which saves a track.
     pub parts: Vec<Vec<Var>>,
-    pub dfa: Dfa,
+    relation: Predicate,
+    numeration: Numeration,
+    /// It is built when it is first needed.
+    dfa: OnceLock<Dfa>,
+}
+
+impl MoveAutomaton {
+    /// Of the pairs of a position and its option.
+    pub fn dfa(&self, budget: &Budget) -> Result<&Dfa, Stop> {
+        if let Some(dfa) = self.dfa.get() {
+            return Ok(dfa);
+        }
+        let dfa = Compiler::new(self.numeration, budget).compile(&self.relation)?;
+        Ok(self.dfa.get_or_init(|| dfa))
+    }
+
+    /// Of the options of one position, which takes fewer tracks.
+    pub fn dfa_from(&self, position: &[Int], budget: &Budget) -> Result<Dfa, Stop> {
+        let known = |var: Var| position.get(var).map_or_else(|| Linear::var(var), |it| Linear::constant(it.clone()));
+        Compiler::new(self.numeration, budget).compile_with(&self.relation, &known)
+    }
+
+    /// Whether the automaton of the pairs has so many letters that it is better done without.
+    pub fn is_wide(&self) -> bool {
+        let tracks = self.relation.free_variables().len() as u32;
+        self.numeration.radix().checked_pow(tracks).is_none_or(|letters| letters > MOST_LETTERS)
+    }
 }
 
 /// A game as automata, all in one numeration.
@@ -37,8 +66,10 @@ impl Machine {
         let mut moves = Vec::new();
         for rule in &relations.moves {
             let variables = relations.unchanged(rule);
-            let dfa = compiler.compile_as(&rule.1, &|var| variables[var])?;
-            moves.push(MoveAutomaton { parts: variables[arity..].chunks(arity).map(<[Var]>::to_vec).collect(), dfa });
+            // The bound variables come after these, and keep their numbers.
+            let relation = rule.1.renamed(&|var| variables.get(var).copied().unwrap_or(var));
+            let parts = variables[arity..].chunks(arity).map(<[Var]>::to_vec).collect();
+            moves.push(MoveAutomaton { parts, relation, numeration, dfa: OnceLock::new() });
         }
         let [playable, won, end] =
             [&relations.playable(), &relations.won(), &relations.end].map(|predicate| compiler.compile(predicate));
@@ -66,12 +97,24 @@ impl Machine {
     }
 
     /// The positions with a move into the set, or if `or_nothing`, a move that leaves nothing.
-    fn reaches(&self, set: &Dfa, or_nothing: bool, compiler: &Compiler) -> Result<Dfa, Stop> {
-        let by_rule = self.moves.iter().filter(|rule| or_nothing || !rule.parts.is_empty()).map(|rule| {
-            let targets = rule.parts.iter().map(|part| set.renamed(|axis| part[axis], compiler.budget));
-            compiler.join(targets.chain([Ok(rule.dfa.clone())]).collect::<Result<_, _>>()?, &self.hidden(rule))
-        });
-        compiler.any(by_rule)?.and_not(&self.end, compiler.budget)
+    fn reaches(&self, set: &Dfa, or_nothing: bool, compiler: &mut Compiler) -> Result<Dfa, Stop> {
+        let (budget, mut by_rule) = (compiler.budget, Vec::new());
+        for rule in self.moves.iter().filter(|rule| or_nothing || !rule.parts.is_empty()) {
+            let targets = rule.parts.iter().map(|part| set.renamed(|axis| part[axis], budget));
+            let (mut automata, hidden) = (targets.collect::<Result<Vec<_>, _>>()?, self.hidden(rule));
+            let direct = match &automata[..] {
+                [target] if rule.is_wide() => compiler.preimage(target, &rule.relation, &hidden)?,
+                _ => None,
+            };
+            by_rule.push(direct.map_or_else(
+                || {
+                    automata.push(rule.dfa(budget)?.clone());
+                    compiler.join(automata, &hidden)
+                },
+                Ok,
+            ));
+        }
+        compiler.any(by_rule)?.and_not(&self.end, budget)
     }
 
     fn hidden(&self, rule: &MoveAutomaton) -> Vec<Var> {
@@ -112,7 +155,7 @@ impl Machine {
         let mut by_rule = Vec::new();
         for rule in &self.moves {
             let (mut automata, mut hidden) = self.sum_of_parts(&rule.parts, graph, VALUE, compiler)?;
-            automata.push(rule.dfa.and(&self.playable, budget)?);
+            automata.push(rule.dfa(budget)?.and(&self.playable, budget)?);
             hidden.extend(self.hidden(rule));
             by_rule.push(Ok(compiler.join(automata, &hidden)?));
         }

@@ -5,7 +5,7 @@ mod machine;
 mod termination;
 
 pub(crate) use faults::Faults;
-pub use machine::Machine;
+pub use machine::{Machine, MoveAutomaton};
 
 use sprague_core::budget::{Budget, Stop};
 use sprague_core::game::{Expr, Game, Operator};

@@ -19,6 +19,7 @@ mod slices;
 mod symmetry;
 mod terms;
 
+pub use offsets::pairs_by_offsets;
 pub use parametric::across_parameters;
 pub use sample::{ABSENT, Sample, all_points};
 pub use slices::sum_of_axes;
@@ -54,8 +55,6 @@ pub enum Guesser {
     Shifted,
     Beatty,
     Automaton(Numeration),
-    /// Pairs whose digits are nearly the same but for a shift.
-    Offsets,
 }
 
 impl Guesser {
@@ -70,20 +69,11 @@ impl Guesser {
         for guesser in bases.chain(relatives).chain([Numeration::Tribonacci]).map(Automaton) {
             guessers.extend((!guessers.contains(&guesser)).then_some(guesser));
         }
-        guessers.push(Offsets);
         guessers
     }
 
-    /// The others gain nothing from the largest tables.
-    pub fn takes_any_size(self) -> bool {
-        matches!(self, Guesser::Period | Guesser::Offsets)
-    }
-
     pub fn gives_formulas(self) -> bool {
-        !matches!(
-            self,
-            Guesser::Period | Guesser::Recurrence | Guesser::Shifted | Guesser::Automaton(_) | Guesser::Offsets
-        )
+        !matches!(self, Guesser::Period | Guesser::Recurrence | Guesser::Shifted | Guesser::Automaton(_))
     }
 
     pub fn guess(self, sample: &Sample, budget: &Budget) -> Result<Option<Form>, Stop> {
@@ -112,7 +102,6 @@ impl Guesser {
             (Guesser::Rays, None) => formula(rays::fit(sample, budget)?),
             (Guesser::Shifted, None) if sample.arity() == 3 => automaton(digits::shifted_triples(sample, budget)?),
             (Guesser::Shifted, None) => automaton(digits::shifted_pairs(sample, budget)?),
-            (Guesser::Offsets, None) => automaton(offsets::fit(sample, budget)?),
             (Guesser::Automaton(numeration), _) => {
                 automaton(digits::learn(sample, numeration, digits::Evidence::Ample, budget)?)
             }

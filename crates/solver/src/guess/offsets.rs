@@ -11,32 +11,35 @@ use sprague_proof::structure::{Linear, Predicate};
 use super::Sample;
 use super::digits::{Evidence, appended, learn};
 
-const LARGEST_DIGIT: u32 = 6;
+const LARGEST_DIGIT: u32 = 12;
 const LARGEST_OFFSET: i64 = 12;
-const FEWEST_ROWS: usize = 48;
 const MOST_PATTERNS: usize = 24;
+/// So many rows show the numeration.
+const FIRST_ROWS: usize = 128;
+/// The patterns are learnt from as many rows as these allow.
+const MOST_ROWS: usize = 4096;
+const MOST_CELLS: usize = 1 << 25;
 
-pub fn fit(sample: &Sample, budget: &Budget) -> Result<Option<Dfa>, Stop> {
+/// `losses_in` gives the coordinates of the losses in a box, in order, if it can.
+pub fn pairs_by_offsets(
+    sample: &Sample,
+    losses_in: impl Fn(&[usize]) -> Result<Option<Vec<i64>>, Stop>,
+    budget: &Budget,
+) -> Result<Option<Dfa>, Stop> {
     let &[side, other] = &sample.sides[..] else { return Ok(None) };
-    if sample.measure != Measure::Outcome || side != other {
+    let losses = (0..sample.values.len()).filter(|&cell| sample.values[cell] == 0).map(|it| (it / side, it % side));
+    let is_sparse = sample.measure == Measure::Outcome && side == other && losses.clone().nth(4 * side).is_none();
+    if !is_sparse || losses.clone().any(|(a, b)| sample.at([b, a]) != 0) {
         return Ok(None);
     }
-    let losses =
-        sample.values.iter().enumerate().filter(|(_, value)| **value == 0).map(|(cell, _)| (cell / side, cell % side));
-    let losses = Vec::from_iter(losses.take(4 * side + 1));
-    if losses.len() > 4 * side || losses.iter().any(|&(a, b)| sample.at([b, a]) != 0) {
-        return Ok(None);
-    }
-    budget.charge(Work::nanos(2000).times(side))?;
-    let numerations = (1..=LARGEST_DIGIT).flat_map(|a| (1..=a).map(move |b| Numeration::Recurrent { a, b }));
-    let fitting = numerations.filter_map(|numeration| Some((numeration, offsets(&losses, side, numeration)?)));
-    let with_patterns = fitting.map(|(numeration, rows)| {
-        let mut patterns = IndexSet::new();
-        let values = Vec::from_iter(rows.into_iter().map(|row| patterns.insert_full(row).0 as u32));
-        (numeration, patterns, values)
-    });
-    let Some((numeration, patterns, values)) =
-        with_patterns.min_by_key(|it| it.1.len()).filter(|it| it.1.len() <= MOST_PATTERNS)
+    let sides = |rows: usize, digit: u32| [rows, rows * (digit as usize + 1) + 2 * LARGEST_OFFSET as usize];
+    let Some(losses) = losses_in(&sides(FIRST_ROWS, LARGEST_DIGIT))? else { return Ok(None) };
+    budget.charge(Work::nanos(10_000).times(FIRST_ROWS))?;
+    let numerations = (1..=LARGEST_DIGIT).flat_map(|a| (1..=a).map(move |b| (a, Numeration::Recurrent { a, b })));
+    let fitting = numerations.filter_map(|it| Some((patterns(&losses, FIRST_ROWS, it.1)?.0.len(), it)));
+    let Some((_, (digit, numeration))) = fitting.min_by_key(|it| it.0) else { return Ok(None) };
+    let rows = (MOST_CELLS / (digit as usize + 1)).isqrt().min(MOST_ROWS);
+    let Some((patterns, values)) = losses_in(&sides(rows, digit))?.and_then(|it| patterns(&it, rows, numeration))
     else {
         return Ok(None);
     };
@@ -55,15 +58,20 @@ pub fn fit(sample: &Sample, budget: &Budget) -> Result<Option<Dfa>, Stop> {
     Ok(Some(ordered.or(&ordered.renamed(|track| 1 - track, budget)?, budget)?).filter(|pairs| pairs.tracks == [0, 1]))
 }
 
-/// For each smaller number whose partners the box must hold, how far they are from it with a zero appended.
-fn offsets(losses: &[(usize, usize)], side: usize, numeration: Numeration) -> Option<Vec<Vec<i64>>> {
-    let shifted = |a: usize| numeration.value(&[numeration.digits(&Int::from(a)), vec![0]].concat()).to_i64();
-    let (mut rows, mut larger) = (Vec::new(), losses.iter().filter(|(a, b)| a <= b).peekable());
-    for (a, centre) in (0..side).map_while(|a| Some((a, shifted(a).filter(|it| it + LARGEST_OFFSET < side as i64)?))) {
-        let row = Vec::from_iter(
-            std::iter::from_fn(|| larger.next_if(|pair| pair.0 == a)).map(|pair| pair.1 as i64 - centre),
-        );
-        row.iter().all(|offset| offset.abs() <= LARGEST_OFFSET).then(|| rows.push(row))?;
+/// A pattern says how far the partners of a smaller number are from it with a zero appended. These are the patterns
+/// that occur, and which of them each row has.
+fn patterns(losses: &[i64], rows: usize, numeration: Numeration) -> Option<(IndexSet<Vec<i64>>, Vec<u32>)> {
+    let (mut patterns, mut values) = (IndexSet::new(), Vec::new());
+    let mut larger = losses.chunks_exact(2).filter(|pair| pair[0] <= pair[1]).peekable();
+    for a in 0..rows as i64 {
+        let centre = numeration.value(&[numeration.digits(&Int::from(a)), vec![0]].concat()).to_i64()?;
+        let row = Vec::from_iter(std::iter::from_fn(|| larger.next_if(|pair| pair[0] == a)).map(|it| it[1] - centre));
+        if row.iter().any(|offset| offset.abs() > LARGEST_OFFSET) {
+            return None;
+        }
+        values.push(patterns.insert_full(row).0 as u32);
     }
-    (rows.len() >= FEWEST_ROWS).then_some(rows)
+    // Where the rows end up empty, every numeration would fit.
+    let goes_on = losses.chunks_exact(2).any(|pair| pair[0] <= pair[1] && 2 * pair[0] >= rows as i64);
+    (goes_on && patterns.len() <= MOST_PATTERNS).then_some((patterns, values))
 }

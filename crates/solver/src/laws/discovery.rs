@@ -10,19 +10,29 @@ use sprague_proof::{Attempt, ByInduction, ByPeriod};
 
 use super::across::{BEYOND_TABLES, LARGE, large_beside_tables, law_from_smaller_constants};
 use super::readable::{first_terms, restate};
-use super::sampling::{bounds, ladder, misfits, sample};
+use super::sampling::{bounds, ladder, misfits, sample, sieve};
 use super::vetting::{Vetting, untested_below, vet};
 use super::{lists, search_for_law};
-use crate::guess::{Guesser, Sample, sum_of_axes};
+use crate::guess::{Guesser, Sample, pairs_by_offsets, sum_of_axes};
 use crate::knowledge::Knowledge;
 use crate::{attempt, policy};
 
-/// Most guessers gain nothing from more cells than this.
+/// Only periods gain from more cells than this.
 const MOST_CELLS_GUESSED: usize = 1 << 20;
 /// A long trial leaves little for larger tables, so it waits for up to so many cells that vetting asks for.
 const MOST_CELLS_AWAITED: usize = 1 << 13;
 const SPOT_CHECKS: usize = 2000;
 const TABLES_BEFORE_SCALING: usize = 2;
+/// With a larger constant, automata are slow to refute what a table that it outgrows suggests.
+const LARGEST_FOR_AUTOMATA: u32 = 200;
+const SIDE_BEFORE_ROWS: usize = 128;
+
+/// What a guess is made from: the box alone, or a part of the table that is cheap to extend far beyond it.
+enum Source<'a> {
+    Box(&'a Guesser),
+    Axes,
+    Rows,
+}
 
 pub enum Trial {
     Proved(Law),
@@ -122,7 +132,7 @@ fn guess_and_prove(known: &mut Knowledge, measure: Measure, budget: &Budget) -> 
     let (mut candidates, mut tried, mut least_side): (Vec<Candidate>, _, _) = (Vec::new(), HashSet::new(), 0);
     let ladder = ladder(known, &bounds);
     // A conjecture from the same rules with smaller constants.
-    let mut general: Option<Law> = None;
+    let mut general = known.laws.get(measure).filter(|law| law.checked_to().is_none()).map(|law| Law::clone(law));
     for (step, &side) in ladder.iter().enumerate() {
         if step == TABLES_BEFORE_SCALING && known.laws.get(measure).is_none() && largest_constant(known) < LARGE.into()
         {
@@ -165,12 +175,18 @@ fn guess_and_prove(known: &mut Knowledge, measure: Measure, budget: &Budget) -> 
         if has_guess && testing.check().is_err() || general.is_some() && sample.values.len() >= MOST_CELLS_AWAITED {
             break;
         }
-        let guessers =
-            guessers.iter().filter(|guesser| guesser.takes_any_size() || sample.values.len() <= MOST_CELLS_GUESSED);
-        for guesser in is_sum.then_some(None).into_iter().chain(guessers.map(Some)) {
-            let guess = match guesser {
-                Some(guesser) => guesser.guess(&sample, budget)?,
-                None => guess_sum_of_axes(known, &sample, budget)?,
+        let is_past_automata = general.is_some() && largest_constant(known) > LARGEST_FOR_AUTOMATA.into();
+        let guessers = guessers.iter().filter(|guesser| match guesser {
+            Guesser::Period => true,
+            Guesser::Automaton(_) if is_past_automata => false,
+            _ => sample.values.len() <= MOST_CELLS_GUESSED,
+        });
+        let sources = is_sum.then_some(Source::Axes).into_iter().chain(guessers.map(Source::Box));
+        for source in sources.chain((side == SIDE_BEFORE_ROWS).then_some(Source::Rows)) {
+            let guess = match source {
+                Source::Box(guesser) => guesser.guess(&sample, budget)?,
+                Source::Axes => guess_sum_of_axes(known, &sample, budget)?,
+                Source::Rows => guess_from_rows(known, &sample, budget)?,
             };
             let Some(form) = guess.filter(|form| can_be_typed(form, &known.game)) else { continue };
             let is_tried = !tried.insert(fingerprint(&form));
@@ -325,6 +341,13 @@ fn guess_sum_of_axes(known: &mut Knowledge, sample: &Sample, budget: &Budget) ->
         }
     }
     Ok(None)
+}
+
+/// The sieve finds the losing pairs of thousands of rows.
+fn guess_from_rows(known: &mut Knowledge, sample: &Sample, budget: &Budget) -> Result<Option<Form>, Stop> {
+    let Some(sieve) = (sample.arity() == 2).then(|| sieve(known)).flatten() else { return Ok(None) };
+    let pairs = pairs_by_offsets(sample, |sides| sieve.losses(sides, |_| {}, budget), budget)?;
+    Ok(pairs.map(|pairs| Form::Automaton(Arc::new(pairs), sample.measure)))
 }
 
 /// A law that cannot be typed back could go into no certificate.

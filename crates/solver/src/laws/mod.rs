@@ -5,6 +5,7 @@ mod claim;
 mod discovery;
 mod lists;
 mod moves;
+mod preimages;
 mod readable;
 mod sampling;
 mod sieve;

@@ -4,18 +4,20 @@ use std::sync::Arc;
 
 use sprague_core::budget::{Budget, Stop};
 use sprague_core::eval::Thinned;
-use sprague_core::game::{Halt, Int, Moves, Position, Ruleset, Status};
-use sprague_proof::Machine;
+use sprague_core::game::{Game, Halt, Int, Moves, Position, Ruleset, Status};
 use sprague_proof::law::{Form, Law, Measure, Symbolic};
 use sprague_proof::structure::automata::{Compiler, Dfa, Words};
 use sprague_proof::structure::{Linear, Predicate, Var};
+use sprague_proof::{Machine, MoveAutomaton};
 
+use super::preimages::some_heaps_with;
 use crate::knowledge::Knowledge;
 use crate::moves::moves_by_rules;
-use crate::{attempt, policy};
+use crate::{attempt, find_move, policy};
 
 const THINNED_MOVES: usize = 1 << 16;
 const MOST_PARTS: usize = 3;
+const NEAREST_HEAPS: usize = 16;
 const MOST_CACHED: usize = 64;
 
 /// For a law and a target, the automaton of the moves that reach it, for each number of components.
@@ -68,6 +70,18 @@ pub fn moves_by_law(
         *moves = found;
         return Ok(());
     }
+    let mut found = Moves { count: None, ..Moves::up_to(moves.limit) };
+    let _ = attempt(moves_by_preimages(
+        &known.game,
+        law,
+        (position, target),
+        &mut found,
+        &policy::SECOND_LISTING.of(budget),
+    ))?;
+    if !found.listed.is_empty() {
+        *moves = found;
+        return Ok(());
+    }
     let is_finished =
         try_each_move(known, &*known.game.rules, law, position, target, moves, &policy::SECOND_LISTING.of(budget))?;
     if let Some(program) = known.game.rules_as().filter(|_| !is_finished) {
@@ -98,6 +112,31 @@ pub fn moves_without_listing(
         Form::Recurrence(_) => moves_by_recurrence(known, law, position, target, moves, budget),
         _ => moves_by_automata(known, law, position, target, moves, budget),
     }
+}
+
+/// Lists the moves to the nearest heaps that a recursive formula gives the target value.
+fn moves_by_preimages(
+    game: &Game,
+    law: &Law,
+    (position, target): (&Position, &Int),
+    moves: &mut Moves,
+    budget: &Budget,
+) -> Result<(), Halt> {
+    let (Form::Formula(formula, Measure::Grundy), Position::Heap(heap), Some(program)) =
+        (law.form(), position, game.program())
+    else {
+        return Ok(());
+    };
+    // A branch may have a fault at heaps that never take it.
+    let heaps = some_heaps_with(formula, target, heap, budget).unwrap_or_default();
+    for option in heaps.into_iter().rev().take(NEAREST_HEAPS).map(|heap| vec![Position::Heap(heap)]) {
+        if matches!(game.rules.status(&option[0], &mut budget.meter())?, Status::Open | Status::End)
+            && find_move(program, (position, &option), &|parts| parts == option, false, budget)?.is_some()
+        {
+            moves.list(option);
+        }
+    }
+    Ok(())
 }
 
 /// Says whether it came to the end of the moves.
@@ -143,13 +182,15 @@ fn moves_by_automata(
                 return Ok(false);
             };
             let Some(numeration) = induction.numeration_for(&wanted) else { return Ok(false) };
-            let reached = Reached { wanted: &wanted, is_graph: splits, target, misere: known.game.misere };
-            let Some(automata) = reached.automata(induction.machine(numeration, budget)?, budget)? else {
-                return Ok(false);
-            };
-            cache.truncate(MOST_CACHED);
-            cache.insert(0, (law.clone(), target.clone(), Arc::new(automata)));
-            cache[0].2.clone()
+            let machine = induction.machine(numeration, budget)?;
+            let from = machine.moves.iter().any(MoveAutomaton::is_wide).then(|| position.numbers());
+            let reached = Reached { wanted: &wanted, is_graph: splits, target, misere: known.game.misere, from };
+            let Some(automata) = reached.automata(machine, budget)?.map(Arc::new) else { return Ok(false) };
+            if from.is_none() {
+                cache.truncate(MOST_CACHED);
+                cache.insert(0, (law.clone(), target.clone(), automata.clone()));
+            }
+            automata
         }
         _ => return Ok(false),
     };
@@ -183,12 +224,12 @@ fn moves_by_recurrence(
         return Ok(false);
     };
     let machine = induction.machine(numeration, budget)?;
+    let rules = machine.moves.iter().filter(|rule| rule.parts[0] == [1]).map(|rule| rule.dfa(budget));
+    let rules = rules.collect::<Result<Vec<_>, _>>()?;
     for smaller in heaps.into_iter().filter(|smaller| smaller < heap) {
         budget.check()?;
         let pair = [heap.clone(), smaller.clone()];
-        if machine.playable.run(&pair[1..]) == 1
-            && machine.moves.iter().any(|rule| rule.parts[0] == [1] && rule.dfa.run(&pair) == 1)
-        {
+        if machine.playable.run(&pair[1..]) == 1 && rules.iter().any(|rule| rule.run(&pair) == 1) {
             moves.list(vec![Position::Heap(smaller)]);
             moves.count(1);
         }
@@ -202,6 +243,8 @@ struct Reached<'a> {
     is_graph: bool,
     target: &'a Int,
     misere: bool,
+    /// The one position whose moves are wanted, where an automaton for all would be too large.
+    from: Option<&'a [Int]>,
 }
 
 impl Reached<'_> {
@@ -228,7 +271,9 @@ impl Reached<'_> {
             let unchanged = (arity..)
                 .zip(rule.parts.iter().flatten())
                 .map(|(own, &shared)| Predicate::equal(Linear::var(own), Linear::var(shared)));
-            automata.extend([rule.dfa.clone(), compiler.compile(&Predicate::all(unchanged))?]);
+            let moves =
+                self.from.map_or_else(|| rule.dfa(budget).cloned(), |position| rule.dfa_from(position, budget))?;
+            automata.extend([moves, compiler.compile(&Predicate::all(unchanged))?]);
             *known = known.or(&compiler.join(automata, &hidden)?, budget)?;
         }
         for (parts, dfa) in by_parts.iter_mut().enumerate().skip(2).filter(|(_, dfa)| !dfa.is_empty()) {

@@ -6,7 +6,7 @@ use sprague_proof::ByComparison;
 use sprague_proof::law::{Form, Measure};
 
 use super::discovery::{Trial, can_be_typed, hints, stride, trial};
-use super::sampling::{bounds, ladder, misfits, sample};
+use super::sampling::{bounds, ladder, misfits, sample_by_law};
 use crate::guess::{ABSENT, Guesser, Sample};
 use crate::knowledge::Knowledge;
 
@@ -31,7 +31,7 @@ pub fn restate(known: &mut Knowledge, measure: Measure, budget: &Budget) -> Resu
         if length <= SHORT || length < first_length {
             break;
         }
-        let sample = sample(known, side, &bounds, measure, budget)?.0;
+        let sample = sample_by_law(&known.game, &law, side, &bounds, budget)?;
         for guesser in guessers.iter().filter(|guesser| guesser.gives_formulas()) {
             let Some(form @ Form::Formula(formula, gives)) = &guesser.guess(&sample, budget)? else { continue };
             if formula.source.text.len() >= length

@@ -1,8 +1,8 @@
 //! Ever larger boxes of true values, for guessing laws and for testing them.
 
 use sprague_core::budget::Budget;
-use sprague_core::game::{Halt, Position};
-use sprague_proof::law::{Form, Measure};
+use sprague_core::game::{Game, Halt, Position, Status};
+use sprague_proof::law::{Form, Law, Measure};
 use sprague_proof::structure::{Linear, Predicate};
 
 use super::sieve::{Sieve, has_many_moves};
@@ -44,6 +44,11 @@ pub fn ladder(known: &Knowledge, bounds: &[Option<usize>]) -> Vec<usize> {
     std::iter::successors(Some(first), |side| Some(side * factor)).take_while(fits).collect()
 }
 
+pub fn sieve(known: &mut Knowledge) -> Option<Sieve> {
+    let misere = known.game.misere;
+    Sieve::new(&known.induction()?.relations, misere)
+}
+
 /// Grundy values in normal play, and outcomes in misere play or if `finest` asks for no more and that is cheaper.
 /// A period that is proved on the way is learnt.
 fn grid(known: &mut Knowledge, sides: &[usize], finest: Measure, budget: &Budget) -> Result<Vec<u32>, Halt> {
@@ -56,11 +61,10 @@ fn grid(known: &mut Knowledge, sides: &[usize], finest: Measure, budget: &Budget
         }
     }
     let is_sieved = finest == Measure::Outcome
-        && !known.game.misere
         && (2..=3).contains(&sides.len())
         && sides.iter().all(|&side| side == sides[0] && side.pow(sides.len() as u32) >= SMALLEST_SIEVED)
         && known.game.program().is_some_and(has_many_moves);
-    let sieve = known.induction().filter(|_| is_sieved).and_then(|induction| Sieve::new(&induction.relations));
+    let sieve = is_sieved.then(|| sieve(known)).flatten();
     let sieved = sieve.map(|sieve| sieve.outcomes(sides, budget)).transpose()?.flatten();
     sieved.map_or_else(|| known.searcher.grid(sides, budget), Ok)
 }
@@ -86,6 +90,29 @@ pub fn sample(
         };
     }
     Ok((sample, is_sum))
+}
+
+/// The box by a proved law, which is cheaper than by the rules.
+pub fn sample_by_law(
+    game: &Game,
+    law: &Law,
+    side: usize,
+    bounds: &[Option<usize>],
+    budget: &Budget,
+) -> Result<Sample, Halt> {
+    let (sides, measure) = (Vec::from_iter(bounds.iter().map(|bound| bound.unwrap_or(side))), law.measure());
+    let (names, bounded) = (law.domain().coordinates.clone(), bounds.iter().map(Option::is_some).collect());
+    let (mut sample, meter) = (Sample { names, sides, bounded, values: Vec::new(), measure }, &mut budget.meter());
+    for cell in 0..sample.sides.iter().product() {
+        let position = Position::at(sample.point(cell));
+        meter.spend(16)?;
+        sample.values.push(match (game.rules.status(&position, meter)?, measure) {
+            (Status::Illegal, _) | (Status::Win, Measure::Grundy) => ABSENT,
+            (Status::Win, Measure::Outcome) => 1,
+            _ => u32::try_from(measure.of(law.value(&position, meter)?)).unwrap_or(ABSENT),
+        });
+    }
+    Ok(sample)
 }
 
 /// The cells at which the form gives another value than the sample, the far ones first, since guesses fail there.

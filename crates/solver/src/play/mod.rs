@@ -139,11 +139,11 @@ impl Match {
     pub fn slip(&mut self, found: &Move, budget: &Budget) -> Result<Option<Slip>, Failure> {
         const PATIENCE: Work = Work::seconds(3);
         let (budget, after) = (&budget.allowing(PATIENCE), self.after(found));
-        let Some(before) = self.solver.settled(&self.sum, Wanted { moves: 1, grundy: false }, budget)? else {
+        let Some(before) = self.solver.settled(&self.sum, Wanted::moves(1), budget)? else {
             return Ok(None);
         };
         let Some(better) = before.best_move().cloned() else { return Ok(None) };
-        let after = self.solver.settled(&after, Wanted { moves: 0, grundy: false }, budget)?;
+        let after = self.solver.settled(&after, Wanted::moves(0), budget)?;
         let kept = if before.outcome == Outcome::Win { Outcome::Lose } else { Outcome::Draw };
         let worse = after.filter(|after| after.outcome != kept);
         Ok(worse.map(|after| Slip { had: before.outcome, better, evidence: before.evidence.max(after.evidence) }))

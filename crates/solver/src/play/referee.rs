@@ -181,14 +181,16 @@ impl Referee {
             return Ok(None);
         }
         let fits = |parts: usize| parts == to.len() || parts > to.len() && self.zero_is_nothing;
-        Ok(Some(rules.iter().filter(|rule| fits(rule.parts.len())).any(|rule| {
+        let rules = rules.iter().filter(|rule| fits(rule.parts.len()));
+        let rules = rules.map(|rule| Ok((rule, rule.dfa_from(from.numbers(), budget)?)));
+        Ok(Some(rules.collect::<Result<Vec<_>, Halt>>()?.iter().any(|(rule, options)| {
             let mut parts = to.to_vec();
             parts.resize(rule.parts.len(), Position::heap(0));
             in_some_order(&mut parts, 0, &|parts| {
                 let values: Vec<Int> = [from].into_iter().chain(parts).flat_map(Position::numbers).cloned().collect();
                 // A coordinate that the rule leaves alone has no track of its own.
                 let mut variables = rule.parts.iter().flatten().zip(&values[from.numbers().len()..]);
-                variables.all(|(&variable, value)| values[variable] == *value) && rule.dfa.run(&values) == 1
+                variables.all(|(&variable, value)| values[variable] == *value) && options.run(&values) == 1
             })
         })))
     }

@@ -111,6 +111,9 @@ pub const LONG_COMPUTATION: Allowance = Allowance::share(0.9);
 pub const JUDGED_BITS: usize = 24;
 pub const JUDGING_LENGTH: Allowance = Allowance::millis(50);
 pub const JUDGING_BREADTH: Allowance = Allowance::millis(250);
+/// The least that a position costs a kernel, and a search.
+pub const TABLED_POSITION: Work = Work::nanos(2);
+pub const SEARCHED_POSITION: Work = Work::nanos(100);
 /// Where play seems to last far too long, or to spread far too widely.
 pub const HOPELESS_COMPUTATION: Allowance = Allowance::millis(250);
 /// After a computation was given up, for a position that it may have passed.
@@ -118,6 +121,8 @@ pub const LOOKING_UP: Allowance = Allowance(1.0, Work::nanos(100_000));
 /// For the solver of one length of a list, before a law of all lengths is searched for, and after that.
 pub const ONE_LENGTH: [Allowance; 2] = [Allowance(0.4, EXTRA_EFFORT), Allowance::share(0.9)];
 pub const SHORT_WIN: Allowance = Allowance(0.5, Work::millis(100));
+/// For the Grundy value of a short win whose options are all small.
+pub const TABLE_OF_OPTIONS: Allowance = Allowance(0.5, Work::seconds(4));
 pub const GRUNDY_AS_EXTRA: Allowance = Allowance(0.3, EXTRA_EFFORT);
 
 /// The larger a position, the less likely a computation is to end before a law is found.

@@ -78,7 +78,6 @@ struct GivenUp {
 
 impl Strategy for LongComputation {
     fn value(&mut self, known: &mut Knowledge, query: &mut Query) -> Answer<Finding> {
-        const CHEAPEST_POSITION: Work = Work::nanos(2);
         let (budget, position) = (&policy::LONG_COMPUTATION.of(&query.patience), query.position);
         let (left, given_up) = (budget.left().unwrap_or(Work::ENDLESS), &mut self.given_up[query.measure as usize]);
         let is_judged = position.size().bits() > policy::JUDGED_BITS;
@@ -103,7 +102,9 @@ impl Strategy for LongComputation {
         let may_repeat = known.tables.as_ref().is_some_and(|tables| {
             tables.theorem.is_some() && tables.rules.game.most_taken().is_some_and(|most| most <= BEYOND_TABLES.into())
         });
-        let is_too_long = !may_repeat && length.as_ref().is_some_and(|it| *it > left.affords(CHEAPEST_POSITION).into());
+        let has_kernel = known.tables.as_ref().is_some_and(|tables| tables.plan(query.measure).is_some());
+        let cheapest = if has_kernel { policy::TABLED_POSITION } else { policy::SEARCHED_POSITION };
+        let is_too_long = !may_repeat && length.as_ref().is_some_and(|it| *it > left.affords(cheapest).into());
         let is_hopeless = is_too_long
             || weight.is_some() && is_too_wide(&known.game, known.searcher.ignores_order(), position, left, budget);
         if let Some(law) = query.conjecture.as_ref().filter(|_| !is_hopeless) {

@@ -1,6 +1,6 @@
 //! A win that needs no table: some move leads so far down that the loss there can be computed.
 
-use sprague_core::budget::Budget;
+use sprague_core::budget::{Budget, Meter, Stop};
 use sprague_core::eval::Thinned;
 use sprague_core::game::{Halt, Int, IntExt, Moves, Position, Status};
 use sprague_core::search::each_move;
@@ -15,6 +15,7 @@ use crate::{Answer, Failure, attempt, policy};
 const HOW: &str = "Computed from one move to a small position, whose loss was found by search.";
 const MOVES_PER_RULE: usize = 1 << 12;
 const LARGEST_BITS: usize = 20;
+const TABLED_BITS: usize = 24;
 /// In a batch, it is given up after so many positions in a row.
 const MOST_FAILURES: usize = 8;
 
@@ -28,6 +29,16 @@ impl ShortWin {
     pub fn above(bits: usize) -> Self {
         ShortWin { bits, failures: 0 }
     }
+}
+
+/// Whether a table that holds every option would be small. Long loops are sampled.
+fn has_only_small_options(known: &Knowledge, position: &Position, budget: &Budget) -> bool {
+    let visit = &mut |parts: &[Position], _: &mut Meter| {
+        // An error is the only way to end the visit.
+        parts.iter().all(|part| part.size().bits() <= TABLED_BITS).then_some(()).ok_or(Stop::Effort.into())
+    };
+    let (rules, budget) = (known.game.rules_as(), &policy::SHORT_WIN.of(budget));
+    rules.is_some_and(|program| each_move(&Thinned::new(program, MOVES_PER_RULE), position, budget, visit).is_ok())
 }
 
 /// The smallest options go first, for as long as the allowance lasts.
@@ -78,6 +89,11 @@ impl Strategy for ShortWin {
         _: &Finding,
         budget: &Budget,
     ) -> Answer<Finding> {
+        if has_only_small_options(known, position, budget)
+            && let Ok(found) = attempt(known.computed(position, Measure::Grundy, &policy::TABLE_OF_OPTIONS.of(budget)))?
+        {
+            return Ok(Some(found));
+        }
         let patience = budget.or_allowing(policy::LAW_EFFORT);
         let allowed = if known.options.guess { patience } else { policy::GRUNDY_AS_EXTRA.of(budget) };
         Ok(grundy_by_law(known, position, &allowed, budget)?)

@@ -17,6 +17,7 @@ pub use xor::{SinglePosition, Xor};
 
 use sprague_core::budget::Budget;
 use sprague_core::game::{Diagnostic, Game, Int, Outcome, Status, abridged};
+use sprague_proof::law::Evidence;
 
 use self::inputs::Starts;
 use crate::{Answer, Failure, Options, Solver, Undecided, is_endless, policy};
@@ -26,7 +27,15 @@ use crate::{Answer, Failure, Options, Solver, Undecided, is_endless, policy};
 pub struct Wanted {
     /// How many winning moves to list. With 0, they need not be counted either.
     pub moves: usize,
+    /// Whether a conjectured win stands only with a move, even where not all moves could be tried.
+    pub needs_move: bool,
     pub grundy: bool,
+}
+
+impl Wanted {
+    pub fn moves(moves: usize) -> Self {
+        Wanted { moves, needs_move: moves > 0, grundy: false }
+    }
 }
 
 /// A way to tell who wins a sum from its components. These are legal, and none is won at once.
@@ -77,14 +86,15 @@ impl SumSolver {
     /// Lists at most `limit` winning moves.
     pub fn solve(&mut self, sum: &[Component], limit: usize, budget: &Budget) -> Result<Solution, Failure> {
         // One move is always looked for, as the evidence that a win is one.
-        let mut solution = self.answer(sum, Wanted { moves: limit.max(1), grundy: true }, budget)?;
+        let wanted = Wanted { moves: limit.max(1), needs_move: limit > 0, grundy: true };
+        let mut solution = self.answer(sum, wanted, budget)?;
         solution.moves.truncate(limit);
         Ok(solution)
     }
 
     /// Like [`SumSolver::solve`], but with no work for a Grundy value that is not needed, nor for moves if `limit` is 0.
     pub fn decide(&mut self, sum: &[Component], limit: usize, budget: &Budget) -> Result<Solution, Failure> {
-        self.answer(sum, Wanted { moves: limit, grundy: false }, budget)
+        self.answer(sum, Wanted::moves(limit), budget)
     }
 
     fn answer(&mut self, sum: &[Component], wanted: Wanted, budget: &Budget) -> Result<Solution, Failure> {
@@ -114,8 +124,10 @@ impl SumSolver {
         let solution = self.by_first_theory(sum, wanted, budget)?;
         let may_be_over = self.misere && solution.move_count == Some(Int::ZERO);
         // A list may have far more moves than can be tried.
-        let is_excused =
-            may_be_over || solution.move_count.is_none() && sum.iter().any(|it| it.position.row().is_some());
+        let needs_move = wanted.needs_move
+            && solution.evidence == Evidence::Conjectured
+            && sum.iter().all(|it| it.position.row().is_none());
+        let is_excused = may_be_over || solution.move_count.is_none() && !needs_move;
         if solution.outcome == Outcome::Win && solution.moves.is_empty() && wanted.moves > 0 && !is_excused {
             let note = format!(
                 "a law that is {} says that this position wins, but no winning move was found",

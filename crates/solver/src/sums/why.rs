@@ -119,7 +119,7 @@ impl SumSolver {
             return Ok(value.map(|value| Line { outcome: Outcome::of(value != *target), grundy: Some(value), ..line }));
         }
         let after = replaced(sum, &found, games);
-        let Some(answer) = self.settled(&after, Wanted { moves: 1, grundy: false }, budget)? else { return Ok(None) };
+        let Some(answer) = self.settled(&after, Wanted::moves(1), budget)? else { return Ok(None) };
         *evidence = answer.evidence.max(*evidence);
         let reply = answer.moves.first().map(|reply| (after[reply.component].clone(), reply.to.clone()));
         Ok(Some(Line { outcome: answer.outcome, reply, ..line }))

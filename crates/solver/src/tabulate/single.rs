@@ -159,7 +159,7 @@ impl Solver {
             return Ok(self.known.arena.cell(vertex, measure, budget)?);
         };
         let sum = Vec::from_iter(parts.into_iter().map(|position| Component { game: 0, position }));
-        let solution = sums.of_positions(&sum, Wanted { moves: 0, grundy: false }, budget)?;
+        let solution = sums.of_positions(&sum, Wanted::moves(0), budget)?;
         found.rests_on(&solution.values);
         found.evidence = found.evidence.max(solution.evidence);
         let ends = self.known.game.misere && sum.len() != 1 && solution.outcome != Outcome::Draw;

@@ -3,74 +3,18 @@
 use sprague_core::budget::{Budget, Stop};
 use sprague_core::game::{Amounts, Int, IntExt, Operator, Progression};
 
+use super::reading::{Reading, Test, Worth};
 use super::{Dfa, Numeration};
 use crate::structure::{Linear, Statistic, Var};
 
-/// An automaton has about as many states as these numbers are large.
-const LARGEST_COEFFICIENT: i64 = 1 << 16;
 const LARGEST_CYCLE: usize = 1 << 21;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Test {
-    AtLeastZero,
-    Zero,
-    MultipleOf(i64),
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Worth {
-    /// What the digits so far are worth, in the place of the last one and the two above it.
-    Open([i64; 3]),
-    Settled(bool),
-}
-
-pub fn small(number: &Int, most: i64) -> Result<i64, Stop> {
-    number.to_i64().filter(|number| (-most..=most).contains(number)).ok_or(Stop::Memory)
-}
-
 pub fn linear(form: &Linear, test: Test, numeration: Numeration, budget: &Budget) -> Result<Dfa, Stop> {
-    let most = if let Test::MultipleOf(modulus) = test { modulus } else { LARGEST_COEFFICIENT };
-    let weights = form.terms().iter().map(|term| small(&term.1, most)).collect::<Result<Vec<i64>, Stop>>()?;
-    let constant = small(&form.constant, most)?;
-    let rising: i64 = weights.iter().filter(|&&weight| weight > 0).sum();
-    let falling: i64 = rising - weights.iter().sum::<i64>();
-    let (factors, order) = (numeration.factors().map(i64::from), numeration.order());
-    let places = Vec::from_iter(numeration.places().take(2 * order).map_while(|place| place.to_i64()));
-    let worth_with =
-        |times: &[i64; 3], to_come: usize| times.iter().zip(&places[to_come..]).map(|(a, b)| a * b).sum::<i64>();
-    let step = |worth: &Worth, digits: &i64| {
-        let Worth::Open(old) = *worth else { return *worth };
-        let moved_up =
-            |at: usize| old[order - 1] * factors[order - 1 - at] + if at == 0 { *digits } else { old[at - 1] };
-        let times: [i64; 3] = std::array::from_fn(|at| if at < order { moved_up(at) } else { 0 });
-        if let Test::MultipleOf(modulus) = test {
-            return Worth::Open(times.map(|it| it.rem_euclid(modulus)));
-        }
-        // The digits to come are worth less than the place of the last one read. The bounds that this gives obey
-        // the recurrence of the places, so a margin that holds with the first few numbers of them holds for ever.
-        let mut prefixes = (0..order).map(|to_come| (worth_with(&times, to_come), places[to_come]));
-        if prefixes.clone().all(|(worth, place)| worth - falling * place >= (1 - constant - falling).max(0)) {
-            Worth::Settled(test == Test::AtLeastZero)
-        } else if prefixes.all(|(worth, place)| worth + rising * place <= (rising - constant - 1).min(0)) {
-            Worth::Settled(false)
-        } else {
-            Worth::Open(times)
-        }
-    };
-    let output = |worth: &Worth| match (*worth, test) {
-        (Worth::Settled(holds), _) => holds.into(),
-        (Worth::Open(times), test) => {
-            let value = worth_with(&times, 0) + constant;
-            u32::from(match test {
-                Test::AtLeastZero => value >= 0,
-                Test::Zero => value == 0,
-                Test::MultipleOf(modulus) => value % modulus == 0,
-            })
-        }
-    };
-    let class = |digits: &[usize]| digits.iter().zip(&weights).map(|(&digit, weight)| digit as i64 * weight).sum();
-    let start = Worth::Open([0; 3]);
-    Dfa::explore((numeration, form.vars().collect()), class, start, step, output, budget)?.restricted_to_valid(budget)
+    let (reading, tracks) = (Reading::new(form, test, numeration)?, Vec::from_iter(form.vars()));
+    let class = |digits: &[usize]| reading.weigh(&tracks, digits);
+    let step = |worth: &Worth, digits: &i64| reading.step(worth, *digits);
+    let output = |worth: &Worth| reading.holds(worth).into();
+    Dfa::explore((numeration, tracks.clone()), class, Worth::START, step, output, budget)?.restricted_to_valid(budget)
 }
 
 fn on_one_track<S: Clone + Eq + std::hash::Hash>(

@@ -6,9 +6,10 @@ use dashu_base::Abs;
 use sprague_core::budget::{Budget, Stop, Work, deeper};
 use sprague_core::game::{Amounts, IntExt, Sequence};
 
-use super::atoms::{self, Test, small};
-use super::{Dfa, Numeration};
-use crate::structure::{Atom, Fact, Linear, Predicate, Statistic, Var};
+use super::preimage::preimage;
+use super::reading::{Reading, Test, small};
+use super::{Dfa, Numeration, atoms};
+use crate::structure::{Atom, Fact, Linear, Predicate, Statistic, Var, cases};
 
 /// A larger constant gets a track of its own, which costs a state for each digit instead of for each unit.
 const LARGEST_INLINE_CONSTANT: u16 = 200;
@@ -70,12 +71,12 @@ impl<'a> Compiler<'a> {
 
     /// An atom that does not suit the numeration would need endless states, and so stops with [`Stop::Memory`].
     pub fn compile(&mut self, predicate: &Predicate) -> Result<Dfa, Stop> {
-        self.compile_as(predicate, &|var| var)
+        self.compile_with(predicate, &Linear::var)
     }
 
-    /// With the free variables renamed.
-    pub fn compile_as(&mut self, predicate: &Predicate, rename: &dyn Fn(Var) -> Var) -> Result<Dfa, Stop> {
-        let predicate = self.substituted(predicate, &|var| Linear::var(rename(var)));
+    /// With the free variables replaced.
+    pub fn compile_with(&mut self, predicate: &Predicate, replace: &dyn Fn(Var) -> Linear) -> Result<Dfa, Stop> {
+        let predicate = self.substituted(predicate, replace);
         self.predicate(predicate)
     }
 
@@ -98,6 +99,34 @@ impl<'a> Compiler<'a> {
             parts.push(conjoin(touching)?.exists(var, self.budget)?);
         }
         conjoin(parts)
+    }
+
+    /// The [join](Self::join) of the set and the relation, if the relation is linear and its constants are small.
+    pub fn preimage(&mut self, set: &Dfa, relation: &Predicate, hidden: &[Var]) -> Result<Option<Dfa>, Stop> {
+        let numeration = self.numeration;
+        let reading = |atom: &Atom| {
+            let (form, test) = match atom {
+                Atom::Multiple(form, modulus) => (form, Test::MultipleOf(small(modulus, LARGEST_MODULUS).ok()?)),
+                _ if (&atom.forms()[0].constant).abs() > LARGEST_INLINE_CONSTANT.into() => return None,
+                Atom::AtLeastZero(form) => (form, Test::AtLeastZero),
+                Atom::Zero(form) => (form, Test::Zero),
+                _ => return None,
+            };
+            Reading::new(form, test, numeration).ok()
+        };
+        // What the set does not read needs no guess.
+        let mut kept = relation.free_variables();
+        kept.retain(|var| !hidden.contains(var) || set.tracks.contains(var));
+        let relation = self.substituted(relation, &Linear::var);
+        let systems = || {
+            let projected = cases(&relation)?.into_iter().map(|case| case.project(&|var| kept.contains(&var)));
+            let systems = projected.collect::<Option<Vec<_>>>()?.concat();
+            systems.iter().map(|system| system.atoms.iter().map(reading).collect()).collect::<Option<Vec<Vec<_>>>>()
+        };
+        let Some(systems) = systems() else { return Ok(None) };
+        let shown = kept.iter().chain(&set.tracks).copied().filter(|var| !hidden.contains(var));
+        let shown = Vec::from_iter(shown.collect::<BTreeSet<Var>>());
+        self.any(systems.iter().map(|system| preimage(set, system, &shown, self.budget))).map(Some)
     }
 
     pub fn any(&self, parts: impl IntoIterator<Item = Result<Dfa, Stop>>) -> Result<Dfa, Stop> {

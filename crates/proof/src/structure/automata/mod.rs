@@ -8,6 +8,8 @@ mod compile;
 mod dfa;
 mod numeration;
 mod operations;
+mod preimage;
+mod reading;
 mod words;
 
 pub use atoms::mirrored_pairs;

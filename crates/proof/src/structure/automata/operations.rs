@@ -33,10 +33,14 @@ impl Dfa {
 
     /// Rejects the digit strings that the numeration does not write.
     pub fn restricted_to_valid(self, budget: &Budget) -> Result<Dfa, Stop> {
-        let numeration = self.numeration;
-        if matches!(numeration, Numeration::Base(_)) {
+        if matches!(self.numeration, Numeration::Base(_)) {
             return Ok(self);
         }
+        self.and(&Dfa::all_tuples(self.numeration, self.tracks.clone(), budget)?, budget)
+    }
+
+    /// Accepts the digit strings that the numeration writes.
+    pub fn all_tuples(numeration: Numeration, tracks: Vec<Var>, budget: &Budget) -> Result<Dfa, Stop> {
         let step = |matched: &Option<Vec<usize>>, digits: &Vec<usize>| {
             matched
                 .as_ref()?
@@ -49,17 +53,8 @@ impl Dfa {
         let factors = numeration.factors().map(|factor| factor as usize);
         let least_alike =
             |&digit: &usize| factors.iter().flat_map(|&it| [it, it + 1]).filter(|&it| it <= digit).max().unwrap_or(0);
-        let (class, start) =
-            (|digits: &[usize]| digits.iter().map(least_alike).collect(), Some(vec![0; self.tracks.len()]));
-        let valid = Dfa::explore(
-            (numeration, self.tracks.clone()),
-            class,
-            start,
-            step,
-            |state| state.is_some().into(),
-            budget,
-        )?;
-        self.and(&valid, budget)
+        let (class, start) = (|digits: &[usize]| digits.iter().map(least_alike).collect(), Some(vec![0; tracks.len()]));
+        Dfa::explore((numeration, tracks), class, start, step, |state| state.is_some().into(), budget)
     }
 
     /// Keeps this automaton's output where the other accepts.

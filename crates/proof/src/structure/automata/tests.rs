@@ -97,3 +97,44 @@ fn accepted_tuples_are_counted_and_listed_in_order() {
         assert!(Words::given(&dfa, &[]).is_none());
     }
 }
+
+#[test]
+fn a_preimage_is_the_join_of_the_set_and_the_relation() {
+    let (mut rng, budget, mut compared) = (Rng::with_seed(2), Budget::unlimited(), 0);
+    let names = ["a", "b", "x", "y"].map(String::from);
+    let lowered = |text: &str| {
+        let formula = parse_formula(Source::new("test", text), &names, &Definitions::default()).unwrap();
+        lower_formula(&formula, 4, Question::Holds, &budget).unwrap()
+    };
+    let sets = ["x == 2*y + C", "(x + y) % C == 1", "x == C*b", "x > y + C or y == 1", "y < C", "x % 2 == 0 and a < y"];
+    let guards = [
+        "a - x == b - y",
+        "a - x < 2*(b - y) + C",
+        "x < a",
+        "y + C <= b",
+        "(a - x) % C == 0",
+        "x + y == a + C",
+        "y > 2*a",
+        "(x < a or y < b)",
+    ];
+    let systems =
+        [Numeration::BINARY, Numeration::Base(3), Numeration::ZECKENDORF, Numeration::Recurrent { a: 2, b: 2 }];
+    for numeration in systems.into_iter().cycle().take(48).chain([Numeration::Tribonacci; 3]) {
+        let relation = Vec::from_iter((0..rng.usize(1..4)).map(|_| *rng.choice(&guards).unwrap())).join(" and ");
+        let [set, relation] =
+            [*rng.choice(&sets).unwrap(), &relation].map(|it| it.replace('C', &rng.u8(2..5).to_string()));
+        let brief = budget.allowing(Work::millis(100));
+        let compiler = &mut Compiler::new(numeration, &brief);
+        let mut both = || {
+            let (set, relation) = (compiler.compile(&lowered(&set))?, lowered(&relation));
+            let plain = vec![set.clone(), compiler.compile(&relation)?];
+            let (plain, direct) = (compiler.join(plain, &[2, 3])?, compiler.preimage(&set, &relation, &[2, 3])?);
+            direct.map(|direct| direct.differs_from(&plain, &budget)).transpose()
+        };
+        if let Ok(Some(difference)) = both() {
+            assert!(difference.is_empty(), "{set}; {relation}; {numeration}");
+            compared += 1;
+        }
+    }
+    assert!(compared >= 36, "only {compared} were compared");
+}

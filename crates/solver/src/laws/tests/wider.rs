@@ -4,7 +4,7 @@ use fastrand::Rng;
 use sprague_proof::law::Evidence;
 use sprague_proof::{Attempt, ByInduction};
 
-use super::super::sieve::Sieve;
+use super::super::sampling::sieve;
 use super::*;
 use crate::direct::Searcher;
 
@@ -105,6 +105,43 @@ fn a_move_to_a_small_loss_wins_without_a_table() {
 }
 
 #[test]
+fn a_short_win_with_small_options_has_its_grundy_value() {
+    let game = game("x -> y for y in iroot(x, 4)..isqrt(x) if y < x and y**4 >= x", false);
+    let mut solver = SumSolver::new(vec![game], Options::default(), &Budget::unlimited()).unwrap();
+    let sum = [Component { game: 0, position: Position::heap(777_777_777_777u64) }];
+    assert_eq!(solver.solve(&sum, 1, &Budget::unlimited()).unwrap().grundy, Some((2.into(), Evidence::Computed)));
+}
+
+#[test]
+fn a_recurrence_from_smaller_constants_gives_values_and_moves_to_a_whole_batch() {
+    let (game, options) = (game("n -> n - t for t in 1..n/1000", false), Options { guess: true, ..Options::default() });
+    let mut solver = SumSolver::new(vec![game], options, &Budget::unlimited()).unwrap();
+    let value = |mut heap: u64| {
+        while !heap.is_multiple_of(1000) {
+            heap -= heap / 1000 + 1;
+        }
+        heap / 1000
+    };
+    for heap in [509_566_391, 288_831_130] {
+        let solution =
+            solver.solve(&[Component { game: 0, position: Position::heap(heap) }], 1, &within(3000)).unwrap();
+        assert_eq!(solution.grundy, Some((value(heap).into(), Evidence::Conjectured)));
+        let option = u64::try_from(&solution.moves[0].to[0].numbers()[0]).unwrap();
+        assert!(value(option) == 0 && (1..=heap / 1000).contains(&(heap - option)), "{heap} -> {option}");
+    }
+}
+
+#[test]
+fn losing_pairs_near_a_shift_are_learnt_from_rows_and_proved() {
+    let rules = "(a, b) -> (a - 2*k, b) for k in 1..a; (a, b) -> (a, b - 2*k) for k in 1..b; \
+        (a, b) -> (a - k, b - l) for k in 1..a for l in 1..b if abs(k - l) < 3";
+    let mut solver = solver(rules, false);
+    let law = solver.analyze(Measure::Outcome, &Budget::unlimited()).unwrap().outcome_law.unwrap();
+    assert_eq!(law.evidence(), Evidence::Proved);
+    assert_law_holds(&law, solver.game(), 36);
+}
+
+#[test]
 fn the_sieve_gives_the_outcomes_of_the_plain_search() {
     let moves = [
         "k == l",
@@ -120,14 +157,15 @@ fn the_sieve_gives_the_outcomes_of_the_plain_search() {
         "illegal if a == b + C",
         "win if a == 2*b + C",
         "end if b == C",
+        "(a - k, b - C*k) for k in 1..a if (a + 2*b) % 3 == 1",
     ];
     let (mut rng, budget, mut compared) = (Rng::with_seed(6), &Budget::unlimited(), 0);
     for _ in 0..40 {
         let mut rules =
             format!("(a, b) -> (a - k, b - l) for k in 1..a for l in 1..b if {}", rng.choice(moves).unwrap());
         rules.extend(others.iter().filter(|_| rng.bool()).map(|rule| format!("; (a, b) -> {rule}")));
-        let mut solver = solver(&rules.replace('C', &rng.u8(2..5).to_string()), false);
-        let Some(sieve) = Sieve::new(&solver.known.induction().unwrap().relations) else { continue };
+        let mut solver = solver(&rules.replace('C', &rng.u8(2..5).to_string()), rng.bool());
+        let Some(sieve) = sieve(&mut solver.known) else { continue };
         let Some(outcomes) = sieve.outcomes(&[19, 14], budget).unwrap() else { continue };
         let values = Searcher::new(solver.game(), Method::Brute, None).grid(&[19, 14], budget).unwrap();
         let is_value = |value: u32| ![crate::direct::ILLEGAL, crate::direct::WON].contains(&value);
