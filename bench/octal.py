@@ -4,7 +4,10 @@
 peer      against ogsolve's best method, on one thread, checking that the two agree
 threads   one thread against several
 scaling   time and peak memory at N and at 10 N heaps
-records   the three published periods that need some 400 million heaps each
+memory    time and peak memory of 0.106 to 10^8, 10^9 and 10^10 heaps, each within 100 MB
+records   the three published periods that start past 10^8 heaps, each within 100 MB
+resume    0.167 to 2^35 heaps, killed once and resumed, within 100 MB (some ten minutes)
+frontier  the period of 0.106, the longest known (hours; the same command goes on after a stop)
 """
 
 import argparse
@@ -12,11 +15,13 @@ import json
 import os
 import re
 import shutil
+import signal
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -38,27 +43,42 @@ CASES = [
 ]
 # The published period and preperiod of each game.
 RECORDS = {"0.454": (60_620_715, 160_949_019), "0.054": (10_015_179, 193_235_616), "0.104": (11_770_282, 197_769_598)}
+TARGET = Path(__file__).resolve().parent.parent / "target"
+FRONTIER = (328_226_140_474, 465_384_263_797)
+MOST_MEGABYTES = 100
+UNDECIDED = 3
 SECONDS_PER_UNIT = {"ns": 1e-9, "µs": 1e-6, "ms": 1e-3, "s": 1.0}
 
 
 @dataclass(frozen=True)
 class Run:
     output: str
+    messages: str
     seconds: float
+    processor_seconds: float
     megabytes: float
 
 
-def run(*command: object) -> Run:
+def run(*command: object, also_fine: int = 0, kill_after: float | None = None) -> Run:
     """Run a program to its end. Its peak memory reads no lower than this script's, which it starts as a copy of."""
     words = [str(word) for word in command]
     started = time.perf_counter()
-    with subprocess.Popen(words, stdout=subprocess.PIPE, encoding="utf-8") as process:
+    with (
+        tempfile.TemporaryFile("w+") as errors,
+        subprocess.Popen(words, stdout=subprocess.PIPE, stderr=errors, encoding="utf-8") as process,
+    ):
+        if kill_after is not None:
+            time.sleep(kill_after)
+            os.kill(process.pid, signal.SIGKILL)
         output = process.stdout.read() if process.stdout else ""
         _, status, usage = os.wait4(process.pid, 0)
+        errors.seek(0)
+        messages = errors.read()
     seconds = time.perf_counter() - started
-    if code := os.waitstatus_to_exitcode(status):
-        sys.exit(f"`{' '.join(words)}` exited with {code}")
-    return Run(output, seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024))
+    if (code := os.waitstatus_to_exitcode(status)) not in (0, also_fine):
+        sys.exit(f"{messages}`{' '.join(words)}` exited with {code}")
+    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
+    return Run(output, messages, seconds, usage.ru_utime + usage.ru_stime, megabytes)
 
 
 @dataclass(frozen=True)
@@ -81,15 +101,15 @@ class Benchmark:
         for code, last_heap, method in self.cases():
             # sprague runs on both sides of the peer, so that the two see the same machine.
             ours = [self.table(code, last_heap) for _ in range(self.repeats // 2)]
-            report = run(ogsolve, code, "-n", last_heap, "-m", method, "--stats").output
+            peer = run(ogsolve, code, "-n", last_heap, "-m", method, "--stats")
             ours += [self.table(code, last_heap) for _ in range(self.repeats - len(ours))]
-            if any(our_counts(each) != peer_counts(report) for each in ours):
+            if any(our_counts(each) != peer_counts(peer.output) for each in ours):
                 sys.exit(f"{code}: the two programs disagree on how often each value occurs")
-            seconds = median_seconds(ours)
-            ratios.append(peer_seconds(report) / seconds)
-            print_row(
-                code, f"{last_heap:,}", method, f"{peer_seconds(report):.2f} s", f"{seconds:.3f} s", f"{ratios[-1]:.1f}"
-            )
+            seconds = statistics.median(each.processor_seconds for each in ours)
+            # The peer's own clock leaves out its start-up and its printing, but counts the time that it waited.
+            theirs = min(peer_seconds(peer.output), peer.processor_seconds)
+            ratios.append(theirs / seconds)
+            print_row(code, f"{last_heap:,}", method, f"{theirs:.2f} s", f"{seconds:.3f} s", f"{ratios[-1]:.1f}")
         print(f"\ngeometric mean {statistics.geometric_mean(ratios):.1f}, least {min(ratios):.1f}")
 
     def thread_gain(self) -> None:
@@ -108,30 +128,84 @@ class Benchmark:
         print_header("Game", "N", "Time", "Memory", "Time at 10 N", "Memory at 10 N")
         for code, last_heap, _ in self.cases():
             runs = [self.table(code, last_heap), self.table(code, 10 * last_heap)]
-            figures = [figure for each in runs for figure in (f"{each.seconds:.2f} s", f"{each.megabytes:.0f} MB")]
-            print_row(code, f"{last_heap:,}", *figures)
+            print_row(code, f"{last_heap:,}", *(figure for each in runs for figure in costs(each)))
+
+    def memory(self) -> None:
+        print_header("Game", "N", "Time", "Memory")
+        for last_heap in (10**8, 10**9, 10**10):
+            result = self.table("0.106", last_heap)
+            print_row("0.106", f"{last_heap:,}", *costs(result))
+            require_small(result)
+
+    def analyze(self, code: str, *options: object, also_fine: int = 0) -> Run:
+        options += ("--format", "json", "--threads", self.threads)
+        return run(self.sprague, "analyze", code, *options, also_fine=also_fine)
 
     def records(self) -> None:
-        print_header("Game", "Period", "From heap", "Evidence", "As published", "Time", "Memory")
-        all_match = True
+        print_header("Game", "Period", "From heap", "Evidence", "Time", "Memory")
         for code in self.games or RECORDS:
-            result = run(
-                self.sprague, "analyze", code, "--time-limit", 600, "--format", "json", "--threads", self.threads
-            )
-            law = json.loads(result.output)["grundy_law"] or {}
-            found, evidence = (law.get("period"), law.get("preperiod")), law.get("evidence")
-            matches = found == RECORDS[code] and evidence == "proved"
-            all_match &= matches
-            print_row(
-                code,
-                *found,
-                evidence,
-                "yes" if matches else "no",
-                f"{result.seconds:.0f} s",
-                f"{result.megabytes:.0f} MB",
-            )
-        if not all_match:
-            sys.exit("some result is not the published one")
+            report_period(code, self.analyze(code, "--time-limit", 600), RECORDS[code])
+
+    def resume(self, last_heap: int, kill_after: float) -> None:
+        print_header("Game", "N", "Resumed at", "Largest value", "First at", "Checkpoint", "Time", "Memory")
+        with tempfile.TemporaryDirectory() as folder:
+            checkpoint = Path(folder) / "0.167.ckpt"
+            command = [self.sprague, "table", "0.167", "--to", last_heap, "--summary", "--format", "json"]
+            command += ["--threads", self.threads, "--checkpoint", checkpoint, "--save-every", kill_after / 4]
+            killed = run(*command, also_fine=-signal.SIGKILL, kill_after=kill_after)
+            resumed = run(*command)
+            size = f"{checkpoint.stat().st_size / 1e6:.1f} MB"
+        resumed_at, summary = heaps_after("resuming with", resumed), json.loads(resumed.output)
+        if killed.output or resumed_at == 0:
+            sys.exit("the kill must come between the first save and the end: change --kill-after")
+        if sum(summary["histogram"]) != last_heap + 1:
+            sys.exit("some heap was lost or counted twice")
+        both = replace(
+            resumed,
+            processor_seconds=killed.processor_seconds + resumed.processor_seconds,
+            megabytes=max(killed.megabytes, resumed.megabytes),
+        )
+        largest = (summary["max"], f"{summary['max_at']:,}")
+        print_row("0.167", f"{last_heap:,}", f"{resumed_at:,}", *largest, size, *costs(both))
+        require_small(both)
+
+    def frontier(self, checkpoint: Path, seconds: float | None) -> None:
+        limit = ["--time-limit", seconds] if seconds else []
+        result = self.analyze("0.106", "--checkpoint", checkpoint, *limit, also_fine=UNDECIDED)
+        held = run(self.sprague, "table", "0.106", "--to", 0, "--checkpoint", checkpoint)
+        first, last = heaps_after("resuming with", result), heaps_after("resuming with", held)
+        rate, needed = (last - first) / result.processor_seconds, sum(FRONTIER)
+        left = f"{max(needed - last, 0) / rate / 3600:.1f} h" if rate else "unknown"
+        print_header("Game", "From heap", "To heap", "Of those needed", "Heaps a second", "Left", "Time", "Memory")
+        print_row("0.106", f"{first:,}", f"{last:,}", f"{last / needed:.1%}", f"{rate:,.0f}", left, *costs(result))
+        require_small(result)
+        if result.output:
+            print()
+            print_header("Game", "Period", "From heap", "Evidence", "Time", "Memory")
+            report_period("0.106", result, FRONTIER)
+
+
+def costs(result: Run) -> tuple[str, str]:
+    return f"{result.processor_seconds:.2f} s", f"{result.megabytes:.0f} MB"
+
+
+def require_small(result: Run) -> None:
+    if result.megabytes > MOST_MEGABYTES:
+        sys.exit(f"that is more than {MOST_MEGABYTES} MB")
+
+
+def heaps_after(words: str, result: Run) -> int:
+    match = re.search(rf"{words} (\d+) heaps", result.messages)
+    return int(match[1]) if match else 0
+
+
+def report_period(code: str, analysis: Run, published: tuple[int, int]) -> None:
+    law = json.loads(analysis.output)["grundy_law"] or {}
+    found, evidence = (int(law.get("period", 0)), int(law.get("preperiod", 0))), law.get("evidence")
+    print_row(code, *(f"{number:,}" for number in found), evidence, *costs(analysis))
+    if found != published or evidence != "proved":
+        sys.exit(f"{code}: the published period is {published[0]}, from heap {published[1]}")
+    require_small(analysis)
 
 
 def median_seconds(runs: list[Run]) -> float:
@@ -172,13 +246,20 @@ def print_header(*names: str) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("part", nargs="?", choices=["peer", "threads", "scaling", "records"], default="peer")
+    parts = ["peer", "threads", "scaling", "memory", "records", "resume", "frontier"]
+    parser.add_argument("part", nargs="?", choices=parts, default="peer")
     parser.add_argument("games", nargs="*", help="only these codes")
-    parser.add_argument("--sprague", default=str(Path(__file__).resolve().parent.parent / "target/release/sprague"))
+    parser.add_argument("--sprague", default=str(TARGET / "release/sprague"))
     parser.add_argument("--ogsolve", default="ogsolve", help="the peer, if it is not on PATH")
     parser.add_argument("--repeats", type=int, default=3, help="runs of sprague, of which the median counts")
-    parser.add_argument("--threads", type=int, default=2, help="for the parts threads and records")
+    parser.add_argument("--threads", type=int, help="for threads (2), and for records, resume and frontier (1)")
+    parser.add_argument("--to", type=int, default=2**35, help="the last heap, for resume")
+    parser.add_argument("--kill-after", type=float, default=20, metavar="SECONDS", help="for resume")
+    parser.add_argument("--checkpoint", type=Path, default=TARGET / "0.106.ckpt", help="where frontier keeps its work")
+    parser.add_argument("--seconds", type=float, help="stop frontier after this long")
     args = parser.parse_args()
+    if args.threads is None:
+        args.threads = 2 if args.part == "threads" else 1
 
     known = list(RECORDS) if args.part == "records" else [case.code for case in CASES]
     if not set(args.games) <= set(known):
@@ -199,6 +280,12 @@ def main() -> None:
             benchmark.scaling()
         case "records":
             benchmark.records()
+        case "memory":
+            benchmark.memory()
+        case "resume":
+            benchmark.resume(args.to, args.kill_after)
+        case "frontier":
+            benchmark.frontier(args.checkpoint, args.seconds)
 
 
 if __name__ == "__main__":

@@ -264,3 +264,66 @@ fn a_file_of_version_1_resumes() {
     fs::write(&saved.path, include_bytes!("fixtures/checkpoint-v1.ckpt")).unwrap();
     assert_eq!(saved.is_sound(), 701);
 }
+
+impl Saved {
+    /// A tiny window of 0.356, whose period is 142 from heap 7315.
+    fn window() -> Self {
+        let saved = Saved::new();
+        fs::write(&saved.path, include_bytes!("fixtures/checkpoint-v2.ckpt")).unwrap();
+        saved
+    }
+
+    fn version(&self) -> u8 {
+        self.bytes()[8]
+    }
+}
+
+#[test]
+fn a_file_of_version_2_resumes() {
+    let saved = Saved::window();
+    assert_eq!(saved.agrees(&["0.356", "--to", "6500"]), 6000);
+    assert_eq!(saved.version(), 2);
+    assert_eq!(saved.agrees(&["0.356", "--from", "50", "--to", "6400", "--summary"]), 6501);
+    saved.agrees(&["0.356", "--from", "3", "--to", "7000", "--summary", "--outcomes"]);
+    saved.refuses(&["0.357", "--to", "60"], "another game");
+}
+
+#[test]
+fn a_period_from_a_window_answers_as_that_from_the_whole_table_and_its_certificate_is_checked() {
+    let saved = Saved::window();
+    let certificate = saved.path.with_extension("json");
+    let program = |arguments: &[&str], file: &PathBuf| {
+        let output = Command::new(PROGRAM).args(arguments).arg(file).output().unwrap();
+        (output.status.code(), String::from_utf8(output.stdout).unwrap())
+    };
+    let analyze = ["analyze", "0.356", "--certificate", certificate.to_str().unwrap(), "--checkpoint"];
+    for (status, said) in [program(&analyze, &saved.path), program(&["check"], &certificate)] {
+        assert!(said.contains("period 142 from heap 7315, proved") && said.contains("The sliding window"), "{said}");
+        assert_eq!(status, Some(0));
+    }
+    for (from, to) in [("0", "1e18"), ("7000", "1e6"), ("7400", "123456"), ("1e9", "1000000070")] {
+        saved.agrees(&["0.356", "--from", from, "--to", to, "--summary"]);
+    }
+    saved.agrees(&["0.356", "--from", "1e12", "--to", "1000000000300"]);
+
+    let text = fs::read_to_string(&certificate).unwrap();
+    let stored = PathBuf::from(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/certificate-v1-window.json"));
+    assert_eq!(program(&["check"], &stored).0, Some(0));
+    for (field, wrong) in [("preperiod", "7314"), ("period", "71"), ("mask", "3"), ("last_rare", "5"), ("depth", "5")] {
+        let start = text.find(&format!("\"{field}\":")).unwrap() + field.len() + 3;
+        let rest = text[start..].trim_start_matches(|it: char| it.is_ascii_digit());
+        fs::write(&certificate, [&text[..start], wrong, rest].concat()).unwrap();
+        assert_eq!(program(&["check"], &certificate).0, Some(1), "{field}");
+    }
+}
+
+#[test]
+fn a_whole_table_gives_way_to_a_window_within_the_memory_limit() {
+    let saved = Saved::new();
+    saved.agrees(&["0.454", "--to", "5000", "--summary"]);
+    assert_eq!(saved.version(), 1);
+    let long = ["0.454", "--from", "77", "--to", "14e6", "--summary"];
+    let limited = saved.run(&[&long[..], &["--memory-limit", "40M"]].concat());
+    assert!(limited.status.success() && limited.stdout == table(&long).output().unwrap().stdout);
+    assert!(saved.version() == 2 && saved.bytes().len() < 2 << 20);
+}

@@ -35,7 +35,7 @@ pub fn certificate(bytes: &[u8]) {
 }
 
 /// As a checkpoint of 0.6, the bytes can be extended and read back. Since a fuzzer seldom finds a checksum, they
-/// are also given to the kernels as if they were the saved values.
+/// are also given to the kernels as if they were a saved window, and the saved values.
 pub fn checkpoint(bytes: &[u8]) {
     let (unlimited, mut file) = (Budget::unlimited(), bytes.to_vec());
     for (code, measure) in [("0.6", Measure::Grundy), ("0.3033", Measure::Grundy), ("0.(3003)", Measure::Outcome)] {
@@ -48,6 +48,9 @@ pub fn checkpoint(bytes: &[u8]) {
             checkpoint.save(&values).unwrap();
             let (_, read) = Checkpoint::open(Cursor::new(&mut file), &table.identity, &unlimited).unwrap();
             assert!((0..read.len()).map(|at| read.get(at)).eq((0..values.len()).map(|at| values.get(at))));
+        }
+        if table.resume_window(bytes, &unlimited) {
+            shown(table.grow(usize::MAX, &brief_budget()));
         }
         let mut values = Values::default();
         let widened = |byte: u8| if byte < 0xf0 { u32::from(byte) } else { u32::MAX >> (2 * (byte & 15)) };

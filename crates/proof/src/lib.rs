@@ -22,7 +22,9 @@ pub mod theorem;
 
 pub use decision::Failures;
 pub use induction::{Induction, Machine, MoveAutomaton};
-pub use methods::{ByComparison, ByInduction, ByItems, ByLifting, ByListInduction, ByPeriod, ByStart, ByTheorem};
+pub use methods::{
+    ByComparison, ByInduction, ByItems, ByLifting, ByListInduction, ByPeriod, ByStart, ByTheorem, ByWindow,
+};
 pub use methods::{ByQuotient, heap_game};
 pub use prover::{Attempt, Method, Prover};
 pub use smt::{SMT_OPENING, smt_script};

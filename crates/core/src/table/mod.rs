@@ -1,9 +1,18 @@
 //! Bottom-up values: how they are stored, and their plain definition.
 
+mod marks;
+mod pages;
 pub mod plain;
+mod plain_window;
+mod replayed;
 mod values;
+mod window;
 
+pub use marks::{Mark, Marks};
+pub use plain_window::shallow_table;
+pub use replayed::{Replay, Replayed};
 pub use values::{Cell, Values};
+pub use window::Window;
 
 pub use crate::with_cells;
 

@@ -103,8 +103,9 @@ impl Values {
         with_cells!(self, cells => convert(values, cells, budget))
     }
 
+    /// Makes the cells wide enough for `value`.
     #[inline]
-    fn widen_for(&mut self, value: u32, budget: &Budget) -> Result<(), Stop> {
+    pub fn widen_for(&mut self, value: u32, budget: &Budget) -> Result<(), Stop> {
         match self {
             Values::U8(cells) if value > u16::MAX.into() => *self = Values::U32(widened(cells, budget)?),
             Values::U8(cells) if value > u8::MAX.into() => *self = Values::U16(widened(cells, budget)?),

@@ -9,13 +9,15 @@ const CYCLES_PER_NANOSECOND: usize = 2;
 pub struct CycleMeter<'a> {
     pub budget: &'a Budget,
     pub total: usize,
+    /// The heaps that were cut out of the table in hand.
+    pub skipped: usize,
     cycles: usize,
 }
 
 impl<'a> CycleMeter<'a> {
     /// For a table that is to reach `total` heaps.
     pub fn new(budget: &'a Budget, total: usize) -> Self {
-        CycleMeter { budget, total, cycles: 0 }
+        CycleMeter { budget, total, skipped: 0, cycles: 0 }
     }
 
     /// Records roughly `cycles` of work, with `done` heaps in the table.
@@ -27,7 +29,7 @@ impl<'a> CycleMeter<'a> {
 
     #[cold]
     fn check(&mut self, done: usize) -> Result<(), Stop> {
-        self.budget.report(Progress { done: done as u64, total: Some(self.total as u64) });
+        self.budget.report(Progress { done: (self.skipped + done) as u64, total: Some(self.total as u64) });
         self.budget.charge(Work::nanos(1).times(std::mem::take(&mut self.cycles) / CYCLES_PER_NANOSECOND))
     }
 }

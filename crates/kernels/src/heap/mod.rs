@@ -4,6 +4,7 @@ mod bits;
 mod checkpoint;
 mod cycle_meter;
 mod dense;
+mod long;
 mod moves;
 mod outcomes;
 mod period;
@@ -21,12 +22,15 @@ mod subtraction;
 mod tests;
 mod totals;
 mod tuning;
+mod window;
 
 pub use checkpoint::{Checkpoint, CheckpointError, Medium};
+pub use long::{Kept, LongTable};
 pub use outcomes::OutcomeTable;
 pub use recurrence::recurrence_of_last;
 pub use simd::allowed_backends;
 pub use sparse::Rarity;
+pub use window::WindowTable;
 
 use sprague_core::budget::{Budget, Stop};
 use sprague_core::game::{PeriodTheorem, TakeBreak};

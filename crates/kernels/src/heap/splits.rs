@@ -1,6 +1,6 @@
 //! Passes over the ways to split a total in two. Each pairs a run of cells with the mirror image of another.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use sprague_core::table::Cell;
 
@@ -104,20 +104,22 @@ pub struct Split {
     pub part: usize,
 }
 
-/// A split of `heap` with the value `xor` and a smaller part of at least `first`.
+/// A split of `heap` with the value `xor` and a smaller part among those `allowed`.
 pub fn find_split<S: Simd, T: Cell>(
     simd: S,
     moves: &Moves,
     cells: &[T],
     heap: usize,
     xor: T,
-    first: usize,
+    allowed: RangeInclusive<usize>,
 ) -> Option<Split> {
     // The amounts take turns, since a value that one of them never gives may come early with another.
+    let (first, last) = allowed.into_inner();
     let mut parts = first..first + 16 * SPAN;
-    while parts.start <= heap / 2 {
+    while parts.start <= last.min(heap / 2) {
         for (total, smaller_parts) in moves.totals(heap) {
-            if let Some(part) = find_part(simd, cells, total, parts.start..parts.end.min(smaller_parts + 1), xor) {
+            let end = parts.end.min(last.min(smaller_parts) + 1);
+            if let Some(part) = find_part(simd, cells, total, parts.start..end, xor) {
                 return Some(Split { taken: heap - total, part });
             }
         }

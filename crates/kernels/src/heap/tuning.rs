@@ -23,6 +23,17 @@ pub struct Tuning {
     pub always_sparse: bool,
     /// The sparse kernel keeps this many recent heaps encoded, and encodes older ones as it needs them.
     pub encoded_heaps: usize,
+    /// A table stays whole below this many heaps,
+    pub window_from: usize,
+    /// and while it takes less than this many bytes and a third of the memory,
+    pub whole_bytes: u64,
+    /// and until it is this many times as long as up to its last rare heap.
+    pub calm_ratio: usize,
+    /// The depth of a window until some heap needs more.
+    pub first_depth: usize,
+    /// The heaps between two marks, until there are too many. It is a power of two.
+    pub first_spacing: usize,
+    pub most_marks: usize,
     /// The most words in a set of options.
     pub most_words: usize,
     /// Subtraction games are sieved by planes once they have this many amounts.
@@ -56,6 +67,12 @@ impl Default for Tuning {
             calm: 96,
             always_sparse: false,
             encoded_heaps: 1 << 17,
+            window_from: 1 << 20,
+            whole_bytes: 1 << 25,
+            calm_ratio: 32,
+            first_depth: 1 << 18,
+            first_spacing: 1 << 14,
+            most_marks: usize::MAX,
             most_words: 32,
             amounts_for_planes: 64,
             longest_range: 1 << 22,

@@ -119,6 +119,11 @@ impl<'a> Checker<'a> {
             (StoredProof::Table, &StoredForm::Periodic { preperiod, period, saltus, values: None }) => {
                 self.by_table(measure, (preperiod, period, saltus))?
             }
+            (StoredProof::Window(window), &StoredForm::Periodic { preperiod, period, saltus: 0, values: None })
+                if measure == Measure::Grundy =>
+            {
+                window.attempt((preperiod, period), &mut self.prover, self.announce, self.budget)?
+            }
             (StoredProof::Induction { ranking }, form) if self.program.shape.arity().is_some() => {
                 let rank = |text: &String| {
                     let (source, coordinates) = (Source::new("the ranking", text), &self.program.coordinates);

@@ -3,6 +3,7 @@
 mod checker;
 mod quotient;
 mod recompute;
+mod window;
 
 use std::collections::BTreeMap;
 
@@ -61,6 +62,7 @@ struct StoredLaw {
 enum StoredProof {
     Theorem,
     Table,
+    Window(window::StoredWindow),
     Induction {
         ranking: Vec<String>,
     },
@@ -182,6 +184,7 @@ fn stored(law: &Law) -> Option<StoredLaw> {
         Proof::Lists(sketch) => StoredProof::Lists(sketch.stored()),
         Proof::Theorem(_) => StoredProof::Theorem,
         Proof::Table => StoredProof::Table,
+        Proof::Window(window) => StoredProof::Window(window::StoredWindow::of(window)),
         Proof::Quotient(verified) => StoredProof::Quotient(quotient::StoredQuotient::of(verified)),
         Proof::Induction { ranking } => StoredProof::Induction { ranking: ranking.clone() },
         Proof::Lifting(_) => StoredProof::Lifting,
@@ -193,7 +196,7 @@ fn stored(law: &Law) -> Option<StoredLaw> {
             preperiod: periodic.preperiod,
             period: periodic.period,
             saltus: periodic.saltus,
-            values: (proof != StoredProof::Table)
+            values: (!matches!(proof, StoredProof::Table | StoredProof::Window(_)))
                 .then(|| (0..periodic.preperiod + periodic.period).map(|heap| periodic.early(heap)).collect()),
         },
         Form::Formula(formula, gives) => StoredForm::Formula { text: formula.to_string(), gives: *gives },

@@ -43,6 +43,7 @@ pub(crate) enum Proof {
     /// One of the catalogue comes with it. A classical one is known by the law's form.
     Theorem(Option<Arc<dyn Theorem>>),
     Table,
+    Window(sprague_core::table::Window),
     Quotient(Arc<sprague_misere::Quotient>),
     /// With formulas that every move lowers lexicographically.
     Induction {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use sprague_core::game::{Int, IntExt};
 use sprague_core::primes::prime_powers;
-use sprague_core::table::Values;
+use sprague_core::table::{Replayed, Values};
 
 /// `g(n + period) = g(n) + saltus` for every `n >= preperiod`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -15,9 +15,15 @@ pub struct Period {
 }
 
 #[derive(Clone, Debug)]
+enum Early {
+    Whole(Arc<Values>),
+    Replayed(Arc<Replayed>),
+}
+
+#[derive(Clone, Debug)]
 pub struct Periodic {
     /// At least the preperiod and one period.
-    values: Arc<Values>,
+    values: Early,
     /// Only whether a value is 0 counts; this lets an outcome law share a long table.
     zeros_only: bool,
     pub preperiod: usize,
@@ -32,7 +38,16 @@ pub fn least_preperiod(end: usize, repeats: impl Fn(usize) -> bool) -> usize {
 
 impl Periodic {
     pub fn new(values: Arc<Values>, preperiod: usize, period: usize, saltus: u32) -> Self {
-        Periodic { values, zeros_only: false, preperiod, period, saltus }
+        Periodic { values: Early::Whole(values), zeros_only: false, preperiod, period, saltus }
+    }
+
+    pub(crate) fn of_replayed(table: Arc<Replayed>, preperiod: usize, period: usize) -> Self {
+        Periodic { values: Early::Replayed(table), zeros_only: false, preperiod, period, saltus: 0 }
+    }
+
+    /// The table of Grundy values behind a law that is too long to keep.
+    pub fn replayed(&self) -> Option<&Replayed> {
+        if let Early::Replayed(table) = &self.values { Some(table) } else { None }
     }
 
     pub fn period(&self) -> Period {
@@ -41,7 +56,10 @@ impl Periodic {
 
     /// The value of a heap within the preperiod or the first period.
     pub fn early(&self, heap: usize) -> u32 {
-        let value = self.values.get(heap);
+        let value = match &self.values {
+            Early::Whole(values) => values.get(heap),
+            Early::Replayed(table) => table.get(heap),
+        };
         if self.zeros_only { value.min(1) } else { value }
     }
 
@@ -68,8 +86,14 @@ impl Periodic {
     /// Where the values are 0, with that pattern's own least period and preperiod.
     pub fn zeros(&self) -> Periodic {
         let loses = |heap: usize| self.value(&heap.into()).is_zero();
-        let settled = self.preperiod + self.period;
-        if self.saltus > 0 {
+        // A heap from which on none loses, if that is known without a walk through a long table.
+        let winning_from = match self.replayed().map(|table| &table.marks) {
+            Some(marks) => (marks.end.counts[0] == marks.marks[0].counts[0]
+                && marks.head.len() + self.period <= marks.len)
+                .then_some(marks.head.len()),
+            None => (self.saltus > 0).then_some(self.preperiod + self.period),
+        };
+        if let Some(settled) = winning_from {
             let preperiod = least_preperiod(settled, |heap| !loses(heap));
             let values = Values::U8((0..=preperiod).map(|heap| u8::from(!loses(heap))).collect());
             return Periodic::new(Arc::new(values), preperiod, 1, 0);

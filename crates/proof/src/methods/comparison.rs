@@ -57,7 +57,7 @@ impl ByComparison<'_> {
         let stated = if law.measure() == measure { law.formula() } else { law.outcomes().formula() };
         let Some(stated) = &stated else { return Ok(false) };
         // A user's law might add lists, whose order the normal form ignores. The others add only numbers.
-        let is_trusted = matches!(law.proof(), Some(Proof::Theorem(_) | Proof::Table));
+        let is_trusted = matches!(law.proof(), Some(Proof::Theorem(_) | Proof::Table | Proof::Window(_)));
         let printed = |formula: &Formula| formula.map(|body| body).to_string();
         // The formula of a start can be typed, so its text says all.
         let is_same_text = matches!(law.proof(), Some(Proof::Start(_))) && printed(stated) == printed(formula);

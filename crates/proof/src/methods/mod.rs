@@ -10,6 +10,7 @@ mod quotient;
 mod saltus;
 mod start;
 mod theorem;
+mod window;
 
 pub use comparison::ByComparison;
 pub use induction::ByInduction;
@@ -20,3 +21,4 @@ pub use period::ByPeriod;
 pub use quotient::{ByQuotient, heap_game};
 pub use start::ByStart;
 pub use theorem::ByTheorem;
+pub use window::ByWindow;

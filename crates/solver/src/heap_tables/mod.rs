@@ -7,27 +7,30 @@ use std::sync::Arc;
 use sprague_core::budget::{Budget, Progress, Stop, Work};
 use sprague_core::game::{Halt, Int, IntExt, PeriodTheorem, Position};
 use sprague_core::table::Values;
-use sprague_kernels::heap::{HeapTable, OutcomeTable, recurrence_of_last};
+use sprague_kernels::heap::{Kept, LongTable, OutcomeTable, WindowTable, recurrence_of_last};
 use sprague_proof::law::{Law, Measure, Periodic, least_preperiod};
 use sprague_proof::structure::HeapRules;
-use sprague_proof::{ByPeriod, Prover};
+use sprague_proof::{ByPeriod, ByWindow, Prover};
 
 use super::direct::Searcher;
 use super::heap_moves::HeapValues;
+use super::knowledge::Knowledge;
 
 const FIRST_LENGTH: usize = 64;
 /// A table grows by this fraction between two looks for a period.
 const GROWTH: usize = 6;
+/// The same for a window, which itself skips the looks that would cost too much.
+const WINDOW_GROWTH: usize = 64;
 
 /// One of the two kinds of table, read in the same way.
 pub enum Column {
-    Grundy(HeapTable),
+    Grundy(LongTable),
     Outcomes(OutcomeTable),
 }
 
 impl Column {
     fn grundy(rules: &HeapRules, prefix: Values) -> Self {
-        Column::Grundy(HeapTable::new(rules.game.clone(), prefix))
+        Column::Grundy(LongTable::new(rules.game.clone(), rules.start, prefix))
     }
 
     fn outcomes(rules: &HeapRules, losing: Vec<bool>) -> Self {
@@ -43,14 +46,14 @@ impl Column {
 
     pub fn len(&self) -> usize {
         match self {
-            Column::Grundy(table) => table.values().len(),
+            Column::Grundy(table) => table.len(),
             Column::Outcomes(table) => table.len(),
         }
     }
 
     pub fn get(&self, heap: usize) -> u32 {
         match self {
-            Column::Grundy(table) => table.values().get(heap),
+            Column::Grundy(table) => table.get(heap),
             Column::Outcomes(table) => (!table.loses(heap)).into(),
         }
     }
@@ -63,10 +66,17 @@ impl Column {
         HeapValues::tabled(|heap| self.get(heap))
     }
 
-    /// The least shift at which the last `window` values occur earlier, and from where on that shift holds.
-    pub fn repetition(&self, window: usize, budget: &Budget) -> Result<Option<(usize, usize)>, Stop> {
+    fn window(&mut self) -> Option<&mut WindowTable> {
+        if let Column::Grundy(table) = self { table.window_mut() } else { None }
+    }
+
+    /// The least shift at which the last `window` values of a whole table occur earlier, and from where on it holds.
+    fn repetition(&self, window: usize, budget: &Budget) -> Result<Option<(usize, usize)>, Stop> {
         let period = match self {
-            Column::Grundy(table) => recurrence_of_last(table.values(), window, budget),
+            Column::Grundy(table) if let Kept::Whole(table) = table.kept() => {
+                recurrence_of_last(table.values(), window, budget)
+            }
+            Column::Grundy(_) => Ok(None),
             Column::Outcomes(table) => table.recurrence_of_last(window, budget),
         }?;
         let repeats = |heap: usize, period: usize| self.get(heap) == self.get(heap + period);
@@ -76,7 +86,7 @@ impl Column {
         Ok(Some((preperiod, period)))
     }
 
-    pub fn periodic(&self, preperiod: usize, period: usize, budget: &Budget) -> Result<Periodic, Halt> {
+    fn periodic(&self, preperiod: usize, period: usize, budget: &Budget) -> Result<Periodic, Halt> {
         // The proof reads each of these values again, more than once.
         budget.charge(Work::nanos(20).times(preperiod + period))?;
         let mut values = Values::default();
@@ -158,9 +168,16 @@ impl HeapTables {
         let budget = &budget.clone().with_progress(move |progress| outer.report(Progress { total, ..progress }));
         let next_look = &mut self.next_look[kind as usize];
         while column.len() < len {
+            // This look comes first, so that one which a slice of time cut short is made again.
+            if let Some((table, prover)) = column.window().zip(prover.as_mut())
+                && let Some(law) = law_of_window(table, &self.rules, prover, budget)?
+            {
+                return Ok(Some(law));
+            }
             column.extend_to(if watch { len.min(*next_look) } else { len }, budget)?;
             budget.check()?;
-            let growth = if theorem.is_some() { column.len() / GROWTH } else { column.len() };
+            let fraction = if column.window().is_some() { WINDOW_GROWTH } else { GROWTH };
+            let growth = if theorem.is_some() { column.len() / fraction } else { column.len() };
             *next_look = column.len().saturating_add(growth).max(FIRST_LENGTH);
             if let Some((theorem, prover)) = theorem.zip(prover.as_mut())
                 && let Some((preperiod, period)) = column.repetition(theorem.telling_tail(column.len()), budget)?
@@ -175,6 +192,39 @@ impl HeapTables {
         }
         Ok(None)
     }
+}
+
+impl Knowledge {
+    /// Whether the first heaps suggest that a table of any length fits in constant memory, and prove no period.
+    pub fn promises_window(&mut self, measure: Measure, budget: &Budget) -> Result<bool, Halt> {
+        const LONGEST_TRIED: usize = 1 << 22;
+        let (mut len, splits) = (FIRST_LENGTH, self.tables.as_ref().is_some_and(|tables| tables.rules.game.splits()));
+        while splits && len <= LONGEST_TRIED && self.grow_table(measure, len, true, budget)?.is_none() {
+            let Some(Column::Grundy(table)) = self.tables.as_ref().and_then(|it| it.column(measure)) else { break };
+            match table.promises_window(budget)? {
+                Some(false) => len = 2 * table.len(),
+                promise => return Ok(promise.is_some()),
+            }
+        }
+        Ok(false)
+    }
+}
+
+fn law_of_window(
+    table: &mut WindowTable,
+    rules: &HeapRules,
+    prover: &mut Prover,
+    budget: &Budget,
+) -> Result<Option<Law>, Stop> {
+    let (window, shallow_from) = (table.window(), table.shallow_from());
+    let Some(((preperiod, period), most)) = table.cycle(budget)?.zip(window.most_taken(&rules.game)) else {
+        return Ok(None);
+    };
+    if window.end(most, preperiod, shallow_from) + period > table.values().len() {
+        return Ok(None);
+    }
+    let method = ByWindow { table: &Arc::new(table.values().clone()), window, shallow_from, preperiod, period };
+    Ok(prover.prove(&method, budget)?.proved())
 }
 
 fn start_column(

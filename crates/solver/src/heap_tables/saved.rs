@@ -1,8 +1,11 @@
 //! What a checkpoint needs of a heap table: a name for it, its values so far, and a way to go on from them.
 
+use std::io;
+
 use sprague_core::budget::{Budget, Stop};
 use sprague_core::game::{Amounts, Diagnostic, Halt, Progression, Sequence, joined};
 use sprague_core::table::Values;
+use sprague_kernels::heap::{Checkpoint, CheckpointError, Kept, Medium};
 use sprague_proof::law::Measure;
 
 use super::{Column, start_column};
@@ -19,6 +22,8 @@ pub struct SavedTable<'a> {
     /// The same for all rules that have the same structure, and different for tables that may differ.
     pub identity: String,
     packed_outcomes: Values,
+    /// How many heaps the checkpoint holds.
+    pub safe: usize,
 }
 
 fn amounts_text(amounts: &Amounts) -> String {
@@ -80,19 +85,46 @@ impl<'a> SavedTable<'a> {
             identity += &format!("; first {}", joined((0..searched).map(|heap| column.get(heap)), " "));
         }
         tables.replace(column);
-        Ok(SavedTable { known, measure, identity, packed_outcomes: Values::default() })
+        Ok(SavedTable { known, measure, identity, packed_outcomes: Values::default(), safe: 0 })
     }
 
     fn column(&self) -> Option<&Column> {
         self.known.tables.as_ref()?.column(self.measure)
     }
 
+    pub fn can_prove_period(&self) -> bool {
+        self.known.tables.as_ref().is_some_and(|tables| tables.theorem.is_some())
+    }
+
     /// How many heaps this many saved values stand for.
-    pub fn heaps_in(&self, values: usize) -> usize {
+    fn heaps_in(&self, values: usize) -> usize {
         if matches!(self.column(), Some(Column::Outcomes(_))) { values * HEAPS_PER_BYTE } else { values }
     }
 
-    /// Goes on from what [`SavedTable::values`] gave for the same identity.
+    /// Goes on from what `medium` holds.
+    pub fn open<M: Medium>(&mut self, medium: M, budget: &Budget) -> Result<Checkpoint<M>, CheckpointError> {
+        let (checkpoint, values) = Checkpoint::open(medium, &self.identity, budget)?;
+        match &values {
+            _ if !checkpoint.holds_window() => {
+                self.safe = self.heaps_in(values.len());
+                self.resume(values, budget)?;
+            }
+            Values::U8(bytes) if self.resume_window(bytes, budget) => self.safe = self.column().map_or(0, Column::len),
+            _ => return Err(CheckpointError::Damaged(0)),
+        }
+        Ok(checkpoint)
+    }
+
+    /// Goes on from a stored window, unless the bytes are none.
+    pub fn resume_window(&mut self, bytes: &[u8], budget: &Budget) -> bool {
+        let is_grundy = matches!(self.column(), Some(Column::Grundy(_)));
+        match self.known.tables.as_mut().and_then(|tables| tables.grundy.as_mut()) {
+            Some(Column::Grundy(table)) if is_grundy => table.restore(bytes, budget),
+            _ => false,
+        }
+    }
+
+    /// Goes on from the saved values of a whole table.
     pub fn resume(&mut self, values: Values, budget: &Budget) -> Result<(), Stop> {
         let heaps = self.heaps_in(values.len());
         let kind = self.column().filter(|column| column.len() < heaps).map(Column::measure);
@@ -123,20 +155,28 @@ impl<'a> SavedTable<'a> {
         Ok(())
     }
 
-    /// What is to be saved. Each call's values start with those of the call before.
-    pub fn values(&mut self) -> Result<&Values, Stop> {
-        match self.known.tables.as_ref().and_then(|tables| tables.column(self.measure)) {
-            Some(Column::Grundy(table)) => return Ok(table.values()),
-            Some(Column::Outcomes(table)) => {
-                // Saving must work when a limit has just been reached.
+    /// Saves the heaps that are not safe yet. It works when a limit has just been reached.
+    pub fn save<M: Medium>(&mut self, checkpoint: &mut Checkpoint<M>) -> io::Result<()> {
+        let column = self.known.tables.as_ref().and_then(|tables| tables.column(self.measure));
+        let Some(column) = column.filter(|column| column.len() > self.safe) else { return Ok(()) };
+        match column {
+            Column::Grundy(table) => {
+                match table.kept() {
+                    Kept::Whole(table) => checkpoint.save(table.values())?,
+                    Kept::Window(table) => checkpoint.save_window(&table.stored())?,
+                }
+                self.safe = table.len();
+            }
+            Column::Outcomes(table) => {
                 let budget = Budget::unlimited();
                 for at in self.packed_outcomes.len()..table.len() / HEAPS_PER_BYTE {
                     let bits = (0..HEAPS_PER_BYTE).map(|bit| u32::from(table.loses(at * HEAPS_PER_BYTE + bit)) << bit);
-                    self.packed_outcomes.push(bits.sum(), &budget)?;
+                    self.packed_outcomes.push(bits.sum(), &budget).map_err(|_| io::ErrorKind::OutOfMemory)?;
                 }
+                checkpoint.save(&self.packed_outcomes)?;
+                self.safe = checkpoint.saved() * HEAPS_PER_BYTE;
             }
-            None => {}
         }
-        Ok(&self.packed_outcomes)
+        Ok(())
     }
 }

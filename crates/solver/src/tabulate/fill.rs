@@ -10,10 +10,12 @@ use super::frame::position_at;
 use super::single::Found;
 use super::{Cell, Cells, Frame, Table};
 use crate::finding::Ground;
-use crate::{Failure, Method, Solver, attempt, is_endless};
+use crate::{Failure, Method, Solver, attempt, is_endless, policy};
 
 /// Up to here a table is simply computed, even if a law is known.
 const ALWAYS_COMPUTED: usize = 1 << 16;
+/// Days of work for the quickest games. A longer table waits for a law, within the usual effort.
+const LONGEST_RUN: u64 = 1 << 45;
 /// Up to here a table is computed, even if a theorem of the catalogue applies.
 const FEW_CELLS: u64 = 1 << 10;
 
@@ -98,8 +100,8 @@ impl Solver {
         let bytes = if kind == Measure::Outcome { len / 8 } else { len };
         let is_long = len > ALWAYS_COMPUTED;
         if self.known.options.method == Method::Law
-            || budget.admit(bytes as u64).is_err()
             || is_long && self.known.laws.proved(measure).is_some()
+            || budget.admit(bytes as u64).is_err() && !self.fits_window(len, measure, budget)?
         {
             return Ok(self.value(&Position::Heap(to.clone()), measure, budget)?.ground);
         }
@@ -107,6 +109,12 @@ impl Solver {
             Ok(law) => Ok(law.map_or(Ground::Table, Ground::Law)),
             Err(stop) => Err(self.known.undecided(Some(stop), measure).into()),
         }
+    }
+
+    /// Whether a table that is too long to keep whole is worth starting all the same.
+    fn fits_window(&mut self, len: usize, measure: Measure, budget: &Budget) -> Result<bool, Halt> {
+        let trial = &policy::QUICK_TABLE.of(budget);
+        Ok(len as u64 <= LONGEST_RUN && attempt(self.known.promises_window(measure, trial))? == Ok(true))
     }
 
     fn cell_by_cell(

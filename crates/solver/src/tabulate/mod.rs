@@ -2,6 +2,7 @@
 
 mod fill;
 mod frame;
+mod replayed;
 mod single;
 mod summary;
 

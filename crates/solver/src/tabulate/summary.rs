@@ -2,10 +2,11 @@
 
 use sprague_core::budget::{Budget, Stop};
 use sprague_core::game::{Int, IntExt};
+use sprague_kernels::heap::Kept;
 use sprague_kernels::histogram;
-use sprague_proof::law::Measure;
+use sprague_proof::law::{Form, Measure};
 
-use super::{Cell, Cells, Table};
+use super::{Cell, Cells, Table, replayed};
 use crate::direct::WON;
 use crate::heap_tables::Column;
 
@@ -43,7 +44,20 @@ impl Table<'_> {
     pub fn summary(&self, budget: &Budget) -> Result<Summary, Stop> {
         let heaps = self.first_heap()..self.first_heap().saturating_add(self.side.try_into().unwrap_or(usize::MAX));
         match &self.cells {
-            Cells::Column(Column::Grundy(table)) if self.measure == Measure::Grundy => {
+            Cells::Column(Column::Grundy(table)) if let Kept::Window(table) = table.kept() => {
+                let stretches = Vec::from_iter((!heaps.is_empty()).then_some((heaps, 1)));
+                replayed::summary(table.values(), stretches, self.measure, budget)
+            }
+            Cells::Law(law)
+                if let Form::Periodic(periodic) = law.form()
+                    && let Some(table) = periodic.replayed() =>
+            {
+                replayed::summary(table, replayed::stretches(periodic, &self.from, self.side), self.measure, budget)
+            }
+            Cells::Column(Column::Grundy(table))
+                if let Kept::Whole(table) = table.kept()
+                    && self.measure == Measure::Grundy =>
+            {
                 let (histogram, largest_at) = histogram::of_values(table.values(), heaps.clone());
                 let largest = largest_at.map(|heap| (Int::from(histogram.len() - 1), (heap - heaps.start) as u64));
                 Ok(Summary { largest, histogram: Some(histogram), ..Summary::default() })

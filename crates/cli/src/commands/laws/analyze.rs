@@ -11,6 +11,7 @@ use sprague_solver::{Failure, Sought};
 
 use super::proof_files::ProofFiles;
 use crate::commands::Exit;
+use crate::commands::checkpoint::{self, CheckpointArguments};
 use crate::commands::options::Shared;
 use crate::commands::settings::SettingArguments;
 
@@ -18,9 +19,11 @@ use crate::commands::settings::SettingArguments;
 #[derive(Args)]
 #[command(
     alias = "analyse",
+    mut_arg("checkpoint", |it| it.conflicts_with_all(["vary", "assume"])),
     after_help = "\
 Examples:
   sprague analyze 0.16
+  sprague analyze 0.106 --checkpoint long.ckpt
   sprague analyze 'n -> n - p for p in powers(2, n)' --certificate proof.json
   sprague analyze 'param k = 3; n -> n - s for s in {1, 2, k}' --vary k=3.."
 )]
@@ -37,6 +40,8 @@ pub struct Arguments {
     settings: SettingArguments,
     #[command(flatten)]
     files: ProofFiles,
+    #[command(flatten)]
+    saving: CheckpointArguments,
 }
 
 pub fn run(arguments: &Arguments, shared: &Shared, budget: &Budget, out: &mut dyn Write) -> Result<(), Exit> {
@@ -44,6 +49,7 @@ pub fn run(arguments: &Arguments, shared: &Shared, budget: &Budget, out: &mut dy
     let mut solver = shared.solver(&arguments.game, budget)?;
     let finest = Measure::asked(arguments.outcomes, solver.game());
     let sought = if arguments.grundy { Sought::Grundy } else { finest.into() };
+    checkpoint::grow(&mut solver, (finest, None), &arguments.saving, budget)?;
     let (analysis, certificate) = match arguments.settings.settings() {
         None => (solver.analyze(sought, budget)?, solver.certificate()),
         Some(settings) => {

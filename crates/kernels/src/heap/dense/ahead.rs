@@ -60,7 +60,7 @@ impl Ahead {
             } else if swept == Some(value) {
                 moves.totals(heap).any(|(total, _)| find_part(simd, cells, total, 1..NEAR + 1, xor).is_some())
             } else {
-                let found = find_split(simd, moves, cells, heap, xor, 1);
+                let found = find_split(simd, moves, cells, heap, xor, 1..=heap);
                 work += found.map_or(heap / 2, |split| split.part) * moves.splits.len() / 8;
                 found.is_some()
             };

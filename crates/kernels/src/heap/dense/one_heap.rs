@@ -72,7 +72,7 @@ impl OneHeap {
                 work += sift_cycles + 6 * (complete - value);
                 continue;
             }
-            let found = find_split(simd, moves, cells, heap, T::truncate(value as u32), marked + 1);
+            let found = find_split(simd, moves, cells, heap, T::truncate(value as u32), marked + 1..=heap);
             let passed = found.map_or(unmarked, |split| (split.part - marked) * moves.splits.len());
             let cycles = 64 + passed * size_of::<T>() / 24;
             meter.spend(cycles, heap)?;

@@ -4,18 +4,21 @@
 //! rolled back with all that follow, and the dense kernel computes that heap.
 
 mod append_only;
+mod census;
 mod guess;
 mod rarity;
 mod run;
+mod runner;
 mod verify;
 
-use self::guess::Pattern;
+pub use self::census::Census;
 pub use self::rarity::Rarity;
+pub use self::runner::Runner;
+pub use self::verify::Claim;
+
 use sprague_core::budget::Stop;
 use sprague_core::table::{Cell, Values};
 
-use self::run::Run;
-use self::verify::{BATCH, Claim, Verifier};
 use super::cycle_meter::CycleMeter;
 use super::moves::Moves;
 use super::simd::Simd;
@@ -26,19 +29,22 @@ use super::tuning::Tuning;
 pub const MOST_TAKEN: usize = CHUNK;
 /// The values that one word of common values spans.
 const LEAST_VALUE_BOUND: usize = 64;
-const MOST_VALUE_BOUND: usize = 4096;
+pub const MOST_VALUE_BOUND: usize = 4096;
 /// Keeps the lists of rare heaps and of taps within a few dozen megabytes.
-const MOST_RARE: usize = 1 << 20;
+pub const MOST_RARE: usize = 1 << 20;
 /// About what a run costs if its first guess fails.
 const START_CYCLES: usize = 1 << 18;
 /// The heaps that are scanned between two looks at the budget.
 const SCAN: usize = 1 << 16;
 
+/// A power of two above `largest`.
+pub fn value_bound(largest: usize) -> usize {
+    (largest + 1).next_power_of_two().max(LEAST_VALUE_BOUND)
+}
+
 pub struct Sparse {
     most_taken: usize,
-    /// How often each value occurs at even and at odd heaps in `1..counted`.
-    counts: Vec<[u64; 2]>,
-    counted: usize,
+    census: Census,
     /// `None` while no division leaves few enough rare heaps.
     rarity: Option<Rarity>,
     /// The rare heaps in `1..classified`.
@@ -48,23 +54,20 @@ pub struct Sparse {
     review_at: usize,
     /// The heaps before this one are left to the dense kernel.
     resume_at: usize,
-    verifiers: Vec<Verifier>,
-    codes: Vec<u16>,
+    runner: Runner,
 }
 
 impl Sparse {
     pub fn new(most_taken: usize, tuning: &Tuning) -> Self {
         Sparse {
             most_taken,
-            counts: Vec::new(),
-            counted: 1,
+            census: Census::default(),
             rarity: None,
             rare: Vec::new(),
             classified: 1,
             review_at: 0,
             resume_at: tuning.sparse_from.max(CHUNK + 1),
-            verifiers: Vec::new(),
-            codes: Vec::new(),
+            runner: Runner::default(),
         }
     }
 
@@ -106,35 +109,14 @@ impl Sparse {
         if calm <= self.most_taken.max(patience) {
             return Ok(());
         }
-        let pattern = Pattern::new(moves, rarity, &self.rare, cells, self.counts.len(), tuning);
-        // The calm so far predicts how long a run will last, and so how much to stake on it.
-        let expected = calm.min(len - start).saturating_mul(pattern.cycles_per_heap());
-        let useful = 1 + CHUNK * pattern.cycles_per_heap() / tuning.job_cycles;
-        let helpers = (budget.threads() - 1).min(useful).min(expected / tuning.threaded_cycles);
-        let end = len.min(start + (2 * calm).clamp(BATCH, if helpers == 0 { 1 << 18 } else { 1 << 20 }));
-        let batch = (calm / 8).next_multiple_of(CHUNK).clamp(3 * CHUNK, BATCH);
-
-        budget.reserve(cells, end - start)?;
-        self.codes.clear();
-        budget.reserve(&mut self.codes, pattern.history() + end - start)?;
-        self.codes.resize(pattern.history(), 0);
-        simd.vectorize(
-            #[inline(always)]
-            || rarity.encode(cells, start, &mut self.codes),
-        );
-        if self.verifiers.len() <= helpers {
-            self.verifiers.resize_with(helpers + 1, Verifier::default);
+        let (depth, value_bound) = (Some(usize::MAX), self.census.counts.len());
+        let claim = Claim { moves, rarity, settled: start, depth, value_bound, tuning, budget };
+        let run = self.runner.run(simd, claim, &self.rare, cells, (len - start, calm), meter);
+        self.classified = cells.len();
+        if !run? {
+            self.resume_at = cells.len() + 1;
         }
-        let claim = Claim { moves, rarity, settled: start, value_bound: self.counts.len(), tuning, budget };
-        let run = Run::new(simd, &pattern, claim, (cells, &mut self.codes), end, batch, helpers);
-        let (verified, outcome) = run.finish(&mut self.verifiers, meter);
-        cells.truncate(verified);
-        self.classified = verified;
-        if verified < end {
-            self.resume_at = verified + 1;
-            budget.check()?;
-        }
-        outcome
+        Ok(())
     }
 
     /// Brings the list of rare heaps up to date, and returns the division if it is worth using.
@@ -145,7 +127,7 @@ impl Sparse {
         tuning: &Tuning,
         meter: &mut CycleMeter,
     ) -> Result<Option<Rarity>, Stop> {
-        let outgrown = |cell: &T| cell.index() >= self.counts.len();
+        let outgrown = |cell: &T| cell.index() >= self.census.counts.len();
         if let Some(rarity) = self.rarity
             && !cells[self.classified..].iter().any(outgrown)
         {
@@ -155,14 +137,14 @@ impl Sparse {
             }
         }
         let previous = self.rarity.take();
-        self.count(cells, meter)?;
+        let is_counted = self.census.count(cells, meter)?;
         // The dense kernel makes a pass over the splits, after marking some for each value.
-        let dense_cycles = cells.len() * moves.splits.len() / 16 + 8 * self.counts.len();
+        let dense_cycles = cells.len() * moves.splits.len() / 16 + 8 * self.census.counts.len();
         let worthwhile = |&(_, rare): &(Rarity, u64)| {
-            let cycles = stencil::gather_cycles(rare as usize, self.counts.len() / LEAST_VALUE_BOUND);
+            let cycles = stencil::gather_cycles(rare as usize, self.census.counts.len() / LEAST_VALUE_BOUND);
             tuning.always_sparse || (rare as usize <= MOST_RARE.min(cells.len() / 4) && cycles < dense_cycles)
         };
-        let best = if self.counted == cells.len() { Rarity::best(&self.counts, &moves.splits) } else { None };
+        let best = if is_counted { Rarity::best(&self.census.counts, &moves.splits) } else { None };
         let Some((rarity, rare)) = best.filter(worthwhile) else {
             self.resume_at = cells.len() + cells.len() / 8;
             return Ok(None);
@@ -182,25 +164,6 @@ impl Sparse {
             let heaps = self.classified..cells.len().min(self.classified + SCAN);
             self.rare.extend(rarity.rare_heaps(cells, heaps.clone()));
             self.classified = heaps.end;
-            meter.spend(4 * heaps.len(), cells.len())?;
-        }
-        Ok(())
-    }
-
-    /// Counts the values of all heaps, or stops at one that is too large for this kernel.
-    fn count<T: Cell>(&mut self, cells: &[T], meter: &mut CycleMeter) -> Result<(), Stop> {
-        while self.counted < cells.len() {
-            let heaps = self.counted..cells.len().min(self.counted + SCAN);
-            let largest = cells[heaps.clone()].iter().fold(T::default(), |most, &cell| most.max(cell));
-            let bound = (largest.index() + 1).next_power_of_two().max(LEAST_VALUE_BOUND).max(self.counts.len());
-            if bound > MOST_VALUE_BOUND {
-                break;
-            }
-            self.counts.resize(bound, [0; 2]);
-            for heap in heaps.clone() {
-                self.counts[cells[heap].index()][heap % 2] += 1;
-            }
-            self.counted = heaps.end;
             meter.spend(4 * heaps.len(), cells.len())?;
         }
         Ok(())

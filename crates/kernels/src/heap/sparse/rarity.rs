@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use sprague_core::table::Cell;
+use sprague_core::table::{Cell, Window};
 
 use crate::heap::stencil::ABSENT;
 
@@ -14,6 +14,12 @@ use crate::heap::stencil::ABSENT;
 pub struct Rarity {
     mask: u16,
     common: [u16; 2],
+}
+
+impl From<Window> for Rarity {
+    fn from(window: Window) -> Self {
+        Rarity { mask: window.mask, common: window.common.map(u16::from) }
+    }
 }
 
 impl Rarity {
@@ -34,6 +40,10 @@ impl Rarity {
                 .map(move |(mask, surplus)| (Rarity { mask: mask as u16, common }, (heaps as i64 - surplus) as u64 / 2))
         });
         divisions.min_by_key(|&(_, rare)| rare)
+    }
+
+    pub fn window(self, last_rare: usize, depth: usize) -> Window {
+        Window { mask: self.mask, common: self.common.map(|parity| parity as u8), last_rare, depth }
     }
 
     #[inline(always)]

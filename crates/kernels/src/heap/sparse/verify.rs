@@ -32,10 +32,18 @@ pub struct Claim<'a> {
     pub rarity: Rarity,
     /// The heaps below this one are final.
     pub settled: usize,
+    /// The largest smaller part of a split that may be read. `None` for a replay, in which no guess can fail.
+    pub depth: Option<usize>,
     /// A power of two above every value.
     pub value_bound: usize,
     pub tuning: &'a Tuning,
     pub budget: &'a Budget,
+}
+
+impl Claim<'_> {
+    fn deepest(&self) -> usize {
+        self.depth.unwrap_or_default()
+    }
 }
 
 #[derive(Default)]
@@ -63,6 +71,7 @@ impl Verifier {
         cells: &[T],
         heaps: Range<usize>,
     ) -> Option<usize> {
+        claim.depth?;
         // A longer table has more probes to offer, until the reach is at its limit.
         let growth = if self.reach < longest_reach(claim.value_bound) { 4 } else { 16 };
         let stale = heaps.start / growth > self.chosen_at || self.searching > 128 * PLANES * self.reach;
@@ -95,7 +104,7 @@ impl Verifier {
         counts.truncate(PLANES);
         self.frequent = counts.iter().map(|&(value, _)| value).collect();
         // Within half of the settled heaps, the small part is final and differs from the other one.
-        self.reach = longest_reach(claim.value_bound).min((claim.settled - 1) / 2 / SPAN * SPAN);
+        self.reach = longest_reach(claim.value_bound).min(claim.deepest().min((claim.settled - 1) / 2) / SPAN * SPAN);
         self.planes.resize(WINDOW + BATCH / 8, 0);
         self.remembered.resize(claim.value_bound, Vec::new());
         self.probes = vec![Probes::default(); claim.value_bound];
@@ -193,7 +202,9 @@ impl Verifier {
             if claim.moves.single_heaps(heap).any(|rest| cells[rest] == xor) {
                 continue;
             }
-            let Some(split) = find_split(simd, claim.moves, cells, heap, xor, 1) else { return Search::Refuted(heap) };
+            let Some(split) = find_split(simd, claim.moves, cells, heap, xor, 1..=claim.deepest()) else {
+                return Search::Refuted(heap);
+            };
             let long = split.part >= claim.tuning.long_search;
             if long {
                 if remembered.len() >= claim.tuning.remembered {

@@ -128,8 +128,8 @@ fn foreign_files_are_refused_with_their_cause() {
     for other in ["0.162", "0.1", "n -> n - k for k in {3,5}"] {
         assert!(matches!(load(&file, other), Err(CheckpointError::OtherGame)));
     }
-    let newer = [&file[..8], &[2], &file[9..]].concat();
-    assert!(matches!(load(&newer, GAME), Err(CheckpointError::Version(2))));
+    let newer = [&file[..8], &[3], &file[9..]].concat();
+    assert!(matches!(load(&newer, GAME), Err(CheckpointError::Version(3))));
     let with_gap = [&file[..sizes[0]], &file[sizes[1]..]].concat();
     assert!(matches!(load(&with_gap, GAME), Err(CheckpointError::Damaged(at)) if at == sizes[0] as u64));
     let mut other = Vec::new();
@@ -166,4 +166,104 @@ fn a_table_resumes_from_its_checkpoint() {
     assert_eq!(resumed.values().len(), 150_000);
     resumed.extend_to(200_000, &Budget::unlimited()).unwrap();
     assert!(listed(resumed.values()) == table);
+}
+
+/// A file in memory whose process is killed after `steps` more bytes or cuts.
+struct Doomed<'a> {
+    file: Cursor<&'a mut Vec<u8>>,
+    steps: usize,
+}
+
+impl Doomed<'_> {
+    fn allowed(&mut self, steps: usize) -> io::Result<usize> {
+        let allowed = steps.min(self.steps);
+        self.steps -= allowed;
+        if allowed == 0 { Err(io::ErrorKind::BrokenPipe.into()) } else { Ok(allowed) }
+    }
+}
+
+impl Read for Doomed<'_> {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        self.file.read(bytes)
+    }
+}
+
+impl Seek for Doomed<'_> {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.file.seek(to)
+    }
+}
+
+impl Write for Doomed<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let count = self.allowed(bytes.len())?;
+        self.file.write(&bytes[..count])
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl Medium for Doomed<'_> {
+    fn sync(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+
+    fn truncate(&mut self, len: u64) -> io::Result<()> {
+        self.allowed(1)?;
+        self.file.truncate(len)
+    }
+}
+
+/// Whether it is a window, and its values.
+type Contents = (bool, Vec<u32>);
+
+/// What `file` held, and whether the save of `new` got to its end.
+fn replace(file: &mut Vec<u8>, (is_window, new): &Contents, steps: usize) -> (Contents, bool) {
+    let medium = Doomed { file: Cursor::new(file), steps };
+    let (mut checkpoint, values) = Checkpoint::open(medium, GAME, &Budget::unlimited()).unwrap();
+    let old = (checkpoint.holds_window(), listed(&values));
+    (old, if *is_window { checkpoint.save_window(&values_of(new)) } else { checkpoint.save(&values_of(new)) }.is_ok())
+}
+
+#[test]
+fn a_kill_at_any_byte_of_a_replacement_leaves_the_old_contents_or_the_new() {
+    let contents = |is_window: bool, len: u32| (is_window, (0..len).map(|at| at * len % 251).collect());
+    let saves: [Contents; 6] = [
+        (false, vec![]),
+        contents(true, 9),
+        contents(false, 90),
+        contents(true, 20),
+        contents(true, 150),
+        contents(true, 7),
+    ];
+    let mut rng = Rng::with_seed(41);
+    for pair in saves.windows(2) {
+        let (mut before, mut after) = (Vec::new(), Vec::new());
+        assert!(replace(&mut before, &pair[0], usize::MAX).1 && replace(&mut after, &pair[1], usize::MAX).1);
+        for steps in 0.. {
+            let mut file = before.clone();
+            let is_done = replace(&mut file, &pair[1], steps).1;
+            // The next run is killed too, perhaps while it finishes the work of this one.
+            let (first, _) = replace(&mut file, &pair[1], rng.usize(..2 * after.len()));
+            let (second, _) = replace(&mut file, &pair[1], usize::MAX);
+            assert!((first == pair[1] || first == pair[0] && !is_done) && (second == first || second == pair[1]));
+            assert!(file == after, "killed after {steps}");
+            if is_done {
+                break;
+            }
+        }
+    }
+}
+
+#[test]
+fn every_flipped_bit_of_a_window_is_refused() {
+    let mut file = Vec::new();
+    replace(&mut file, &(true, (0..30).collect()), usize::MAX);
+    for bit in 0..8 * file.len() {
+        let mut flipped = file.clone();
+        flipped[bit / 8] ^= 1 << (bit % 8);
+        assert!(load(&flipped, GAME).is_err(), "bit {bit}");
+    }
 }

@@ -6,6 +6,7 @@ mod outcomes;
 mod splitting;
 mod storage;
 mod subtraction;
+mod windows;
 
 use fastrand::Rng;
 use sprague_core::budget::Budget;
@@ -77,6 +78,7 @@ fn eager_tuning(rng: &mut Rng, backend: Backend) -> Tuning {
         job_cycles: [1, 1, 1 << 11][rng.usize(..3)],
         segment: rng.usize(1..700),
         sparse_losers: [0, 20, 1 << 20][rng.usize(..3)],
+        ..Tuning::default()
     }
 }
 

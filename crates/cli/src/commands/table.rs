@@ -1,10 +1,6 @@
 //! `sprague table`
 
-mod checkpoint;
-
 use std::io::Write;
-use std::path::PathBuf;
-use std::time::Duration;
 
 use clap::Args;
 use sprague_core::budget::Budget;
@@ -18,7 +14,8 @@ use sprague_render::{
 use sprague_solver::{Failure, MisereTheory, Rows};
 
 use super::Exit;
-use super::options::{Format, Shared, count, natural, seconds};
+use super::checkpoint::{self, CheckpointArguments};
+use super::options::{Format, Shared, count, natural};
 use super::undecided::Fields;
 
 const USUAL_SPREAD: u8 = 3;
@@ -65,12 +62,8 @@ pub struct Arguments {
     /// Print how often each value occurs instead of the values
     #[arg(long)]
     summary: bool,
-    /// Save the work in this file, now and then and on Ctrl-C or SIGTERM; the same command resumes or extends it
-    #[arg(long, value_name = "FILE")]
-    checkpoint: Option<PathBuf>,
-    /// The time between two saves
-    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds, requires = "checkpoint")]
-    save_every: Duration,
+    #[command(flatten)]
+    saving: CheckpointArguments,
 }
 
 fn row_length(text: &str) -> Result<u64, Diagnostic> {
@@ -114,9 +107,9 @@ pub fn run(arguments: &Arguments, shared: &Shared, budget: &Budget, out: &mut dy
         }?);
     }
     let measure = Measure::asked(arguments.outcomes || arguments.losing, &game);
-    if let Some(path) = arguments.checkpoint.as_ref().filter(|_| from <= to) {
+    if from <= to {
         let len = to.to_usize().map_or(usize::MAX, |to| to.saturating_add(1));
-        checkpoint::grow(&mut solver, (measure, len), (path, arguments.save_every), budget)?;
+        checkpoint::grow(&mut solver, (measure, Some(len)), &arguments.saving, budget)?;
     }
     let names: &[&str] = if arguments.losing { &["positions"] } else { &["values"] };
     let fields = Fields(json, if arguments.summary { &["losing", "winning"] } else { names });
