@@ -2,13 +2,20 @@
 //!
 //! A kernel is written once, generic over [`Simd`], and wraps its hot loops in [`Simd::vectorize`].
 
+#[cfg(not(target_feature = "simd128"))]
 mod portable;
+#[cfg(target_feature = "simd128")]
+pub mod wasm;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
 use std::sync::LazyLock;
 
+#[cfg(not(target_feature = "simd128"))]
 pub use portable::Portable;
+// A WebAssembly module with vector instructions runs only where they exist, so it needs no plainer back end.
+#[cfg(target_feature = "simd128")]
+pub use wasm::Simd128 as Portable;
 #[cfg(target_arch = "x86_64")]
 pub use x86::{Avx2, Avx512};
 

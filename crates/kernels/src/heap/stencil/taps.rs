@@ -2,6 +2,8 @@
 
 use sprague_core::table::Cell;
 
+#[cfg(target_feature = "simd128")]
+use crate::heap::simd::wasm::sets;
 use crate::heap::simd::{LANES, Lanes, Simd};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -66,6 +68,13 @@ pub unsafe fn gather_block<S: Simd, T: Cell, const W: usize>(
     set: &mut [S::Vector; W],
 ) {
     let here = codes.as_ptr().wrapping_add(at);
+    #[cfg(target_feature = "simd128")]
+    if sets::suit::<T>(taps.len(), W) {
+        // SAFETY: the caller's promise.
+        let rows = taps.iter().map(|tap| (unsafe { &*here.wrapping_sub(tap.offset).cast() }, tap.xor));
+        let found = sets::sets_of::<T, W>(rows);
+        return (0..W).for_each(|word| set[word] = simd.or(set[word], simd.load(&found[word])));
+    }
     // Taps go in pairs, because one instruction can or three vectors.
     let (pairs, odd) = taps.as_chunks::<2>();
     for [a, b] in pairs {
