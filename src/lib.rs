@@ -32,7 +32,7 @@ pub use api::Picture;
 pub use api::{
     Analysis, Answer, BestMove, Cell, Certificate, Checked, Choice, Choices, Conjecture, Count, Error, ErrorKind,
     Export, Game, Genus, Int, Judgement, Language, Law, LegalMove, Lists, Match, Move, MoveSink, NamedGame, Options,
-    Position, Program, Quotient, Solution, Sums, Table, Verdict, Why, builtins, catalogue,
+    Position, Program, Progress, Quotient, Solution, Sums, Table, Verdict, Why, builtins, catalogue,
 };
 pub use sprague_core::game::Outcome;
 pub use sprague_proof::law::Evidence;

@@ -9,6 +9,7 @@ use sprague_solver::{self as solver, Method, Settings, Varied};
 use sprague_system::System;
 
 use super::Int;
+use super::progress::{self, Progress};
 
 const LISTED_MOVES: usize = 20;
 
@@ -34,6 +35,7 @@ pub struct Options {
     moves: Option<usize>,
     settings: Settings,
     watch: Option<Arc<dyn Fn() -> bool + Send + Sync>>,
+    listener: Option<progress::Listener>,
 }
 
 impl Options {
@@ -122,6 +124,25 @@ impl Options {
         Options { watch: Some(Arc::new(stop_is_wanted)), ..self }
     }
 
+    /// Tells how far the call has come, after each 50 ms or so of counted work, from any thread that works for it.
+    ///
+    /// ```
+    /// use std::sync::mpsc;
+    /// use std::time::Duration;
+    /// use sprague::{Game, Method, Options};
+    ///
+    /// let (effort, (sender, reports)) = (Duration::from_millis(200), mpsc::channel());
+    /// let options = Options::new().effort(effort).on_progress(move |progress| _ = sender.send(progress));
+    /// assert!(Game::new("kayles")?.table(0..=1_000_000, &options.method(Method::Brute)).is_err());
+    /// let (first, second) = (reports.try_recv().unwrap(), reports.try_recv().unwrap());
+    /// assert!(first.work < second.work && first.done < second.done);
+    /// assert_eq!((second.effort, second.total), (Some(effort), Some(1_000_001)));
+    /// # Ok::<(), sprague::Error>(())
+    /// ```
+    pub fn on_progress(self, listener: impl Fn(Progress) + Send + Sync + 'static) -> Self {
+        Options { listener: Some(Arc::new(listener)), ..self }
+    }
+
     pub(super) fn listed_moves(&self) -> usize {
         self.moves.unwrap_or(LISTED_MOVES)
     }
@@ -137,6 +158,7 @@ impl Options {
             .with_threads(self.threads.unwrap_or_else(|| System.cores()))
             .with_effort(self.effort.unwrap_or(Duration::MAX).into());
         let budget = self.time_limit.map_or(budget.clone(), |time| budget.within(time));
+        let budget = self.listener.clone().into_iter().fold(budget, progress::reported);
         match self.watch.clone() {
             Some(stop_is_wanted) => budget.with_watch(move || stop_is_wanted()),
             None => budget,

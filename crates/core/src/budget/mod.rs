@@ -46,6 +46,7 @@ pub struct Progress {
 }
 
 type Watch = Arc<dyn Fn() -> bool + Send + Sync>;
+type Observer = Arc<dyn Fn(&Budget) + Send + Sync>;
 type ProgressSink = Arc<dyn Fn(Progress) + Send + Sync>;
 type NoticeSink = Arc<dyn Fn(&str) + Send + Sync>;
 
@@ -59,6 +60,8 @@ pub struct Budget {
     spent: Arc<AtomicU64>,
     /// The count of work at which this budget ends.
     work_end: Option<u64>,
+    /// The count at which the whole task gives up, of which this budget may be a share.
+    task_end: Option<u64>,
     /// The user's limit on work, which each renewal gets afresh.
     effort: Work,
     /// `None` stands for what suits the machine. That takes several files to find out, and quick work never asks.
@@ -70,6 +73,7 @@ pub struct Budget {
     progress: Option<ProgressSink>,
     notices: Option<NoticeSink>,
     watch: Option<Watch>,
+    observer: Option<Observer>,
 }
 
 impl Budget {
@@ -81,6 +85,7 @@ impl Budget {
             cutoff: None,
             spent: Arc::default(),
             work_end: None,
+            task_end: None,
             effort: Work::ENDLESS,
             memory: Some(u64::MAX),
             threads: Some(1),
@@ -89,6 +94,7 @@ impl Budget {
             progress: None,
             notices: None,
             watch: None,
+            observer: None,
         }
     }
 
@@ -111,13 +117,17 @@ impl Budget {
 
     /// This budget if it has a limit on time or effort, and else one that allows `default`.
     pub fn or_allowing(&self, default: Work) -> Self {
-        if self.left().is_some() { self.clone() } else { self.allowing(default) }
+        if self.left().is_some() { self.clone() } else { self.allowing(default).for_whole_task() }
+    }
+
+    fn for_whole_task(self) -> Self {
+        Budget { task_end: self.work_end, ..self }
     }
 
     /// This budget with a new clock and a new count of work: it ends `time` from now, or never.
     pub fn renewed(&self, time: Option<Duration>) -> Self {
         let fresh = Budget { deadline: None, cutoff: None, spent: Arc::default(), work_end: None, ..self.clone() };
-        time.map_or(fresh.clone(), |time| fresh.within(time)).allowing(self.effort)
+        time.map_or(fresh.clone(), |time| fresh.within(time)).allowing(self.effort).for_whole_task()
     }
 
     /// A budget that is shared out as if it had all of `work`, and is cut off if this one's time ends sooner.
@@ -133,7 +143,7 @@ impl Budget {
     }
 
     pub fn with_effort(self, effort: Work) -> Self {
-        Budget { effort, ..self }.allowing(effort)
+        Budget { effort, ..self }.allowing(effort).for_whole_task()
     }
 
     /// Caps the resident memory of the whole process.
@@ -153,6 +163,11 @@ impl Budget {
     /// Work stops, in all threads, once `stop_is_wanted` says so in one of them.
     pub fn with_watch(self, stop_is_wanted: impl Fn() -> bool + Send + Sync + 'static) -> Self {
         Budget { watch: Some(Arc::new(stop_is_wanted)), ..self }
+    }
+
+    /// Each check shows the observer the budget that it is made on.
+    pub fn with_observer(self, observer: impl Fn(&Budget) + Send + Sync + 'static) -> Self {
+        Budget { observer: Some(Arc::new(observer)), ..self }
     }
 
     pub fn with_progress(self, sink: impl Fn(Progress) + Send + Sync + 'static) -> Self {
@@ -198,6 +213,11 @@ impl Budget {
         Work(self.spent.load(Relaxed))
     }
 
+    /// The count of work at which the task gives up, if a limit on effort or a default one is in force.
+    pub fn task_end(&self) -> Option<Work> {
+        self.task_end.map(Work)
+    }
+
     /// Counts work that has been done.
     pub fn record(&self, work: Work) {
         // No one task is this long, and the count stays far from wrapping.
@@ -214,6 +234,9 @@ impl Budget {
 
     /// Fails once a limit is reached. It may read the clock, so inner loops go through a [`Meter`].
     pub fn check(&self) -> Result<(), Stop> {
+        if let Some(observer) = &self.observer {
+            observer(self);
+        }
         if self.watch.as_ref().is_some_and(|stop_is_wanted| stop_is_wanted()) {
             self.interrupt.store(true, Relaxed);
         }

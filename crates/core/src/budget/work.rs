@@ -52,6 +52,12 @@ impl From<Duration> for Work {
     }
 }
 
+impl From<Work> for Duration {
+    fn from(work: Work) -> Self {
+        Duration::from_nanos(work.0)
+    }
+}
+
 impl Add for Work {
     type Output = Work;
 
