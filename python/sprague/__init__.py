@@ -17,6 +17,7 @@ from ._errors import InputError, SpragueError, UndecidedError
 from ._game import Game
 from ._misere import Genus, Quotient
 from ._native import __version__
+from ._play import BestMove, LegalMove, LegalMoves, Match
 from ._plot import Plot
 from ._survey import Survey, survey
 from ._table import Table
@@ -24,6 +25,7 @@ from ._why import Choice, Choices, Losing, Why
 
 __all__ = [
     "Analysis",
+    "BestMove",
     "Checked",
     "Choice",
     "Choices",
@@ -33,7 +35,10 @@ __all__ = [
     "InputError",
     "Judgement",
     "Law",
+    "LegalMove",
+    "LegalMoves",
     "Losing",
+    "Match",
     "Move",
     "Plot",
     "Program",

@@ -17,6 +17,7 @@ from ._function import FunctionRules
 from ._judge import ExportOptions, taken_apart
 from ._misere import Genus, Quotient
 from ._options import Options, ParamValue, Ranges, checked, count, settings, written
+from ._play import Match
 from ._plot import Plot
 from ._table import Table, table_of
 from ._why import Losing, Why, why_of
@@ -33,14 +34,17 @@ Given: TypeAlias = (
 _Answer = TypeVar("_Answer", Solution, Table, Count, Program, tuple[list[Position], Table])
 
 
+def _withhold(found: dict[str, Any], conjecture_of: Callable[[dict[str, Any]], _Answer]) -> None:
+    """Raises a conjecture that was not asked for."""
+    if (withheld := found.pop("withheld")) is not None:
+        error = UndecidedError(f"{withheld}; guess=True accepts it")
+        error.conjecture = conjecture_of(found)
+        raise error
+
+
 def _answered(found: dict[str, Any], answer_of: Callable[[dict[str, Any]], _Answer]) -> _Answer:
-    """A conjecture that was not asked for is raised instead."""
-    withheld = found.pop("withheld")
-    if withheld is None:
-        return answer_of(found)
-    error = UndecidedError(f"{withheld}; guess=True accepts it")
-    error.conjecture = answer_of(found)
-    raise error
+    _withhold(found, answer_of)
+    return answer_of(found)
 
 
 def _is_mixed(parts: tuple[object, ...]) -> bool:
@@ -157,7 +161,18 @@ class Game:
         [2, 2, 1]
         """
         parts = self._components(positions)
-        return why_of(self._compiled(*parts[:1]).why(parts, checked(options)))
+        found = self._compiled(*parts[:1]).why(parts, checked(options))
+        _withhold(found, solution_of)
+        return why_of(found)
+
+    def play(self, *positions: Given | Sequence[Given], **options: Unpack[Options]) -> Match:
+        """Starts a match from the sum of these positions. The limits hold for each call of the match anew.
+
+        >>> Game("nim").play(3, 5).reply().text
+        '2: 5 -> 3'
+        """
+        parts = self._components(positions)
+        return Match(self._compiled(*parts[:1]).play(parts, checked(options)))
 
     def losing(self, to: SupportsIndex, *, start: SupportsIndex = 0, **options: Unpack[Options]) -> Losing:
         """The P-positions among the heaps or tuples from `start` to `to`, both included.

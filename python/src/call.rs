@@ -2,7 +2,6 @@
 
 use std::cell::RefCell;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::thread;
 use std::time::{Duration, Instant};
 
 use pyo3::exceptions::{PyException, PyKeyboardInterrupt};
@@ -18,6 +17,8 @@ pyo3::import_exception!(sprague._errors, UndecidedError);
 /// What Python code has raised during the current call. The solver's errors carry only text.
 #[derive(Default)]
 struct Raised {
+    /// False in the threads that the solver starts.
+    is_caller: bool,
     /// It ends the call, as `KeyboardInterrupt` does.
     fatal: Option<PyErr>,
     /// It fails the call only if the answer depends on the position where it happened.
@@ -65,9 +66,9 @@ impl Keywords {
 
 /// Python runs signal handlers in its main thread alone, and of the solver's threads only the caller can be that.
 fn signal_watch() -> impl Fn() -> bool + Send + Sync {
-    let (caller, started, next_poll) = (thread::current().id(), Instant::now(), AtomicU64::new(SIGNAL_POLL_MILLIS));
+    let (started, next_poll) = (Instant::now(), AtomicU64::new(SIGNAL_POLL_MILLIS));
     move || {
-        if thread::current().id() != caller {
+        if !RAISED.with_borrow(|raised| raised.is_caller) {
             return false;
         }
         let now = started.elapsed().as_millis() as u64;
@@ -93,9 +94,9 @@ pub fn kept(py: Python, raised: PyErr) -> Error {
 
 pub fn call<T: Send>(py: Python, work: impl FnOnce() -> Result<T, Error> + Send) -> PyResult<T> {
     // A game's function may itself ask about another game.
-    let outer = RAISED.take();
+    let outer = RAISED.replace(Raised { is_caller: true, ..Raised::default() });
     let result = py.detach(work);
-    let Raised { fatal, latest } = RAISED.replace(outer);
+    let Raised { fatal, latest, .. } = RAISED.replace(outer);
     match (fatal, result, latest) {
         (Some(fatal), ..) => Err(fatal),
         (None, Ok(answer), _) => Ok(answer),

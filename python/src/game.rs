@@ -8,6 +8,7 @@ use sprague::{Certificate, Conjecture, Export, Int, Language, Law, Lists, Move, 
 
 use crate::call::{Keywords, call, call_or_conjecture};
 use crate::function::MoveFunction;
+use crate::play::Match;
 use crate::values::{int_from, int_to, optional_int_to, position_from, position_to};
 use crate::{misere, table};
 
@@ -163,7 +164,17 @@ impl Game {
 
     fn why<'py>(&self, py: Python<'py>, sum: Vec<Bound<PyAny>>, keywords: Keywords) -> Fields<'py> {
         let (sum, options) = (sum.iter().map(position_from).collect::<PyResult<Vec<_>>>()?, keywords.options());
-        self.why_fields(py, &call(py, || self.game.why(sum, &options))?)
+        let why = || self.game.why(sum, &options).map(Ok);
+        let of_conjecture = |it: &_| if let Conjecture::Solution(found) = it { Some(Err(found.clone())) } else { None };
+        let (found, withheld) = call_or_conjecture(py, why, of_conjecture)?;
+        let fields = found.map_or_else(|it| self.solution_fields(py, &it), |why| self.why_fields(py, &why))?;
+        fields.set_item("withheld", withheld).map(|()| fields)
+    }
+
+    fn play(game: Py<Self>, py: Python, sum: Vec<Bound<PyAny>>, keywords: Keywords) -> PyResult<Match> {
+        let (sum, options) = (sum.iter().map(position_from).collect::<PyResult<Vec<_>>>()?, keywords.options());
+        let play = call(py, || game.get().game.play(sum, &options))?;
+        Ok(Match::new(game, play))
     }
 
     fn table<'py>(&self, py: Python<'py>, range: Range, outcomes: bool, keywords: Keywords) -> Fields<'py> {

@@ -5,6 +5,7 @@ mod function;
 mod game;
 mod misere;
 mod picture;
+mod play;
 mod survey;
 mod table;
 mod values;
@@ -16,6 +17,7 @@ use pyo3::prelude::*;
 fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add_class::<game::Game>()?;
+    module.add_class::<play::Match>()?;
     module.add_class::<survey::Survey>()?;
     module.add_function(wrap_pyfunction!(game::check, module)?)?;
     module.add_function(wrap_pyfunction!(picture::save_picture, module)?)?;

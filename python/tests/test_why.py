@@ -1,4 +1,6 @@
-from sprague import Choice, Game
+import pytest
+
+from sprague import Choice, Game, UndecidedError
 
 
 def test_why_gives_the_values_or_the_replies():
@@ -13,3 +15,11 @@ def test_losing_lists_the_p_positions():
     assert Game("wythoff").losing(5, start=1).positions == [(1, 2), (2, 1), (3, 5), (5, 3)]
     assert Game("sub:1,2").losing(10**18 + 3, start=10**18).positions == [10**18 + 2]
     assert Game("n -> n - 1; n -> illegal if n == 2").losing(4).positions == [0, 3]
+
+
+def test_why_withholds_a_conjecture_as_solve_does():
+    game = Game.from_function(lambda n: [n - 1, n - 4])
+    with pytest.raises(UndecidedError, match="guess=True") as raised:
+        game.why(10**18)
+    assert raised.value.conjecture.outcome == "lose"
+    assert game.why(10**18, guess=True).evidence == "conjectured"

@@ -9,9 +9,10 @@ use sprague_solver::play::{self, Advice, Player};
 use sprague_solver::{self as solver, Component};
 
 use super::position::read_sum;
-use super::{Error, Game, Options, Position};
+use super::{Error, Game, Options, Position, Solution, Why};
 
-/// A position in play. Moves are written as `sprague play` reads them: `7 -> 3`, `2: take 4` or `cover r1c1 r1c2`.
+/// A position in play. As text, it is what `sprague play` shows, and moves are written as that reads them: `7 -> 3`,
+/// `2: take 4` or `cover r1c1 r1c2`.
 ///
 /// ```
 /// use sprague::{Game, Options, Outcome};
@@ -19,6 +20,8 @@ use super::{Error, Game, Options, Position};
 /// let mut play = Game::new("nim")?.play([1, 2], &Options::new())?;
 /// assert!(play.remark("2 -> 0")?.unwrap().contains("threw the win away"));
 /// assert!(play.make("2 -> 5").is_err());
+/// play.make("2 -> 0")?;
+/// assert!(play.why()?.to_string().contains("1 -> 0") && play.undo());
 /// for _ in 0..3 {
 ///     let best = play.best_move()?;
 ///     play.make(&best.text)?;
@@ -29,6 +32,8 @@ use super::{Error, Game, Options, Position};
 pub struct Match {
     inner: play::Match,
     options: Options,
+    /// The sum before each move.
+    history: Vec<Vec<Component>>,
 }
 
 /// A legal move of a [`Match`].
@@ -58,7 +63,7 @@ impl Game {
         let sum = read_sum(&self.inner, &given, &budget).map_err(Error::of)?;
         let sum = sum.into_iter().map(|position| Component { game: 0, position }).collect();
         let inner = play::Match::new(vec![self.inner.clone()], sum, Player::Human, options.solver, &budget);
-        Ok(Match { inner: inner.map_err(Error::of)?, options: options.clone() })
+        Ok(Match { inner: inner.map_err(Error::of)?, options: options.clone(), history: Vec::new() })
     }
 }
 
@@ -95,10 +100,19 @@ impl Match {
 
     /// A move that wins or keeps the draw, and failing that one that leaves much play.
     pub fn best_move(&mut self) -> Result<BestMove, Error> {
+        self.goes_on()?;
         let advice = self.advice()?;
         let found = self.inner.best_move(&advice, &self.options.budget()).map_err(Error::of)?;
         let outcome = advice.ok().map(|solution| (solution.outcome, solution.evidence));
         Ok(BestMove { text: say::numbered_move(&self.inner, &found), outcome })
+    }
+
+    /// Who wins the sum as it stands, and every move with its value or its refutation.
+    pub fn why(&mut self) -> Result<Why, Error> {
+        let found = self.advice()?.map_err(Error::of)?;
+        let why = self.inner.why(&found, &self.options.budget()).map_err(Error::of)?;
+        let game = &self.inner.games[0];
+        Ok(Why::of(game, Solution::of(game, self.inner.sum.clone(), found), &why))
     }
 
     /// If this move would throw away a win or a draw, a sentence that says so and names a better one.
@@ -111,11 +125,22 @@ impl Match {
     /// It is an error if the move is not legal.
     pub fn make(&mut self, text: &str) -> Result<(), Error> {
         let found = self.read(text)?;
+        self.history.push(self.inner.sum.clone());
         self.inner.make(&found);
         Ok(())
     }
 
+    /// Takes back the last move, whoever made it. Says whether there was one.
+    pub fn undo(&mut self) -> bool {
+        self.history.pop().map(|before| self.inner.sum = before).is_some()
+    }
+
+    fn goes_on(&mut self) -> Result<(), Error> {
+        self.ending()?.map_or(Ok(()), |_| Err(Error::new("the match is over")))
+    }
+
     fn read(&mut self, text: &str) -> Result<solver::Move, Error> {
+        self.goes_on()?;
         self.inner.read_move(text, &self.options.budget()).map_err(Error::of)?.map_err(Error::of)
     }
 
@@ -128,6 +153,12 @@ impl Match {
             }
             _ => Ok(advice),
         }
+    }
+}
+
+impl fmt::Display for Match {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(say::position(&self.inner).trim_end())
     }
 }
 

@@ -137,7 +137,7 @@ impl Solution {
         SolvedSum { games: std::slice::from_ref(game), sum, solution }
     }
 
-    fn of(game: &game::Game, sum: Vec<Component>, found: solver::Solution) -> Self {
+    pub(super) fn of(game: &game::Game, sum: Vec<Component>, found: solver::Solution) -> Self {
         let shown = |position: &game::Position| Position::shown(position, game);
         let public =
             |found: &solver::Move| Move { component: found.component, to: found.to.iter().map(shown).collect() };
