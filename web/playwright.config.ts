@@ -8,7 +8,8 @@ export default defineConfig({
   // These only end a test that hangs.
   timeout: 600_000,
   expect: { timeout: 120_000 },
-  workers: 1,
+  workers: 2,
+  fullyParallel: true,
   reporter: "list",
   use: { baseURL: `http://localhost:${port}`, locale: "en", actionTimeout: 120_000, launchOptions: { executablePath } },
   webServer: { command: `vite preview --port ${port} --strictPort`, port },

@@ -26,7 +26,8 @@ pub fn catalogue() -> impl Iterator<Item = NamedGame> {
         name: it.name,
         description: it.description,
         theory: it.theory,
-        example: it.example,
+        // The program's examples may go on with options.
+        example: it.example.split_once(" -").map_or(it.example, |(sum, _)| sum),
     })
 }
 

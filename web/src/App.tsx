@@ -8,7 +8,7 @@ import { ExportPanel } from "./panels/Export";
 import { FormulaPanel } from "./panels/Formula";
 import { TablePanel } from "./panels/Table";
 import { PlayPanel } from "./play/Play";
-import { useAddress } from "./state";
+import { useAddress, withLanguage } from "./state";
 import { languageOf, TextContext, TEXTS } from "./text";
 
 const PANELS = { answer: AnswerPanel, table: TablePanel, formula: FormulaPanel, export: ExportPanel, play: PlayPanel };
@@ -32,7 +32,9 @@ export function App() {
         <h1>sprague</h1>
         <p>{text.tagline}</p>
         <Gallery {...props} games={reference?.games ?? []} />
-        <button onClick={() => update({ lang: language === "en" ? "zh" : "en" })}>{text.otherLanguage}</button>
+        <button onClick={() => update(withLanguage(state, language === "en" ? "zh" : "en"))}>
+          {text.otherLanguage}
+        </button>
       </header>
       <main>
         <Rules {...props} described={described} builtins={reference?.builtins} />

@@ -5,6 +5,7 @@ import { Field, Prose } from "./controls";
 import type { NamedGame } from "./engine/protocol";
 import { withGame, type Props } from "./state";
 import { useText } from "./text";
+import type { Text } from "./text/en";
 
 interface Example {
   name: string;
@@ -22,8 +23,13 @@ const CONTEST = Object.values(FILES).map((rules): Example => {
   return { name: name.replace(/\.$/, ""), description: rest.join(" "), rules, position: "" };
 });
 
-function named({ name, description, rules, example }: NamedGame): Example {
-  return { name, description, rules: rules === name ? name : `# ${description}\n${rules}`, position: example };
+function named({ name, description, rules, example }: NamedGame, text: Text): Example {
+  return {
+    name: [text.gameNames[name], name].filter(Boolean).join(" "),
+    description,
+    rules: rules === name ? name : `# ${description}\n${rules}`,
+    position: example,
+  };
 }
 
 export function Gallery({ state, update, games }: Props & { games: NamedGame[] }) {
@@ -33,7 +39,7 @@ export function Gallery({ state, update, games }: Props & { games: NamedGame[] }
   const words = search.toLowerCase().split(/\s+/);
   const matches = (it: Example) => words.every((word) => `${it.name} ${it.description}`.toLowerCase().includes(word));
   const groups = [
-    { title: text.catalogue, examples: games.map(named).filter(matches) },
+    { title: text.catalogue, examples: games.map((game) => named(game, text)).filter(matches) },
     { title: text.contest, examples: CONTEST.filter(matches) },
   ].filter((group) => group.examples.length > 0);
   const open = ({ rules, position }: Example) => {
@@ -45,7 +51,7 @@ export function Gallery({ state, update, games }: Props & { games: NamedGame[] }
       <button class="primary" onClick={() => dialog.current?.showModal()}>
         {text.examples}
       </button>
-      <dialog ref={dialog} aria-label={text.examples}>
+      <dialog ref={dialog} closedby="any" aria-label={text.examples}>
         <div class="fields">
           <Field label={text.search} value={search} onChange={setSearch} />
           <button onClick={() => dialog.current?.close()}>{text.close}</button>

@@ -28,20 +28,35 @@ export function Trouble({ error, update }: { error: Failure; update?: Update }) 
   );
 }
 
+const REFRESH_MS = 250;
+
 /** Quick work shows nothing, so that the page stays still. */
-function Progress({ stop }: { stop(): void }) {
+function Progress({ of: { kind, progress, stop } }: { of: Asked<Kind> }) {
   const text = useText();
   const [seconds, setSeconds] = useState(0);
   useEffect(() => {
-    const timer = setInterval(() => setSeconds((before) => before + 1), 1000);
+    const started = performance.now();
+    const timer = setInterval(() => setSeconds((performance.now() - started) / 1000), REFRESH_MS);
     return () => clearInterval(timer);
   }, []);
-  if (seconds === 0) return null;
+  if (seconds < 1) return null;
+  const { share = null, done = null, total = null, notice } = progress.current ?? {};
+  const filled = done !== null && total ? done / total : null;
+  // Other questions make ever larger tables, until the effort is spent.
+  const fraction = kind === "table" ? (filled ?? share) : (share ?? filled);
+  const facts = [
+    text.working(Math.floor(seconds)),
+    share !== null && text.effortSpent(Math.floor(100 * share)),
+    done !== null && text.positionsDone(done.toLocaleString("en"), total?.toLocaleString("en")),
+  ];
   return (
-    <p class="row progress">
-      <progress aria-label={text.working(seconds)} /> {text.working(seconds)}{" "}
+    <div class="progress">
+      {/* A bar that has had a value cannot lose it. */}
+      <progress key={fraction === null} aria-label={text.progress} {...(fraction !== null && { value: fraction })} />
       <button onClick={stop}>{text.stop}</button>
-    </p>
+      <small>{facts.filter(Boolean).join(" · ")}</small>
+      {notice && <small>{notice}</small>}
+    </div>
   );
 }
 
@@ -62,7 +77,7 @@ export function Result<K extends Kind>({ of, update, children }: ResultProps<K>)
   }
   return (
     <>
-      {of.status === "working" && <Progress key={of.request} stop={of.stop} />}
+      {of.status === "working" && <Progress key={of.request} of={of} />}
       <div class="result" aria-busy={of.status === "working"}>
         {of.reply?.error && <Trouble error={of.reply.error} update={update} />}
         {of.reply?.ok && children(of.reply.ok)}

@@ -2,10 +2,10 @@
 
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { GameSpec } from "./engine/protocol";
+import { languageOf, TEXTS } from "./text";
 
 const DEFAULTS = {
-  rules:
-    "# Two players take turns. Each takes 1, 3 or 4 tokens\n# from a heap of n. Whoever cannot move loses.\nparam S = {1, 3, 4}\nn -> n - k for k in S\n",
+  rules: "",
   /** A line `name=value` for each parameter that is given one. */
   params: "",
   misere: false,
@@ -40,9 +40,14 @@ export interface Props {
   update: Update;
 }
 
+/** The page opens on a game whose comment is in the reader's language. */
+function defaults(lang: string): State {
+  return { ...DEFAULTS, rules: `${TEXTS[languageOf(lang)].opening}\nparam S = {1, 3, 4}\nn -> n - k for k in S\n` };
+}
+
 function read(): State {
   const given = new URLSearchParams(location.hash.slice(1));
-  const fields = Object.entries(DEFAULTS).map(([name, usual]) => {
+  const fields = Object.entries(defaults(given.get("lang") ?? "")).map(([name, usual]) => {
     const value = given.get(name);
     return [name, value === null ? usual : typeof usual === "boolean" ? value === "true" : value];
   });
@@ -50,7 +55,8 @@ function read(): State {
 }
 
 function written(state: State): string {
-  const changed = Object.entries(state).filter(([name, value]) => value !== DEFAULTS[name as keyof State]);
+  const usual = defaults(state.lang);
+  const changed = Object.entries(state).filter(([name, value]) => value !== usual[name as keyof State]);
   return `#${new URLSearchParams(changed.map(([name, value]) => [name, String(value)]))}`;
 }
 
@@ -72,6 +78,10 @@ export function useAddress(): Props {
 /** Nothing of the earlier game is kept. */
 export function withGame(state: State, rules: string, position: string): State {
   return { ...DEFAULTS, lang: state.lang, tab: state.tab, language: state.language, rules, position };
+}
+
+export function withLanguage(state: State, lang: string): State {
+  return { ...state, lang, rules: state.rules === defaults(state.lang).rules ? defaults(lang).rules : state.rules };
 }
 
 export function lines(text: string): string[] {

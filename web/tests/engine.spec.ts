@@ -1,31 +1,60 @@
-import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
-import { gzipSync } from "node:zlib";
+import { isDeepStrictEqual } from "node:util";
 import { expect, test } from "@playwright/test";
-import { askBrowser, asset, gallery } from "./engine";
+import { askNative, browserEngine, compressedBytes, gallery, type Ask } from "./engine";
 
 /** Work is counted, so both builds stop at the same point. */
 const EFFORT_MS = 100;
 
+/** The two builds work side by side. Gives the share of the requests that were answered. */
+async function compare(ask: Ask, requests: object[], env?: object): Promise<number> {
+  const inBrowser = async () => {
+    const answers = [];
+    for (const request of requests) answers.push(await ask(request));
+    return answers;
+  };
+  const [native, browser] = await Promise.all([askNative(requests, env), inBrowser()]);
+  expect(requests.filter((_, at) => !isDeepStrictEqual(browser[at], native[at]))).toEqual([]);
+  expect(native.filter((answer) => JSON.stringify(answer).includes('"kind":"input"'))).toEqual([]);
+  return native.filter((answer) => "ok" in answer).length / requests.length;
+}
+
 test("the engine is at most 2.5 MB compressed", () => {
-  expect(gzipSync(readFileSync(`dist/${asset(/\.wasm$/)}`)).length).toBeLessThanOrEqual(2_500_000);
+  expect(compressedBytes()).toBeLessThanOrEqual(2_500_000);
 });
 
 test("WebAssembly and the native build answer alike on the gallery", async ({ page }) => {
-  await page.goto("/");
-  const questions = (await gallery(page)).flatMap(({ name, rules }) =>
-    ["analyze", "why", "table", "play"].map((kind) => ({ name, request: { kind, rules, effort: EFFORT_MS } })),
+  const ask = await browserEngine(page);
+  const requests = (await gallery(ask)).flatMap(({ rules, example = "" }) =>
+    ["analyze", "why", "table", "play"].map((kind) => ({
+      kind,
+      rules,
+      position: kind === "why" ? example : "",
+      effort: EFFORT_MS,
+    })),
   );
-  const requests = questions.map((it) => it.request);
-  const input = requests.map((it) => JSON.stringify(it)).join("\n");
-  const output = execFileSync("../target/debug/examples/native", { input, encoding: "utf8", maxBuffer: 1 << 28 });
-  const native = output
-    .trim()
-    .split("\n")
-    .map((line) => JSON.parse(line) as object);
-  const replies = await askBrowser(page, requests);
-  questions.forEach(({ name, request }, at) =>
-    expect.soft(replies[at]?.answer, `${request.kind} ${name}`).toEqual(native[at]),
-  );
-  expect(native.filter((answer) => "ok" in answer).length).toBeGreaterThan(0.9 * questions.length);
+  expect(await compare(ask, requests)).toBeGreaterThan(0.9);
+});
+
+test("the vector kernels give the tables of the portable ones", async ({ page }) => {
+  let seed = 1;
+  const below = (bound: number) => (seed = (seed * 48271) % 2147483647) % bound;
+  const numbers = (count: number, bound: number) => Array.from({ length: count }, () => 1 + below(bound));
+  const seeded = (count: number, rules: () => string) => Array.from({ length: count }, rules);
+  const table = (rules: string, zoom: number, outcomes = false) => ({ kind: "table", rules, zoom, outcomes });
+  const requests = [
+    // These are long enough for the kernels that probe and look ahead.
+    ...["grundy", "0.007", "0.6", "0.16", "0.106", "0.161", "0.354"].map((rules) => table(rules, 5)),
+    ...seeded(24, () => `0.${numbers(2 + below(3), 7).join("")}`).map((rules) => table(rules, 3)),
+    ...seeded(
+      4,
+      () =>
+        `0.${numbers(3, 15)
+          .map((digit) => digit.toString(16))
+          .join("")}`,
+    ).map((rules) => table(rules, 1)),
+    ...seeded(24, () => `sub:${numbers(1 << (1 + below(8)), 1 << (4 + below(9)))}`).map((rules, at) =>
+      table(rules, 4, at % 3 === 0),
+    ),
+  ];
+  expect(await compare(await browserEngine(page), requests, { SPRAGUE_SIMD: "portable" })).toBe(1);
 });

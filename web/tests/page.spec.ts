@@ -1,11 +1,5 @@
-import { expect, test, type Page } from "@playwright/test";
-
-function open(page: Page, state: Record<string, string>) {
-  return page.goto(`/#${new URLSearchParams(state)}`);
-}
-
-const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
-const verdict = (page: Page) => page.locator(".result[aria-busy=false] .verdict");
+import { expect, test } from "@playwright/test";
+import { button, open, verdict } from "./page";
 
 test("it opens on an answered example, and loads nothing from elsewhere", async ({ page, context, baseURL }) => {
   const origins = new Set<string>();
@@ -39,6 +33,9 @@ test("the editor underlines an error with its fix, and completes built-ins", asy
   await editor.fill("n -> n - k for k in ");
   await editor.pressSequentially("squa");
   await expect(page.getByRole("option")).toContainText("the squares up to n");
+  await page.getByText("The rule language").click();
+  await button(page, "squares").press("Enter");
+  await expect(page.locator(".reference")).toContainText("the squares up to n");
 });
 
 test("the gallery is searched, and Back returns to the earlier rules", async ({ page }) => {
@@ -121,36 +118,6 @@ test("boards are played on a grid, and other games from a list", async ({ page }
   await expect(verdict(page)).toHaveText("You win.");
 });
 
-test("long work can be stopped, and an edit cancels it", async ({ page }) => {
-  // However fast the machine is, these workers never answer.
-  await page.addInitScript(() => {
-    const post = Worker.prototype.postMessage;
-    Worker.prototype.postMessage = function (this: Worker, message: { request: string }) {
-      if (!message.request.includes("987654")) post.call(this, message);
-    };
-  });
-  await open(page, { tab: "formula", formula: "n == 987654" });
-  await expect(page.getByRole("progressbar")).toBeVisible();
-  await button(page, "Stop").click();
-  await button(page, "Try again").click();
-  await expect(page.getByRole("progressbar")).toBeVisible();
-  const ended = Promise.any(page.workers().map((worker) => new Promise((resolve) => worker.on("close", resolve))));
-  await page.getByLabel("Your formula").fill("n == 0");
-  await expect(verdict(page)).toContainText("refuted");
-  await ended;
-});
-
-test("a lack of stack is undecided, and the next question is answered", async ({ page }) => {
-  await open(page, {
-    rules: "def f(x) = if x == 0 then 1 else 0 + f(x - 1)\nn -> n - f(90000)",
-    position: "1",
-    tab: "play",
-  });
-  await expect(page.getByRole("alert")).toContainText(/Undecided.*stack/);
-  await page.getByRole("textbox", { name: "Rules" }).fill("n -> n - 1");
-  await expect(verdict(page)).toHaveText("Your move.");
-});
-
 test("whatever a link holds stays text", async ({ page }) => {
   const markup = "<img src=x onerror=document.title=1>";
   const fields = Object.fromEntries(
@@ -166,6 +133,18 @@ test("whatever a link holds stays text", async ({ page }) => {
 
 test.describe("on a Chinese phone in the dark", () => {
   test.use({ viewport: { width: 360, height: 740 }, locale: "zh-CN", colorScheme: "dark" });
+
+  test("the opening example and the gallery speak the language of the page", async ({ page }) => {
+    await page.goto("/");
+    await expect(page.locator(".cm-content")).toContainText("石子");
+    await button(page, "示例").click();
+    await page.getByLabel("搜索示例").fill("威佐夫");
+    await expect(page.locator(".cards button")).toContainText("wythoff");
+    await page.keyboard.press("Escape");
+    await button(page, "English").click();
+    await page.reload();
+    await expect(page.locator(".cm-content")).toContainText("tokens");
+  });
 
   test("every tab fits", async ({ page }) => {
     await open(page, { formula: "n == 0" });

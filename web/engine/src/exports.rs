@@ -1,6 +1,15 @@
-//! What JavaScript calls. A request and its answer take turns in one buffer.
+//! The calls from and to JavaScript. A request and its answer take turns in one buffer.
 
 use std::cell::RefCell;
+
+use serde_json::json;
+use sprague::Progress;
+
+#[link(wasm_import_module = "worker")]
+unsafe extern "C" {
+    /// Only reads the text, which is JSON.
+    safe fn progress(start: *const u8, length: usize);
+}
 
 thread_local! {
     static BUFFER: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
@@ -22,4 +31,10 @@ pub extern "C" fn answer() -> usize {
         *bytes = crate::answer(&String::from_utf8_lossy(bytes)).into_bytes();
         bytes.len()
     })
+}
+
+pub fn report(Progress { work, effort, done, total, notice, .. }: Progress) {
+    let share = effort.map(|effort| work.div_duration_f64(effort).min(1.0));
+    let text = json!({ "share": share, "done": done, "total": total, "notice": notice }).to_string();
+    progress(text.as_ptr(), text.len());
 }

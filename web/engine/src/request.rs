@@ -56,6 +56,8 @@ pub struct Request {
 impl Request {
     pub fn options(&self) -> Options {
         let options = Options::new().threads(1).memory_limit(MEMORY).guess(self.guess);
+        #[cfg(target_arch = "wasm32")]
+        let options = options.on_progress(crate::exports::report);
         self.effort.map_or(options.clone(), |effort| options.effort(Duration::from_millis(effort)))
     }
 

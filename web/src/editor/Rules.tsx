@@ -9,20 +9,7 @@ import { givenParams, type Props, type State } from "../state";
 import { useText } from "../text";
 import { Editor } from "./Editor";
 import { KEYWORDS } from "./language";
-
-/** The texts explain these, in this order. */
-const SYNTAX = [
-  "n -> n - k for k in 1..3",
-  "n -> n / 2 if n % 2 == 0",
-  "(a, b) -> (a - 1, b + 1)",
-  "n -> split(i, n - i) for i in 1..n-1",
-  "xs: list -> remove(xs, i) for i in 0..len(xs)-1",
-  "(0, b) -> end",
-  "param k = 3",
-  "def half(x) = x / 2",
-  "start n -> (n, n - 1)",
-  "+ - * / % ** xor and or not",
-];
+import { Reference } from "./Reference";
 
 interface RulesProps extends Props {
   described: Asked<"describe">;
@@ -86,27 +73,7 @@ export function Rules({ state, update, described, builtins }: RulesProps) {
         onChange={(misere) => change({ misere })}
       />
       <Switch label={text.guess} on={state.guess} onChange={(guess) => update({ guess })} />
-      <details class="reference">
-        <summary>{text.reference}</summary>
-        <dl>
-          {SYNTAX.map((code, at) => (
-            <div key={code}>
-              <dt>
-                <code>{code}</code>
-              </dt>
-              <dd>{text.syntax[at]}</dd>
-            </div>
-          ))}
-        </dl>
-        <p>
-          {text.functions}:{" "}
-          {builtins?.map(([name, usage]) => (
-            <span key={name}>
-              <code title={usage}>{name}</code>{" "}
-            </span>
-          ))}
-        </p>
-      </details>
+      <Reference builtins={builtins ?? []} />
     </section>
   );
 }

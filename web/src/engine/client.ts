@@ -1,6 +1,6 @@
 // Questions to the engine. Each runs in a worker of its own, so that ending the worker cancels it at once.
 
-import type { FromWorker, Kind, Reply, Requests, ToWorker } from "./protocol";
+import type { FromWorker, Kind, Progress, Reply, Requests, ToWorker } from "./protocol";
 import address from "./sprague.wasm?url";
 
 const MOST_IDLE = 3;
@@ -19,7 +19,9 @@ export function isRemembered(request: string): boolean {
   return remembered.has(request);
 }
 
-function run(message: ToWorker, signal?: AbortSignal): Promise<string> {
+type Listener = (progress: Progress) => void;
+
+function run(message: ToWorker, signal?: AbortSignal, listener?: Listener): Promise<string> {
   const worker = idle.pop() ?? new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
   return new Promise((resolve, reject) => {
     const abandon = () => {
@@ -29,6 +31,7 @@ function run(message: ToWorker, signal?: AbortSignal): Promise<string> {
     signal?.addEventListener("abort", abandon);
     worker.onerror = abandon;
     worker.onmessage = ({ data }: MessageEvent<FromWorker>) => {
+      if ("progress" in data) return listener?.(data.progress);
       signal?.removeEventListener("abort", abandon);
       if (data.isSpent || idle.length >= MOST_IDLE) worker.terminate();
       else idle.push(worker);
@@ -39,11 +42,15 @@ function run(message: ToWorker, signal?: AbortSignal): Promise<string> {
 }
 
 /** It never rejects: whatever goes wrong is an undecided question. */
-export async function ask<K extends Kind>(request: string, signal?: AbortSignal): Promise<Reply<K>> {
+export async function ask<K extends Kind>(
+  request: string,
+  signal?: AbortSignal,
+  listener?: Listener,
+): Promise<Reply<K>> {
   try {
     const module = await compiled;
     signal?.throwIfAborted();
-    const answer = remembered.get(request) ?? (await run({ module, request }, signal));
+    const answer = remembered.get(request) ?? (await run({ module, request }, signal, listener));
     remembered.delete(request);
     remembered.set(request, answer);
     for (const oldest of [...remembered.keys()].slice(0, -MOST_REMEMBERED)) remembered.delete(oldest);

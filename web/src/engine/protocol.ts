@@ -117,7 +117,19 @@ export interface ToWorker {
   request: string;
 }
 
-export interface FromWorker {
+export interface Progress {
+  /** Of the effort at which the engine gives up, if there is one. */
+  share: number | null;
+  /** The positions of the table or search under way. */
+  done: number | null;
+  total: number | null;
+  notice: string | null;
+}
+
+/** Any number of reports come before the answer. */
+export type FromWorker = { progress: Progress } | Answered;
+
+export interface Answered {
   answer: string;
   /** The worker has crashed, or holds much memory, which WebAssembly cannot give back. */
   isSpent: boolean;

@@ -2,7 +2,7 @@
 
 import { useEffect, useRef, useState } from "preact/hooks";
 import { ask, isRemembered, requestText } from "./client";
-import type { Kind, Reply, Requests } from "./protocol";
+import type { Kind, Progress, Reply, Requests } from "./protocol";
 
 const TYPING_PAUSE_MS = 200;
 
@@ -10,7 +10,10 @@ export interface Asked<K extends Kind> {
   /** While the work goes on, this is the reply to an earlier question. */
   reply: Reply<K> | undefined;
   status: "working" | "done" | "stopped";
+  kind: K;
   request: string;
+  /** The latest report on this question. It changes too often to be state. */
+  progress: { current: Progress | undefined };
   stop(): void;
   resume(): void;
 }
@@ -21,6 +24,7 @@ export function useAnswer<K extends Kind>(kind: K, fields: Requests[K]): Asked<K
   const [last, setLast] = useState<{ request: string; reply: Reply<K> }>();
   const [stopped, setStopped] = useState<string>();
   const isFirst = useRef(true);
+  const progress = useRef<Progress | undefined>(undefined);
   const isStopped = stopped === request;
 
   useEffect(() => {
@@ -29,19 +33,22 @@ export function useAnswer<K extends Kind>(kind: K, fields: Requests[K]): Asked<K
     const pause = isFirst.current || isRemembered(request) ? 0 : TYPING_PAUSE_MS;
     isFirst.current = false;
     const timer = setTimeout(async () => {
-      const reply = await ask<K>(request, controller.signal);
+      const reply = await ask<K>(request, controller.signal, (latest) => (progress.current = latest));
       if (!controller.signal.aborted) setLast({ request, reply });
     }, pause);
     return () => {
       clearTimeout(timer);
       controller.abort();
+      progress.current = undefined;
     };
   }, [request, isStopped]);
 
   return {
     reply: last?.reply,
     status: last?.request === request ? "done" : isStopped ? "stopped" : "working",
+    kind,
     request,
+    progress,
     stop: () => setStopped(request),
     resume: () => setStopped(undefined),
   };

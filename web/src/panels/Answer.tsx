@@ -36,6 +36,7 @@ export function AnswerPanel({ state, update }: Props) {
         label={text.position}
         help={text.positionHelp}
         value={state.position}
+        placeholder={why.reply?.ok?.sum.join(" ")}
         onChange={(position) => update(state.start ? { position } : { position, moves: "" })}
       />
       <section id="why">

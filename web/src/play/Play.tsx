@@ -123,7 +123,7 @@ export function PlayPanel({ state, update }: Props) {
                 return (
                   <div key={`${at} ${component.text} ${moves.length}`} class="component">
                     <p>
-                      <code>{numbered(component.text)}</code>{" "}
+                      {components.length > 1 && text.part(at + 1)} <code>{component.text}</code>{" "}
                       {Pieces === Tokens && at === 0 && <span class="help">{text.tokensHelp}</span>}
                     </p>
                     {Pieces && <Pieces component={component} attempt={(readings) => attempt(readings.map(numbered))} />}
