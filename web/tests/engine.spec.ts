@@ -35,15 +35,13 @@ test("WebAssembly and the native build answer alike on the gallery", async ({ pa
   expect(await compare(ask, requests)).toBeGreaterThan(0.9);
 });
 
-test("the vector kernels give the tables of the portable ones", async ({ page }) => {
+test("the vector kernels give the tables of the native ones", async ({ page }) => {
   let seed = 1;
   const below = (bound: number) => (seed = (seed * 48271) % 2147483647) % bound;
   const numbers = (count: number, bound: number) => Array.from({ length: count }, () => 1 + below(bound));
   const seeded = (count: number, rules: () => string) => Array.from({ length: count }, rules);
   const table = (rules: string, zoom: number, outcomes = false) => ({ kind: "table", rules, zoom, outcomes });
   const requests = [
-    // These are long enough for the kernels that probe and look ahead.
-    ...["grundy", "0.007", "0.6", "0.16", "0.106", "0.161", "0.354"].map((rules) => table(rules, 5)),
     ...seeded(24, () => `0.${numbers(2 + below(3), 7).join("")}`).map((rules) => table(rules, 3)),
     ...seeded(
       4,
@@ -56,5 +54,9 @@ test("the vector kernels give the tables of the portable ones", async ({ page })
       table(rules, 4, at % 3 === 0),
     ),
   ];
-  expect(await compare(await browserEngine(page), requests, { SPRAGUE_SIMD: "portable" })).toBe(1);
+  const ask = await browserEngine(page);
+  expect(await compare(ask, requests, { SPRAGUE_SIMD: "portable" })).toBe(1);
+  // These reach the kernels that probe and look ahead. The portable back end would be too slow for them.
+  const long = ["grundy", "0.007", "0.6", "0.16", "0.106", "0.161", "0.354"].map((rules) => table(rules, 5));
+  expect(await compare(ask, long)).toBe(1);
 });

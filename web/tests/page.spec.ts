@@ -38,6 +38,14 @@ test("the editor underlines an error with its fix, and completes built-ins", asy
   await expect(page.locator(".reference")).toContainText("the squares up to n");
 });
 
+test("rules of another shape refuse the position, and offer one that fits", async ({ page }) => {
+  await open(page, { rules: "(a, b) -> (a - 1, b)" });
+  await expect(page.getByRole("alert")).toContainText("a pair of numbers");
+  await button(page, "Pick a small position for me").click();
+  await expect(verdict(page)).toContainText("wins");
+  await expect(page.getByLabel("Position")).toHaveAttribute("placeholder", /^\d+,\d+$/);
+});
+
 test("the gallery is searched, and Back returns to the earlier rules", async ({ page }) => {
   await open(page, { rules: "n -> n - 2" });
   await button(page, "Examples").click();

@@ -30,6 +30,8 @@ export function AnswerPanel({ state, update }: Props) {
   const text = useText();
   const why = useAnswer("why", { ...gameOf(state), position: state.position });
   const laws = useAnswer("analyze", gameOf(state));
+  const setPosition = (position: string) => update(state.start ? { position } : { position, moves: "" });
+  const isMisfit = why.status === "done" && why.reply?.error?.kind === "input" && state.position.trim() !== "";
   return (
     <>
       <Field
@@ -37,12 +39,17 @@ export function AnswerPanel({ state, update }: Props) {
         help={text.positionHelp}
         value={state.position}
         placeholder={why.reply?.ok?.sum.join(" ")}
-        onChange={(position) => update(state.start ? { position } : { position, moves: "" })}
+        onChange={setPosition}
       />
       <section id="why">
         <Result of={why} update={update}>
           {(answer) => <Why answer={answer} />}
         </Result>
+        {isMisfit && (
+          <p>
+            <button onClick={() => setPosition("")}>{text.pickPosition}</button>
+          </p>
+        )}
       </section>
       <section id="laws">
         <h2>{text.law}</h2>

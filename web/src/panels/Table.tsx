@@ -32,12 +32,14 @@ export function TablePanel({ state, update }: Props) {
           placeholder={asked.reply?.ok?.from}
           onChange={(from) => update({ from, cell: "" })}
         />
-        <button disabled={zoom === 0} onClick={() => zoomTo(zoom - 1)}>
-          {text.zoomIn}
-        </button>
-        <button disabled={zoom === WIDEST_ZOOM} onClick={() => zoomTo(zoom + 1)}>
-          {text.zoomOut}
-        </button>
+        <div class="row">
+          <button disabled={zoom === 0} onClick={() => zoomTo(zoom - 1)}>
+            {text.zoomIn}
+          </button>
+          <button disabled={zoom === WIDEST_ZOOM} onClick={() => zoomTo(zoom + 1)}>
+            {text.zoomOut}
+          </button>
+        </div>
       </div>
       <Switch label={text.outcomesOnly} on={state.outcomes} onChange={(outcomes) => update({ outcomes })} />
       <Result of={asked} update={update}>

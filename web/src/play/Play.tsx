@@ -8,7 +8,7 @@ import { useAnswer } from "../engine/useAnswer";
 import { Result, Trouble } from "../Result";
 import { gameOf, lines, type Props } from "../state";
 import { useText } from "../text";
-import { Board, hasTokens, Tokens } from "./pieces";
+import { Board, hasTokens, helpFor, Tokens } from "./pieces";
 
 /** Long enough to see what one's own move has left. */
 const REPLY_PAUSE_MS = 500;
@@ -119,12 +119,13 @@ export function PlayPanel({ state, update }: Props) {
             <fieldset disabled={!current || !yourTurn || youWon !== null}>
               {components.map((component, at) => {
                 const Pieces = component.board ? Board : hasTokens(component) ? Tokens : undefined;
+                const help = at === 0 && helpFor(component);
                 const numbered = (move: string) => (components.length > 1 ? `${at + 1}: ${move}` : move);
                 return (
                   <div key={`${at} ${component.text} ${moves.length}`} class="component">
                     <p>
                       {components.length > 1 && text.part(at + 1)} <code>{component.text}</code>{" "}
-                      {Pieces === Tokens && at === 0 && <span class="help">{text.tokensHelp}</span>}
+                      {help && <span class="help">{text[help]}</span>}
                     </p>
                     {Pieces && <Pieces component={component} attempt={(readings) => attempt(readings.map(numbered))} />}
                     <details open={!Pieces || (Pieces === Tokens && components.length === 1)}>

@@ -19,6 +19,11 @@ export function hasTokens({ numbers }: Component): boolean {
   );
 }
 
+export function helpFor(component: Component): "dominoHelp" | "biteHelp" | "tokensHelp" | undefined {
+  if (component.board) return /[.#]/.test(component.board.join("")) ? "dominoHelp" : "biteHelp";
+  return hasTokens(component) ? "tokensHelp" : undefined;
+}
+
 export function Tokens({ component, attempt }: PiecesProps) {
   const text = useText();
   const [rows, setRows] = useState(() => component.numbers.map((number) => Array<boolean>(Number(number)).fill(false)));
