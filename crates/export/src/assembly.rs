@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 use sprague_core::budget::Budget;
-use sprague_core::game::{Definitions, Diagnostic, Expr, ExprKind, Formula, Helper, Int, Program, joined};
+use sprague_core::game::{Definitions, Diagnostic, Formula, Int, Program, joined};
 use sprague_proof::law::Form;
 
 use super::Request;
@@ -116,24 +116,7 @@ fn formulas(program: &Program, recipe: &Recipe) -> (Definitions, Vec<Formula>) {
     };
     let mut definitions = program.definitions.clone();
     if let Some(formula) = formulas.first_mut() {
-        let (outer, own) = (definitions.helpers.len(), formula.own_helpers().to_vec());
-        let first_own = formula.definitions.helpers.len() - own.len();
-        let renumbered = |mut expr: Expr| {
-            let mut pending = vec![&mut expr];
-            while let Some(expr) = pending.pop() {
-                if let ExprKind::Helper(helper, _) = &mut expr.kind
-                    && *helper >= first_own
-                {
-                    *helper = *helper - first_own + outer;
-                }
-                pending.extend(expr.children_mut());
-            }
-            expr
-        };
-        definitions
-            .helpers
-            .extend(own.into_iter().map(|helper| Helper { body: renumbered(helper.body.clone()), ..helper }));
-        formula.body = renumbered(formula.body.clone());
+        formula.body = formula.add_helpers_to(&mut definitions);
     }
     (definitions, formulas)
 }

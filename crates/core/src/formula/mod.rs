@@ -80,6 +80,26 @@ impl Formula {
         &self.definitions.helpers[self.first_own_helper()..]
     }
 
+    /// Appends its own helpers to the definitions, and gives its body as one that calls them there.
+    pub fn add_helpers_to(&self, definitions: &mut Definitions) -> Expr {
+        let (first_own, outer) = (self.first_own_helper(), definitions.helpers.len());
+        let renumbered = |mut expr: Expr| {
+            let mut pending = vec![&mut expr];
+            while let Some(expr) = pending.pop() {
+                if let ExprKind::Helper(helper, _) = &mut expr.kind
+                    && *helper >= first_own
+                {
+                    *helper = *helper - first_own + outer;
+                }
+                pending.extend(expr.children_mut());
+            }
+            expr
+        };
+        let own = self.own_helpers().iter().map(|it| Helper { body: renumbered(it.body.clone()), ..it.clone() });
+        definitions.helpers.extend(own);
+        renumbered(self.body.clone())
+    }
+
     /// The helper that the formula does nothing but call on the position, if there is one.
     pub fn sole_function(&self) -> Option<&Helper> {
         let (ExprKind::Helper(_, arguments), [helper]) = (&self.body.kind, self.own_helpers()) else { return None };

@@ -74,25 +74,8 @@ impl Formula {
     /// For every input that the program's `start` accepts: the xor of this formula over the components that it stands
     /// for. `None` if that cannot be written briefly.
     pub fn of_inputs(&self, program: &Program) -> Option<Formula> {
-        let (start, outer) = (program.start.as_ref()?, program.definitions.helpers.len());
-        let (inputs, first_own) = (start.coordinates.len(), self.first_own_helper());
-        let renumbered = |mut expr: Expr| {
-            let mut pending = vec![&mut expr];
-            while let Some(expr) = pending.pop() {
-                if let ExprKind::Helper(helper, _) = &mut expr.kind
-                    && *helper >= first_own
-                {
-                    *helper += outer - first_own;
-                }
-                pending.extend(expr.children_mut());
-            }
-            expr
-        };
-        let (mut definitions, body) = (program.definitions.clone(), renumbered(self.body.clone()));
-        let own =
-            self.own_helpers().iter().map(|helper| Helper { body: renumbered(helper.body.clone()), ..helper.clone() });
-        definitions.helpers.extend(own);
-
+        let (start, mut definitions) = (program.start.as_ref()?, program.definitions.clone());
+        let (inputs, body) = (start.coordinates.len(), self.add_helpers_to(&mut definitions));
         let mut bound: Vec<Expr> = (0..inputs).map(Expr::slot).collect();
         let unbound =
             |expr: &Expr, bound: &[Expr]| is_small(expr).then(|| expr.clone().at(bound, inputs)).filter(is_small);
@@ -138,6 +121,6 @@ impl Formula {
             let (arguments, source) = (self.coordinates.clone(), self.source.clone());
             definitions.helpers.push(Helper { name, arguments, body, source });
         }
-        Some(Formula::printed(composed, &start.coordinates, definitions, outer))
+        Some(Formula::printed(composed, &start.coordinates, definitions, program.definitions.helpers.len()))
     }
 }

@@ -17,7 +17,6 @@ pub use xor::{SinglePosition, Xor};
 
 use sprague_core::budget::Budget;
 use sprague_core::game::{Diagnostic, Game, Int, Outcome, Status, abridged};
-use sprague_proof::law::Evidence;
 
 use self::inputs::Starts;
 use crate::{Answer, Failure, Options, Solver, Undecided, is_endless, policy};
@@ -27,7 +26,7 @@ use crate::{Answer, Failure, Options, Solver, Undecided, is_endless, policy};
 pub struct Wanted {
     /// How many winning moves to list. With 0, they need not be counted either.
     pub moves: usize,
-    /// Whether a conjectured win stands only with a move, even where not all moves could be tried.
+    /// Whether a win stands only with a move, even where not all moves could be tried.
     pub needs_move: bool,
     pub grundy: bool,
 }
@@ -124,9 +123,7 @@ impl SumSolver {
         let solution = self.by_first_theory(sum, wanted, budget)?;
         let may_be_over = self.misere && solution.move_count == Some(Int::ZERO);
         // A list may have far more moves than can be tried.
-        let needs_move = wanted.needs_move
-            && solution.evidence == Evidence::Conjectured
-            && sum.iter().all(|it| it.position.row().is_none());
+        let needs_move = wanted.needs_move && sum.iter().all(|it| it.position.row().is_none());
         let is_excused = may_be_over || solution.move_count.is_none() && !needs_move;
         if solution.outcome == Outcome::Win && solution.moves.is_empty() && wanted.moves > 0 && !is_excused {
             let note = format!(

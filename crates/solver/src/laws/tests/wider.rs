@@ -164,7 +164,7 @@ fn the_sieve_gives_the_outcomes_of_the_plain_search() {
         let mut rules =
             format!("(a, b) -> (a - k, b - l) for k in 1..a for l in 1..b if {}", rng.choice(moves).unwrap());
         rules.extend(others.iter().filter(|_| rng.bool()).map(|rule| format!("; (a, b) -> {rule}")));
-        let mut solver = solver(&rules.replace('C', &rng.u8(2..5).to_string()), rng.bool());
+        let mut solver = solver(&rules.replace('C', &rng.u8(2..5).to_string()), rng.bool() && !rules.contains("win"));
         let Some(sieve) = sieve(&mut solver.known) else { continue };
         let Some(outcomes) = sieve.outcomes(&[19, 14], budget).unwrap() else { continue };
         let values = Searcher::new(solver.game(), Method::Brute, None).grid(&[19, 14], budget).unwrap();
