@@ -45,8 +45,8 @@ pub enum Trial {
 /// A guess that is neither proved nor refuted.
 struct Candidate {
     form: Form,
-    /// The side of the box that it was fitted to.
-    fitted_to: usize,
+    /// The side of the box that it was fitted to, unless that was rows of losing pairs.
+    fitted_to: Option<usize>,
     unproved_because: String,
     deserves_more_time: bool,
 }
@@ -112,7 +112,7 @@ fn find_period(known: &mut Knowledge, measure: Measure, budget: &Budget) -> Resu
             "the outcomes of a game that splits follow only from a period of its Grundy values".to_owned();
         let candidate = Candidate {
             form: Form::Periodic(law),
-            fitted_to: sample.sides[0],
+            fitted_to: Some(sample.sides[0]),
             unproved_because,
             deserves_more_time: false,
         };
@@ -202,7 +202,8 @@ fn guess_and_prove(known: &mut Knowledge, measure: Measure, budget: &Budget) -> 
                     least_side = least_side.max(at.to_usize().filter(|&at| at < 16 * side).unwrap_or(0))
                 }
                 Trial::Open(unproved_because, deserves_more_time) => {
-                    candidates.push(Candidate { form, fitted_to: side, unproved_because, deserves_more_time });
+                    let fitted_to = (!matches!(source, Source::Rows)).then_some(side);
+                    candidates.push(Candidate { form, fitted_to, unproved_because, deserves_more_time });
                 }
             }
         }
@@ -277,14 +278,18 @@ fn conjecture(
     side: usize,
     budget: &Budget,
 ) -> Result<bool, Stop> {
-    let (fitted, checked) = (candidate.fitted_to - 1, side - 1);
+    let checked = side - 1;
+    let fitted = match candidate.fitted_to {
+        Some(side) => format!("the positions up to {}, and holds for all", side - 1),
+        None => "the losing pairs of the first rows, and holds for all positions".to_owned(),
+    };
     let vetting = vet(known, &candidate.form, measure, side, budget)?;
     if let Some(objection) = vetting.objection(checked) {
         known.laws.drop_conjecture(measure, &objection);
         return Ok(matches!(vetting, Vetting::Untested(_)));
     }
     let reasoning = vec![
-        format!("It was fitted to the positions up to {fitted}, and holds for all up to {checked}."),
+        format!("It was fitted to {fitted} up to {checked}."),
         format!("It is not proved: {}.", candidate.unproved_because),
     ];
     known.laws.learn(Law::conjectured(
