@@ -131,6 +131,7 @@ fn moves_by_preimages(
     let heaps = some_heaps_with(formula, target, heap, budget).unwrap_or_default();
     for option in heaps.into_iter().rev().take(NEAREST_HEAPS).map(|heap| vec![Position::Heap(heap)]) {
         if matches!(game.rules.status(&option[0], &mut budget.meter())?, Status::Open | Status::End)
+            && law.value(&option[0], &mut budget.meter())? == *target
             && find_move(program, (position, &option), &|parts| parts == option, false, budget)?.is_some()
         {
             moves.list(option);

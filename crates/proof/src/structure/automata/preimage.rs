@@ -118,7 +118,7 @@ impl Guesses<'_> {
 }
 
 /// Reads the ascending `tracks`, and accepts when some values of the set's other tracks are in the set and pass the
-/// system. The system mentions no further variable.
+/// system. The system mentions no further variable. The hidden digits are valid, since the set accepts no others.
 pub fn preimage(set: &Dfa, system: &[Reading], tracks: &[Var], budget: &Budget) -> Result<Dfa, Stop> {
     let numeration = set.numeration;
     let (shared, hidden): (Vec<Var>, Vec<Var>) = set.tracks.iter().partition(|track| tracks.contains(track));
