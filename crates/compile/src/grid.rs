@@ -75,7 +75,7 @@ impl Engine {
             None => found,
         };
         if prepared.is_none() {
-            return Ok(self.within_limits().map(|()| 0)?);
+            return Ok(self.machine.within_limits().map(|()| 0)?);
         }
         let (size, mut lane, mut point) = (store.cells.len(), 0, Point::from_slice(first));
         // A search that grows the box changes the addresses.

@@ -1,6 +1,7 @@
-//! Values of heap and tuple games from rules that are compiled to arithmetic on machine words.
+//! Values from rules that are compiled to arithmetic on machine words: [`RowEngine`] for lists and texts, and [`Engine`]
+//! for heaps and tuples.
 //!
-//! Its plain twin is the interpreter under [`sprague_core::search::Memo`]. The interpreter lists the options of any position
+//! The latter's plain twin is the interpreter under [`sprague_core::search::Memo`]. The interpreter lists the options of any position
 //! at which a word overflows. At a fault, a cycle or a position too large for words the engine gives up, so that the
 //! plain search can find the same thing and report it in its own way.
 
@@ -14,6 +15,7 @@ mod machine;
 mod moves;
 mod op;
 mod options;
+mod rows;
 mod rules;
 mod runs;
 mod sieve;
@@ -29,6 +31,7 @@ mod word;
 
 use std::sync::Arc;
 
+pub use rows::{Extent, RowEngine};
 use smallvec::SmallVec;
 pub use store::{ILLEGAL, WON};
 
@@ -187,15 +190,10 @@ impl Engine {
         Ok(Some(value))
     }
 
-    #[inline]
-    fn within_limits(&mut self) -> Result<(), Stop> {
-        self.machine.stop.take().map_or(Ok(()), Err)
-    }
-
     /// Loads the position into the registers, and stores it if no move may lead there.
     #[inline(always)]
     fn status(&mut self, point: &[i64], budget: &Budget) -> Result<Status, Bail> {
-        self.within_limits()?;
+        self.machine.within_limits()?;
         self.machine.registers.iter_mut().zip(point).for_each(|(register, at)| *register = *at);
         let status = match self.mover.status(&mut self.machine) {
             Some(status) => status,
@@ -211,14 +209,14 @@ impl Engine {
 
     #[cold]
     fn plain_status(&mut self, point: &[i64], budget: &Budget) -> Result<Status, Bail> {
-        self.within_limits()?;
+        self.machine.within_limits()?;
         budget.charge(Work::nanos(200))?;
         Ok(self.plain.status(&Position::at(point.iter().copied()), &mut budget.meter())?)
     }
 
     #[cold]
     fn add_plain_options(&mut self, point: &[i64], budget: &Budget) -> Result<(), Bail> {
-        self.within_limits()?;
+        self.machine.within_limits()?;
         budget.charge(Work::nanos(200))?;
         self.options.pending.clear();
         let mut numbers = Vec::new();

@@ -14,7 +14,7 @@ const STEPS_PER_CHECK: u64 = 1 << 16;
 /// Deeper recursion is left to the interpreter.
 const DEEPEST_CALL: usize = 1000;
 /// The interpreter walks longer collections without storing them.
-const LONGEST_COLLECTION: i64 = 1 << 22;
+pub const LONGEST_COLLECTION: i64 = 1 << 22;
 
 /// Says whether the walk may end here.
 pub type Body<'a> = dyn FnMut(&mut Machine) -> Option<bool> + 'a;
@@ -57,16 +57,46 @@ impl Machine {
     #[inline]
     pub fn spend(&mut self, steps: usize) -> Option<()> {
         self.steps += steps as u64;
-        if self.steps < STEPS_PER_CHECK {
-            return Some(());
-        }
+        if self.steps < STEPS_PER_CHECK { Some(()) } else { self.check() }
+    }
+
+    #[cold]
+    fn check(&mut self) -> Option<()> {
         self.stop = self.stop.or(self.budget.charge(Work::nanos(std::mem::take(&mut self.steps))).err());
         self.stop.is_none().then_some(())
     }
 
+    /// Hands the budget the work that it has not been told of.
+    pub fn finish(&mut self) {
+        self.budget.record(Work::nanos(std::mem::take(&mut self.steps)));
+    }
+
     #[inline]
-    pub fn reserve(&mut self, list: &mut Vec<i64>, extra: usize) -> Option<()> {
+    pub fn within_limits(&mut self) -> Result<(), Stop> {
+        self.stop.take().map_or(Ok(()), Err)
+    }
+
+    #[inline(always)]
+    pub fn reserve<T>(&mut self, list: &mut Vec<T>, extra: usize) -> Option<()> {
+        if list.capacity() - list.len() >= extra { Some(()) } else { self.grow(list, extra) }
+    }
+
+    #[cold]
+    fn grow<T>(&mut self, list: &mut Vec<T>, extra: usize) -> Option<()> {
         self.budget.reserve(list, extra).map_err(|stop| self.stop = Some(stop)).ok()
+    }
+
+    pub fn is_prime(&mut self, number: i64) -> Option<bool> {
+        self.spend(if number >> 27 > 0 { 200 } else { 4 })?;
+        Some(self.sieve.is_prime(number, &self.budget))
+    }
+
+    pub fn enter_call(&mut self) -> Option<()> {
+        (self.calls < self.deepest_call).then(|| self.calls += 1)
+    }
+
+    pub fn leave_call(&mut self) {
+        self.calls -= 1;
     }
 
     /// Lends an empty list.
@@ -135,16 +165,15 @@ impl Machine {
     }
 
     fn call(&mut self, function: usize, arguments: &[Node]) -> Option<i64> {
-        (self.calls < self.deepest_call).then_some(())?;
         self.spend(32)?;
         let functions = self.functions.clone();
         let Function { registers, body } = &functions[function];
         let arguments: SmallVec<[i64; 4]> = arguments.iter().map(|node| self.number(node)).collect::<Option<_>>()?;
         let saved = SmallVec::<[i64; 8]>::from_slice(&self.registers[registers.clone()]);
+        self.enter_call()?;
         self.registers[registers.start..][..arguments.len()].copy_from_slice(&arguments);
-        self.calls += 1;
         let result = deeper(|| self.number(body));
-        self.calls -= 1;
+        self.leave_call();
         self.registers[registers.clone()].copy_from_slice(&saved);
         result
     }

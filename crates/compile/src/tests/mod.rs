@@ -14,7 +14,7 @@ use sprague_games::catalog::{LoadOptions, load_game};
 use self::random::{HELPERS, Writer};
 use super::*;
 
-fn load(rules: &str) -> Game {
+pub fn load(rules: &str) -> Game {
     load_game(rules, &LoadOptions::default(), &Budget::unlimited()).unwrap_or_else(|halt| panic!("{rules}: {halt}"))
 }
 
