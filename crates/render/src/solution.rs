@@ -216,6 +216,9 @@ impl SolvedSum<'_> {
                         law_paragraph(law, &owner)
                     }
                     Ground::Table => "Computed from a table of all smaller heaps.\n".to_owned(),
+                    Ground::PrunedSearch => {
+                        "Computed by searching each position up to its first winning move.\n".to_owned()
+                    }
                     Ground::Search => "Computed by searching every position that play can reach.\n".to_owned(),
                 };
                 if !texts.contains(&text) {

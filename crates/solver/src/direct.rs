@@ -1,17 +1,17 @@
 //! Values by search alone, under the game's play convention.
 
-use sprague_compile::{Bail, Engine, words};
-use sprague_core::budget::{Budget, Progress, Stop};
+use sprague_compile::{Bail, Engine, Extent, RowEngine, words};
+use sprague_core::budget::{Budget, Progress, Stop, Work};
 use sprague_core::game::{Game, Halt, Int, Line, Moves, Position, Program, Status};
 use sprague_core::search::{Grundy, Memo, MisereOutcome};
 use sprague_core::table::{advance, volume};
 use sprague_proof::law::Measure;
 use sprague_proof::structure::Family;
 
-use super::Method;
 use super::moves::moves_by_rules;
 use super::sums::MisereSums;
 use super::unordered::{Unordered, sort};
+use super::{Method, attempt, policy};
 pub use sprague_compile::{ILLEGAL, WON};
 use sprague_kernels::lines::LineTable;
 
@@ -22,6 +22,8 @@ pub struct Searcher {
     game: Game,
     /// The quick way, until it meets something that only the plain search can judge.
     engine: Option<Engine>,
+    /// The same for lists and texts. It leaves only huge numbers to the plain search.
+    rows: Option<RowEngine>,
     /// The lines that all moves follow, if there are such.
     lines: Option<Vec<Line>>,
     /// The rules as the plain search plays them, if they ignore order.
@@ -38,11 +40,15 @@ impl Searcher {
     pub fn new(game: &Game, method: Method, family: Option<&Family>) -> Self {
         let engine = if method == Method::Brute { None } else { Engine::new(game) };
         let lines = if let Some(Family::Lines(lines)) = family { Some(lines.clone()) } else { None };
+        let program = game.rules_as::<Program>().filter(|_| method != Method::Brute);
+        let unordered = program.as_deref().and_then(Unordered::new);
+        let program = unordered.as_ref().map(Unordered::program).or(program);
         Searcher {
             game: game.clone(),
             engine,
+            rows: program.and_then(|program| RowEngine::new(program, game.misere, unordered.is_some())),
             lines,
-            unordered: game.program().filter(|_| method != Method::Brute).and_then(Unordered::new),
+            unordered,
             in_order: None,
             memo: Memo::default(),
             splits: game.misere && game.program().is_none_or(Program::splits),
@@ -55,15 +61,43 @@ impl Searcher {
     }
 
     pub fn positions_known(&self) -> usize {
-        (self.memo.len() + self.sums.positions_known()).max(self.engine.as_ref().map_or(0, Engine::positions_known))
+        let compiled = self.engine.as_ref().map_or(0, Engine::positions_known)
+            + self.rows.as_ref().map_or(0, RowEngine::positions_known);
+        (self.memo.len() + self.sums.positions_known()).max(compiled)
+    }
+
+    /// A plain search that stops goes through its whole memo.
+    pub fn cost_of_stopping(&self) -> Work {
+        Work::nanos(4).times(self.memo.len() + self.sums.positions_known())
+    }
+
+    /// About what the interpreter would take for a search of lists that takes this one so much.
+    pub fn as_interpreted(&self, work: Work) -> Work {
+        const GAIN: u64 = 8;
+        work.times(if self.rows.is_some() { GAIN } else { 1 })
+    }
+
+    /// Whether [`Searcher::measured`] leaves out the options after a losing one.
+    pub fn prunes(&self, measure: Measure) -> bool {
+        measure == Measure::Outcome && self.rows.as_ref().is_some_and(RowEngine::prunes)
     }
 
     /// The Grundy value of a sum of playable positions; in misere play, 0 for a loss and 1 for a win.
     pub fn value(&mut self, parts: &[Position], budget: &Budget) -> Result<u32, Halt> {
+        self.searched(parts, Extent::Whole, budget)
+    }
+
+    /// Like [`Searcher::value`], but an outcome may be any number other than 0 for a win.
+    pub fn measured(&mut self, parts: &[Position], measure: Measure, budget: &Budget) -> Result<u32, Halt> {
+        let prunes = self.prunes(measure) && parts.len() == 1;
+        self.searched(parts, if prunes { Extent::Outcome } else { Extent::Whole }, budget)
+    }
+
+    fn searched(&mut self, parts: &[Position], extent: Extent, budget: &Budget) -> Result<u32, Halt> {
         if self.unordered.is_some() {
             let mut sorted = parts.to_vec();
             sorted.iter_mut().for_each(sort);
-            return match self.value_as_given(&sorted, budget) {
+            return match self.value_as_given(&sorted, extent, budget) {
                 // In the given order the rules may never come to that fault.
                 Err(Halt::Fault(_)) => self
                     .in_order
@@ -72,19 +106,19 @@ impl Searcher {
                 value => value,
             };
         }
-        self.value_as_given(parts, budget)
+        self.value_as_given(parts, extent, budget)
     }
 
-    fn value_as_given(&mut self, parts: &[Position], budget: &Budget) -> Result<u32, Halt> {
+    fn value_as_given(&mut self, parts: &[Position], extent: Extent, budget: &Budget) -> Result<u32, Halt> {
         if self.splits || self.game.misere && parts.len() > 1 {
             let rules = self.unordered.as_ref().map_or(&*self.game.rules, |rules| rules);
             let sum = Vec::from_iter(parts.iter().map(|part| (0, part.clone())));
             return Ok(self.sums.wins(&[rules], &sum, budget)?.into());
         }
         if self.game.misere {
-            return parts.first().map_or(Ok(1), |only| self.value_alone(only, budget));
+            return parts.first().map_or(Ok(1), |only| self.value_alone(only, extent, budget));
         }
-        parts.iter().try_fold(0, |sum, part| Ok(sum ^ self.value_alone(part, budget)?))
+        parts.iter().try_fold(0, |sum, part| Ok(sum ^ self.value_alone(part, extent, budget)?))
     }
 
     /// How far a misere quotient has come, if one was searched for.
@@ -97,8 +131,14 @@ impl Searcher {
         self.splits.then_some(&mut *self.sums)
     }
 
-    fn value_alone(&mut self, position: &Position, budget: &Budget) -> Result<u32, Halt> {
-        if let Some(point) = words(position)
+    fn value_alone(&mut self, position: &Position, extent: Extent, budget: &Budget) -> Result<u32, Halt> {
+        if let Some(rows) = &mut self.rows {
+            if let Some(value) =
+                self.memo.known(position).map_or_else(|| rows.value(position, extent, budget), |it| Ok(Some(it)))?
+            {
+                return Ok(value);
+            }
+        } else if let Some(point) = words(position)
             && let Some(value @ ..WON) = self.compiled(|engine| engine.value(&point, budget))?
         {
             return Ok(value);
@@ -179,8 +219,29 @@ impl Searcher {
             let decided = self.sums.decide(&[&*rules], &sum, budget)?;
             return self.sums.moves(&[&*rules], (&decided, 0), moves, budget);
         }
-        moves_by_rules(&*rules, position, moves, budget, &mut |parts, _| {
-            Ok(measure.of(self.value(parts, budget)?.into()) == *target)
-        })
+        let prunes = self.prunes(measure);
+        let allowed = &if prunes { policy::other_moves(budget) } else { budget.clone() };
+        let listed = moves_by_rules(&*rules, position, moves, budget, &mut |parts, _| {
+            Ok(measure.of(self.measured(parts, measure, allowed)?.into()) == *target)
+        });
+        if !prunes {
+            return listed;
+        }
+        // The other options can cost far more than the win did, which rests on a loss that is known.
+        if attempt(listed)?.is_err() {
+            moves_by_rules(&*rules, position, moves, budget, &mut |parts, _| Ok(self.is_known_to_lose(parts, budget)))?;
+            moves.count = None;
+        }
+        Ok(())
+    }
+
+    /// Of what a move leaves in a game that does not split.
+    fn is_known_to_lose(&mut self, parts: &[Position], budget: &Budget) -> bool {
+        let Some(mut position) = parts.first().cloned() else { return !self.game.misere };
+        if self.unordered.is_some() {
+            sort(&mut position);
+        }
+        let compiled = self.rows.as_mut().and_then(|rows| rows.known(&position, Extent::Outcome, budget));
+        compiled.or_else(|| self.memo.known(&position)) == Some(0)
     }
 }

@@ -15,6 +15,8 @@ pub enum Ground {
     Table,
     /// Of all that play can reach.
     Search,
+    /// Of each position up to its first losing option.
+    PrunedSearch,
     /// By a strategy for one kind of game, which says how.
     Computed(&'static str),
     /// From the values of a list's items: the least sure of those, and the theorem if it is not Sprague and Grundy's.
@@ -55,7 +57,7 @@ impl Finding {
                 let grounds = heap.iter().map(|heap| heap.evidence()).chain(principle.map(Principle::evidence));
                 grounds.max().unwrap_or(Evidence::Computed)
             }
-            Ground::Table | Ground::Search | Ground::Computed(_) => Evidence::Computed,
+            Ground::Table | Ground::Search | Ground::PrunedSearch | Ground::Computed(_) => Evidence::Computed,
         }
     }
 

@@ -119,8 +119,9 @@ impl Knowledge {
                 return Ok(Finding::new(column.get(heap), measure, Ground::Table));
             }
         }
-        let value = self.searcher.value(std::slice::from_ref(position), budget)?;
-        Ok(Finding::new(value, measure, self.ground_of_search(budget)?))
+        let value = self.searcher.measured(std::slice::from_ref(position), measure, budget)?;
+        let ground = if self.searcher.prunes(measure) { Ground::PrunedSearch } else { self.ground_of_search(budget)? };
+        Ok(Finding::new(value, measure, ground))
     }
 
     /// For a finding that rests on a law, a table or the search.

@@ -1,14 +1,21 @@
 //! Rules that ignore order, played on sorted lists and texts, so that a search meets each multiset once.
 
+use std::sync::Arc;
+
 use sprague_core::budget::Meter;
 use sprague_core::game::{Halt, Position, Program, Ruleset, Shape, Status, Visitor};
 use sprague_proof::structure::{ignores_order, without_repeats};
 
-pub struct Unordered(Program);
+pub struct Unordered(Arc<Program>);
 
 impl Unordered {
     pub fn new(program: &Program) -> Option<Self> {
-        ignores_order(program).then(|| Unordered(without_repeats(program)))
+        ignores_order(program).then(|| Unordered(Arc::new(without_repeats(program))))
+    }
+
+    /// It holds only for sorted rows, and does not sort what it leaves.
+    pub fn program(&self) -> Arc<Program> {
+        self.0.clone()
     }
 }
 

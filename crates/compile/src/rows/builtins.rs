@@ -112,7 +112,9 @@ impl Runtime {
         let at = offset(run, at)?;
         if run.is(Kind::Text) {
             let (part, cut) = (Run::of(item).filter(|part| part.is(Kind::Text))?, run.start() + at);
-            return Some(self.joined(Kind::Text, [run.start()..cut, part.words(), cut + 1..run.words().end], true)?.word());
+            return Some(
+                self.joined(Kind::Text, [run.start()..cut, part.words(), cut + 1..run.words().end], true)?.word(),
+            );
         }
         if item >= HANDLES {
             self.check_item(item)?;

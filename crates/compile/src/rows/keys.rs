@@ -65,7 +65,10 @@ impl Keys {
     #[inline(always)]
     pub fn at(&self, at: usize) -> Key<'_> {
         let head = self.words[at];
-        Key { head: head & !GOES_ON, tail: if head & IS_LONG == 0 { &[] } else { &self.words[at + 1..][..tail_len(head)] } }
+        Key {
+            head: head & !GOES_ON,
+            tail: if head & IS_LONG == 0 { &[] } else { &self.words[at + 1..][..tail_len(head)] },
+        }
     }
 
     /// At least as many as the position has numbers and letters.
@@ -98,7 +101,10 @@ impl Keys {
         self.unpack(b, scratch);
         let (a, b) = scratch.split_at(middle);
         let (before, beside) = (self.before, self.beside);
-        a[..before].cmp(&b[..before]).then_with(|| a[beside..].cmp(&b[beside..])).then_with(|| a[..beside].cmp(&b[..beside]))
+        a[..before]
+            .cmp(&b[..before])
+            .then_with(|| a[beside..].cmp(&b[beside..]))
+            .then_with(|| a[..beside].cmp(&b[..beside]))
     }
 
     pub fn position(&self, at: usize) -> Position {

@@ -201,9 +201,7 @@ impl Runtime {
         let (kind, items): (_, Vec<Word>) = match value {
             Value::Small(small) => return number(*small),
             Value::Big(_) => return None,
-            Value::Range(ends) => {
-                (Kind::Range, [&ends.0].into_iter().chain(&ends.1).map(word).collect::<Option<_>>()?)
-            }
+            Value::Range(ends) => (Kind::Range, [&ends.0].into_iter().chain(&ends.1).map(word).collect::<Option<_>>()?),
             Value::Text(letters) => (Kind::Text, letters.iter().map(|&letter| letter as Word).collect()),
             Value::Tuple(items) => (Kind::Tuple, self.import_all(items, most)?),
             Value::List(items) => (Kind::List, self.import_all(items, most)?),

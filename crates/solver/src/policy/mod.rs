@@ -146,6 +146,11 @@ pub const ONE_MOVE: Allowance = Allowance(0.5, Work::millis(150));
 /// Also for the other moves on a board, once one is found. They can cost more than its value did.
 pub const LAST_LISTING: Allowance = Allowance(1.0, EXTRA_EFFORT);
 
+/// For the options that the search for an outcome has left out.
+pub fn other_moves(budget: &Budget) -> Budget {
+    budget.share(0.5).or_allowing(EXTRA_EFFORT)
+}
+
 // The search for a law.
 
 /// Where the outcomes are settled and no kernel applies, a law of the Grundy values is found soon or not at all.

@@ -1,12 +1,13 @@
 //! Values that are worked out from the rules, whatever the game.
 
 use sprague_core::budget::{Budget, Stop, Work};
-use sprague_core::game::{Int, IntExt, Moves};
+use sprague_core::game::{Int, IntExt, Moves, Position};
+use sprague_proof::law::{Evidence, Measure};
 
 use super::breadth::is_too_wide;
 use super::descent::length_of_play;
-use super::{Query, Strategy};
-use crate::finding::{Finding, MoveQuery};
+use super::{Query, Strategy, laws};
+use crate::finding::{Finding, Ground, MoveQuery};
 use crate::knowledge::Knowledge;
 use crate::laws::BEYOND_TABLES;
 use crate::{Answer, Failure, attempt, policy};
@@ -39,6 +40,8 @@ impl Strategy for BruteForce {
 pub struct QuickComputation {
     /// For each measure, the smallest size at which it came to nothing.
     too_large: [Option<Int>; 2],
+    /// For the Grundy value of a position whose outcome was quick.
+    longer: LongComputation,
 }
 
 impl Strategy for QuickComputation {
@@ -57,6 +60,16 @@ impl Strategy for QuickComputation {
             *too_large = Some(size);
         }
         Ok(found)
+    }
+
+    fn grundy_as_extra(
+        &mut self,
+        known: &mut Knowledge,
+        position: &Position,
+        outcome: &Finding,
+        budget: &Budget,
+    ) -> Answer<Finding> {
+        self.longer.grundy_as_extra(known, position, outcome, budget)
     }
 }
 
@@ -105,8 +118,10 @@ impl Strategy for LongComputation {
         let has_kernel = known.tables.as_ref().is_some_and(|tables| tables.plan(query.measure).is_some());
         let cheapest = if has_kernel { policy::TABLED_POSITION } else { policy::SEARCHED_POSITION };
         let is_too_long = !may_repeat && length.as_ref().is_some_and(|it| *it > left.affords(cheapest).into());
+        let searcher = &known.searcher;
         let is_hopeless = is_too_long
-            || weight.is_some() && is_too_wide(&known.game, known.searcher.ignores_order(), position, left, budget);
+            || weight.is_some()
+                && is_too_wide(&known.game, searcher.ignores_order(), position, searcher.as_interpreted(left), budget);
         if let Some(law) = query.conjecture.as_ref().filter(|_| !is_hopeless) {
             budget.notify(|| format!("a conjecture says that {}; the exact computation goes on", law.text()));
         }
@@ -118,5 +133,25 @@ impl Strategy for LongComputation {
             *given_up = length.map(|length| GivenUp { length, allowed: left, stop }).or(given_up.take());
         }
         Ok(found.ok())
+    }
+
+    /// A pruned search has done little towards the value, which therefore gets all the usual turns.
+    fn grundy_as_extra(
+        &mut self,
+        known: &mut Knowledge,
+        position: &Position,
+        outcome: &Finding,
+        budget: &Budget,
+    ) -> Answer<Finding> {
+        let brief = laws::grundy_as_extra(known, position, outcome, budget)?;
+        let is_sure = |found: &Option<Finding>| found.as_ref().is_some_and(|it| it.evidence() != Evidence::Conjectured);
+        if is_sure(&brief) || outcome.value.is_zero() || !matches!(outcome.ground, Ground::PrunedSearch) {
+            return Ok(brief);
+        }
+        let by_law = laws::grundy_by_law(known, position, &policy::GRUNDY_AS_EXTRA.of(budget), budget)?;
+        if is_sure(&by_law) {
+            return Ok(by_law);
+        }
+        Ok(self.value(known, &mut Query::new(position, Measure::Grundy, &budget.share(0.5)))?.or(by_law))
     }
 }

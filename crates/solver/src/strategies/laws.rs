@@ -64,7 +64,7 @@ pub fn grundy_as_extra(
         Ground::Law(law) if law.is_known() => return Ok(None),
         Ground::Principle(_) | Ground::Computed(_) | Ground::Items { .. } => return Ok(None),
         Ground::Law(_) => {}
-        Ground::Table | Ground::Search => {
+        Ground::Table | Ground::Search | Ground::PrunedSearch => {
             if let Ok(found) = attempt(known.computed(position, Measure::Grundy, brief))? {
                 return Ok(Some(found));
             }

@@ -57,7 +57,8 @@ fn random_expressions_have_the_value_or_the_fault_of_the_interpreter() {
         let expression = writer.pick("$n; $n; $c; $l; $l; $s; $w; $m", 1 + seed as usize % 3);
         let game = load(&format!("{HELPERS}; (t, xs: list) -> end let result = {expression}"));
         let (program, mut runtime) = (game.program().unwrap(), Runtime::new(Keys::new(game.shape(), false).unwrap()));
-        let (expr, mut compiler) = (program.rules[0].clauses[0].expr(), Compiler::new(&program.definitions, &mut runtime));
+        let (expr, mut compiler) =
+            (program.rules[0].clauses[0].expr(), Compiler::new(&program.definitions, &mut runtime));
         let (code, _) = compiler.scope(2, |compiler| compiler.expr(expr)).unwrap();
         compiler.finish().unwrap();
         for (t, xs) in [(0, &[][..]), (1, &[2, 0]), (2, &[4, 1, 4, 3, 1])] {
@@ -65,10 +66,12 @@ fn random_expressions_have_the_value_or_the_fault_of_the_interpreter() {
             let budget = &budget.allowing(Work::millis(1));
             runtime.clear();
             runtime.machine.start(budget);
-            (runtime.slots[0], runtime.slots[1]) = (t, runtime.import(&(&list(xs.to_vec())).into(), usize::MAX).unwrap());
+            (runtime.slots[0], runtime.slots[1]) =
+                (t, runtime.import(&(&list(xs.to_vec())).into(), usize::MAX).unwrap());
             let found = code.get(&mut runtime).map(|word| exported(word, &runtime));
             let budget = &Budget::unlimited().allowing(Work::millis(if found.is_some() { 1000 } else { 1 }));
-            let plain = Interpreter::at(&position, &program.definitions, &program.source, &mut budget.meter()).value(expr);
+            let plain =
+                Interpreter::at(&position, &program.definitions, &program.source, &mut budget.meter()).value(expr);
             match (found, plain) {
                 (None, Ok(_)) => interpreted += 1,
                 (None, Err(_)) => faulty += 1,
@@ -100,7 +103,8 @@ fn random_games_have_the_values_faults_and_cycles_of_the_plain_search() {
             if !matches!(game.rules.status(&position, &mut budget.meter()), Ok(Status::Open | Status::End)) {
                 continue;
             }
-            let (plain, outcome) = (plain_value(&game, &mut memo, &position), engine.value(&position, Extent::Outcome, budget));
+            let (plain, outcome) =
+                (plain_value(&game, &mut memo, &position), engine.value(&position, Extent::Outcome, budget));
             let wins = match &plain {
                 Ok(value) => Some(*value > 0),
                 // A cycle or a fault need not keep the outcome from being found.
@@ -131,7 +135,8 @@ fn keys_keep_their_positions_and_their_order() {
         let game = load(&format!("{head} -> end"));
         let (mut rules, mut listed) = (Rules::new(game.rules_as().unwrap(), false).unwrap(), Vec::new());
         for _ in 0..300 {
-            let (bits, len) = (rng.choice([1, 1, 2, 7, 8, 31, 32, 55, 56, 62]).unwrap(), rng.choice([3, 9, 70]).unwrap());
+            let (bits, len) =
+                (rng.choice([1, 1, 2, 7, 8, 31, 32, 55, 56, 62]).unwrap(), rng.choice([3, 9, 70]).unwrap());
             let mut numbers = |len, end: u64| (0..len).map(|_| rng.u64(..end).into()).collect();
             let beside = numbers(game.shape().parts().len() - 1, 1 << bits);
             let items = numbers(listed.len() % len, if game.shape().has_text() { bits.min(4) + 1 } else { 1 << bits });
@@ -153,10 +158,19 @@ fn rules_as_users_write_them_need_no_interpreter() {
     let text = |text: &str| Position::Text(text.to_owned());
     for (rules, position) in [
         ("xs: list -> replace(xs, i, v) for i in 0..len(xs)-1 for v in 0..xs[i]-1", list([130, 3])),
-        ("xs: list -> [xs[i] - (i in s) for i in 0..len(xs)-1] for s in subsets(0..len(xs)-1) if len(s) > 0", list([2, 3, 2])),
-        ("xs: list -> remove(xs, i) + p for (i, x) in enumerate(xs) for p in partitions(x) if len(p) > 1", list([4, 5])),
+        (
+            "xs: list -> [xs[i] - (i in s) for i in 0..len(xs)-1] for s in subsets(0..len(xs)-1) if len(s) > 0",
+            list([2, 3, 2]),
+        ),
+        (
+            "xs: list -> remove(xs, i) + p for (i, x) in enumerate(xs) for p in partitions(x) if len(p) > 1",
+            list([4, 5]),
+        ),
         ("xs: list -> xs[1..]; xs: list -> xs[0..len(xs)-3] if len(xs) > 1", list((1..30).map(|it| 1i64 << (2 * it)))),
-        ("s: text -> split(s[0..i-1], s[i+1..]) for i in 1..len(s)-2 if s[i-1] == s[i+1]", text(&"abaabbbaba".repeat(4))),
+        (
+            "s: text -> split(s[0..i-1], s[i+1..]) for i in 1..len(s)-2 if s[i-1] == s[i+1]",
+            text(&"abaabbbaba".repeat(4)),
+        ),
         ("misere; s: text -> replace(s, i, \"\") for i in 0..len(s)-1 if s[i] in \"ab\"", text("abcabcbba")),
     ] {
         let (game, budget) = (load(rules), &Budget::unlimited());
@@ -183,7 +197,8 @@ fn overflow_is_left_to_the_interpreter_and_huge_positions_to_the_plain_search() 
 
 #[test]
 fn an_outcome_takes_fewer_positions_and_a_long_chain_no_recursion() {
-    let (budget, game) = (&Budget::unlimited(), load("xs: list -> replace(xs, i, xs[i] - k) for i in 0..len(xs)-1 for k in 1..2"));
+    let (budget, game) =
+        (&Budget::unlimited(), load("xs: list -> replace(xs, i, xs[i] - k) for i in 0..len(xs)-1 for k in 1..2"));
     let [pruned, whole] = [Extent::Outcome, Extent::Whole].map(|extent| {
         let mut engine = engine(&game);
         assert!(matches!(engine.value(&list([4; 5]), extent, budget), Ok(Some(1))));

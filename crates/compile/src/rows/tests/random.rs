@@ -75,9 +75,13 @@ impl Writer {
             b'e' => return self.pick("\"a\"; \"b\"; \"é\"; ($w + \"b\")[$i]; min($w + \"c\")", depth),
             b'r' => return self.pick("$d..$n % 6; 0..$d; $n % 3..2", depth),
             b'k' => return self.pick("$l; $l; $l; $s; ($r); ($n, $n)", depth),
-            b'c' => return format!("({})", self.pick(if depth == 0 { "$n $o $n" } else { CONDITIONS }, depth.max(1) - 1)),
+            b'c' => {
+                return format!("({})", self.pick(if depth == 0 { "$n $o $n" } else { CONDITIONS }, depth.max(1) - 1));
+            }
             b's' => return format!("({})", self.pick(if depth == 0 { "{1, $n}" } else { SETS }, depth.max(1) - 1)),
-            b'm' => return format!("({})", self.pick(if depth == 0 { "[$l, $l]; E" } else { NESTED }, depth.max(1) - 1)),
+            b'm' => {
+                return format!("({})", self.pick(if depth == 0 { "[$l, $l]; E" } else { NESTED }, depth.max(1) - 1));
+            }
             b'n' => (0, NUMBERS),
             b'l' => (1, LISTS),
             _ => (2, TEXTS),
@@ -106,10 +110,13 @@ impl Writer {
         for _ in 0..self.rng.usize(2..5) {
             let usual = match is_text {
                 true => "remove(xs, i); xs[i+1..]; xs[0..i-1]; replace(xs, i, $e); xs[0..i-1] + reversed(xs[i+1..])",
-                false => "remove(xs, i); replace(xs, i, xs[i] - $d); xs[i+1..]; [x - i for x in xs]; replace(xs, i, $n)",
+                false => {
+                    "remove(xs, i); replace(xs, i, xs[i] - $d); xs[i+1..]; [x - i for x in xs]; replace(xs, i, $n)"
+                }
             };
             let (depth, is_usual) = (self.rng.usize(..3), self.rng.bool());
-            let mut clauses = format!("for i in 0..len(xs)-1 let ys = {}", self.pick(if is_usual { usual } else { kind }, depth));
+            let mut clauses =
+                format!("for i in 0..len(xs)-1 let ys = {}", self.pick(if is_usual { usual } else { kind }, depth));
             if self.rng.u8(..8) > 0 {
                 clauses += &format!(" if {weight}(ys) < {weight}(xs)");
             }

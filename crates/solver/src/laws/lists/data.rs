@@ -77,10 +77,7 @@ impl Inquiry<'_> {
             return Ok((!statuses.contains(&Status::Illegal)).then_some(WON));
         }
 
-        let value = searcher.value(parts, budget);
-        // A search that stops goes through its whole memo.
-        budget.record(Work::nanos(4).times(if value.is_err() { searcher.positions_known() } else { 0 }));
-        value.map(Some)
+        searcher.value(parts, budget).inspect_err(|_| budget.record(searcher.cost_of_stopping())).map(Some)
     }
 
     /// Adds a position that play can reach, and the input that stands for it.
