@@ -30,6 +30,8 @@ pub struct Searcher {
     unordered: Option<Unordered>,
     in_order: Option<Box<Searcher>>,
     memo: Memo,
+    /// The least weight of a position whose winning moves could not all be found, so that a batch need not try again.
+    unlisted: usize,
     /// In misere play, whether one position already leads to sums.
     splits: bool,
     /// For those, and for the sums that a `start` leaves.
@@ -51,6 +53,7 @@ impl Searcher {
             unordered,
             in_order: None,
             memo: Memo::default(),
+            unlisted: usize::MAX,
             splits: game.misere && game.program().is_none_or(Program::splits),
             sums: Box::new(MisereSums::new([(game, family)], method != Method::Brute)),
         }
@@ -220,7 +223,11 @@ impl Searcher {
             return self.sums.moves(&[&*rules], (&decided, 0), moves, budget);
         }
         let prunes = self.prunes(measure);
-        let allowed = &if prunes { policy::other_moves(budget) } else { budget.clone() };
+        let allowed = &match prunes {
+            true if position.weight() >= self.unlisted => policy::FIRST_LISTING.of(&budget.share(0.5)),
+            true => policy::other_moves(budget),
+            false => budget.clone(),
+        };
         let listed = moves_by_rules(&*rules, position, moves, budget, &mut |parts, _| {
             Ok(measure.of(self.measured(parts, measure, allowed)?.into()) == *target)
         });
@@ -230,7 +237,7 @@ impl Searcher {
         // The other options can cost far more than the win did, which rests on a loss that is known.
         if attempt(listed)?.is_err() {
             moves_by_rules(&*rules, position, moves, budget, &mut |parts, _| Ok(self.is_known_to_lose(parts, budget)))?;
-            moves.count = None;
+            (moves.count, self.unlisted) = (None, self.unlisted.min(position.weight()));
         }
         Ok(())
     }

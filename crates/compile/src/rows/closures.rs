@@ -1,7 +1,5 @@
 //! Compiles expressions and clauses to closures, each of which does one operation and calls those below it.
 
-use std::cmp::Ordering;
-
 use sprague_core::game::Operator::{Add, Subtract};
 use sprague_core::game::{
     Builtin, Clause, Collection, Comparison, Comprehension, Definitions, Expr, ExprKind, Operator, Value,
@@ -9,13 +7,14 @@ use sprague_core::game::{
 
 use super::operators::slice;
 use super::runtime::Runtime;
+use super::terms::{LEN, Scope, Test, is_among, orders};
 use super::word::{HANDLES, Kind, Run, Word, number};
 use crate::op::Op;
 
 /// Rules with larger constants are left to the interpreter, which shares their parts.
 const MOST_CONSTANT_WORDS: usize = 1 << 22;
 /// For each operation, in nanoseconds.
-const OPERATION: usize = 3;
+const OPERATION: usize = 4;
 
 type Closure<T> = Box<dyn Fn(&mut Runtime) -> Option<T> + Send + Sync>;
 
@@ -60,8 +59,8 @@ pub struct Compiler<'a> {
     /// It takes the constants.
     runtime: &'a mut Runtime,
     params: Vec<Option<Word>>,
-    /// How many slots are in scope, and the most that have been.
-    slots: usize,
+    scope: Scope,
+    /// That have been in scope at once.
     most_slots: usize,
     /// Of what has been compiled since the innermost loop began.
     work: usize,
@@ -70,20 +69,29 @@ pub struct Compiler<'a> {
 impl<'a> Compiler<'a> {
     pub fn new(definitions: &'a Definitions, runtime: &'a mut Runtime) -> Self {
         let params = vec![None; definitions.params.len()];
-        Compiler { definitions, runtime, params, slots: 0, most_slots: 0, work: 0 }
+        Compiler { definitions, runtime, params, scope: Scope::default(), most_slots: 0, work: 0 }
     }
 
-    /// What `compile` makes in a scope that starts with so many slots, and its work outside of loops.
-    pub fn scope<T>(&mut self, slots: usize, compile: impl FnOnce(&mut Self) -> Option<T>) -> Option<(T, usize)> {
-        (self.slots, self.most_slots, self.work) = (0, 0, 0);
-        self.bind(slots)?;
+    /// What `compile` makes in this scope, and its work outside of loops.
+    pub fn within<T>(&mut self, scope: Scope, compile: impl FnOnce(&mut Self) -> Option<T>) -> Option<(T, usize)> {
+        (self.scope, self.most_slots, self.work) = (scope, 0, 0);
+        self.bind(0, false)?;
         Some((compile(self)?, self.work))
+    }
+
+    /// Compiles code that runs in place of other code, whose work stands for both.
+    pub fn uncounted<T>(&mut self, compile: impl FnOnce(&mut Self) -> T) -> T {
+        let work = self.work;
+        let code = compile(self);
+        self.work = work;
+        code
     }
 
     /// Hands the helpers and the constants to the runtime.
     pub fn finish(mut self) -> Option<()> {
         let helpers = self.definitions.helpers.iter().map(|helper| {
-            let (body, work) = self.scope(helper.arguments.len(), |this| this.expr(&helper.body))?;
+            let scope = Scope { shape: None, numbers: vec![false; helper.arguments.len()] };
+            let (body, work) = self.within(scope, |this| this.expr(&helper.body))?;
             Some(Helper { slots: self.most_slots, work, body })
         });
         self.runtime.helpers = helpers.collect::<Option<Vec<_>>>()?.into();
@@ -92,23 +100,25 @@ impl<'a> Compiler<'a> {
     }
 
     /// The first of so many new slots.
-    fn bind(&mut self, count: usize) -> Option<u8> {
-        self.slots += count;
-        self.most_slots = self.most_slots.max(self.slots);
-        u8::try_from(self.slots).ok().map(|end| end - count as u8)
+    fn bind(&mut self, count: usize, are_numbers: bool) -> Option<u8> {
+        let first = self.scope.numbers.len();
+        self.scope.numbers.resize(first + count, are_numbers);
+        self.most_slots = self.most_slots.max(first + count);
+        (self.most_slots <= LEN.into()).then_some(first as u8)
     }
 
     /// Runs what `body` compiles for each way through the clauses.
     pub fn walk(&mut self, clauses: &[Clause], body: &mut dyn FnMut(&mut Self) -> Option<Walk>) -> Option<Walk> {
         let Some((clause, rest)) = clauses.split_first() else { return body(self) };
-        let (outer, names) = (self.slots, clause.names().len());
+        let (outer, names) = (self.scope.numbers.len(), clause.names().len());
+        let is_number = self.scope.binds_number(clause);
         let walk: Walk = match (clause, &clause.expr().kind) {
             (Clause::If(condition), _) => {
                 let (condition, rest) = (self.expr(condition)?, self.walk(rest, body)?);
                 Box::new(move |runtime| if condition.number(runtime)? != 0 { rest(runtime) } else { Some(false) })
             }
             (Clause::Let(_, value), _) => {
-                let (value, slot, rest) = (self.expr(value)?, self.bind(names)?, self.walk(rest, body)?);
+                let (value, slot, rest) = (self.expr(value)?, self.bind(names, is_number)?, self.walk(rest, body)?);
                 Box::new(move |runtime| {
                     let value = value.get(runtime)?;
                     runtime.assign(slot, names, value)?;
@@ -116,22 +126,30 @@ impl<'a> Compiler<'a> {
                 })
             }
             (Clause::For(..), ExprKind::Range(first, Some(last))) if names == 1 => {
-                let (first, last, turn) = (self.expr(first)?, self.expr(last)?, self.turn(names, rest, body)?);
+                let (first, last, turn) =
+                    (self.expr(first)?, self.expr(last)?, self.turn((names, is_number), rest, body)?);
                 Box::new(move |runtime| turn.count(first.number(runtime)?, last.number(runtime)?, runtime))
             }
             (Clause::For(_, collection), _) => {
-                let (collection, turn) = (self.expr(collection)?, self.turn(names, rest, body)?);
+                let (collection, turn) = (self.expr(collection)?, self.turn((names, is_number), rest, body)?);
                 Box::new(move |runtime| turn.each(Run::of(collection.get(runtime)?)?, runtime))
             }
         };
-        self.slots = outer;
+        self.scope.numbers.truncate(outer);
         Some(walk)
     }
 
-    fn turn(&mut self, names: usize, rest: &[Clause], body: &mut dyn FnMut(&mut Self) -> Option<Walk>) -> Option<Turn> {
+    fn turn(
+        &mut self,
+        (names, is_number): (usize, bool),
+        rest: &[Clause],
+        body: &mut dyn FnMut(&mut Self) -> Option<Walk>,
+    ) -> Option<Turn> {
         let outside = std::mem::replace(&mut self.work, OPERATION);
-        let (slot, rest) = (self.bind(names)?, self.walk(rest, body)?);
-        Some(Turn { slot, names, rest, work: std::mem::replace(&mut self.work, outside + OPERATION) })
+        let slot = self.bind(names, is_number)?;
+        let guard = if let Some(Clause::If(condition)) = rest.first() { self.scope.test(condition) } else { None };
+        let rest = self.walk(&rest[usize::from(guard.is_some())..], body)?;
+        Some(Turn { slot, names, guard, rest, work: std::mem::replace(&mut self.work, outside + OPERATION) })
     }
 
     pub fn exprs(&mut self, exprs: &[Expr]) -> Option<Vec<Code>> {
@@ -149,6 +167,16 @@ impl<'a> Compiler<'a> {
                 return Some(code);
             }
             ExprKind::Name(_) | ExprKind::Apply(..) => return None,
+            _ if let Some(term) = self.scope.number(expr) => computed(move |runtime| term.get(runtime)),
+            _ if let Some(test) = self.scope.test(expr) => computed(move |runtime| test.holds(runtime).map(Word::from)),
+            ExprKind::Binary(operator @ (Add | Subtract), pair)
+                if let [Some(a), Some(b)] = pair.each_ref().map(|operand| self.scope.number(operand)) =>
+            {
+                match operator {
+                    Add => computed(move |runtime| number(a.get(runtime)?.checked_add(b.get(runtime)?)?)),
+                    _ => computed(move |runtime| number(a.get(runtime)?.checked_sub(b.get(runtime)?)?)),
+                }
+            }
             ExprKind::Binary(operator, pair) => binary(*operator, self.expr(&pair[0])?, self.expr(&pair[1])?),
             ExprKind::Compare(operands, comparisons) => compare(self.exprs(operands)?, comparisons.clone()),
             ExprKind::Not(inner) => {
@@ -208,15 +236,11 @@ impl<'a> Compiler<'a> {
                 slice(run, first, last)
             }));
         }
-        Some(match (collection, self.expr(at)?) {
-            (Code::Slot(collection), Code::Slot(at)) => computed(move |runtime| {
-                runtime.index(runtime.slots[usize::from(collection)], runtime.slots[usize::from(at)])
-            }),
-            (collection, at) => computed(move |runtime| {
-                let (collection, at) = (collection.get(runtime)?, at.get(runtime)?);
-                runtime.index(collection, at)
-            }),
-        })
+        let at = self.expr(at)?;
+        Some(computed(move |runtime| {
+            let (collection, at) = (collection.get(runtime)?, at.get(runtime)?);
+            runtime.index(collection, at)
+        }))
     }
 
     fn collection(&mut self, kind: Kind, items: &[Expr]) -> Option<Code> {
@@ -293,6 +317,8 @@ impl<'a> Compiler<'a> {
 struct Turn {
     slot: u8,
     names: usize,
+    /// The first of the clauses that follow, if it is so simple.
+    guard: Option<Test>,
     rest: Walk,
     work: usize,
 }
@@ -301,6 +327,11 @@ impl Turn {
     #[inline(always)]
     fn take(&self, mark: usize, runtime: &mut Runtime) -> Option<bool> {
         runtime.machine.spend(self.work)?;
+        if let Some(guard) = &self.guard
+            && !guard.holds(runtime)?
+        {
+            return Some(false);
+        }
         let ended = (self.rest)(runtime);
         runtime.free_from(mark);
         ended
@@ -372,24 +403,6 @@ fn binary(operator: Operator, left: Code, right: Code) -> Code {
     }
 }
 
-/// A bit for each of less, equal and greater that satisfies the comparison; none for `in` and `not in`.
-fn orders(comparison: Comparison) -> Word {
-    match comparison {
-        Comparison::Less => 0b001,
-        Comparison::Equal => 0b010,
-        Comparison::AtMost => 0b011,
-        Comparison::Greater => 0b100,
-        Comparison::NotEqual => 0b101,
-        Comparison::AtLeast => 0b110,
-        Comparison::In | Comparison::NotIn => 0,
-    }
-}
-
-#[inline(always)]
-fn is_among(order: Ordering, orders: Word) -> Word {
-    orders >> (order as i8 + 1) & 1
-}
-
 fn compare(mut operands: Vec<Code>, comparisons: Vec<Comparison>) -> Code {
     let first = operands.remove(0);
     if let [comparison] = comparisons[..]
@@ -398,7 +411,7 @@ fn compare(mut operands: Vec<Code>, comparisons: Vec<Comparison>) -> Code {
         let second = operands.remove(0);
         return computed(move |runtime| {
             let (left, right) = (first.get(runtime)?, second.get(runtime)?);
-            Some(is_among(runtime.compare(left, right)?, orders))
+            Some(is_among(runtime.compare(left, right)?, orders).into())
         });
     }
     computed(move |runtime| {
@@ -407,7 +420,7 @@ fn compare(mut operands: Vec<Code>, comparisons: Vec<Comparison>) -> Code {
             let right = right.get(runtime)?;
             let holds = match orders(comparison) {
                 0 => runtime.contains(right, left)? == (comparison == Comparison::In),
-                orders => is_among(runtime.compare(left, right)?, orders) == 1,
+                orders => is_among(runtime.compare(left, right)?, orders),
             };
             if !holds {
                 return Some(0);

@@ -9,10 +9,11 @@ use std::cmp::Ordering;
 use sprague_core::game::{Int, Position, Shape};
 
 use super::runtime::{Runtime, cost_of_sorting};
+use super::terms::LEN;
 use super::word::{HANDLES, Kind, Run, Word};
 
 const WIDTH: u64 = 63;
-const IS_LONG: u64 = 1 << 6;
+pub const IS_LONG: u64 = 1 << 6;
 /// In a head on the stack: the next key is another component of the same option.
 pub const GOES_ON: u64 = 1 << 7;
 const HEAD_BITS: u32 = 8;
@@ -20,6 +21,17 @@ const LONGEST_TAIL: usize = (1 << 24) - 1;
 /// The key of a move that leaves no component. No position is this wide.
 pub const NOTHING: u64 = WIDTH;
 pub const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// For each width, the highest bit of every item.
+const HIGHEST_BITS: [u64; 64] = {
+    let (mut table, mut at) = ([0; 64], 64);
+    while at < 64 * 64 {
+        let (width, bit) = (at / 64, at % 64);
+        table[width] |= (((bit + 1) % width == 0) as u64) << bit;
+        at += 1;
+    }
+    table
+};
 
 /// How many words follow this head.
 #[inline(always)]
@@ -39,9 +51,52 @@ impl PartialEq for Key<'_> {
     }
 }
 
+/// A key of one word, while it is edited.
+#[derive(Clone, Copy)]
+pub struct Short {
+    /// Under the leading 1.
+    items: u64,
+    /// The highest bit of each item.
+    highest: u64,
+    width: usize,
+    beside: usize,
+    /// Of the row.
+    len: usize,
+}
+
+impl Short {
+    /// Of an item of the row, among all numbers of the position.
+    #[inline(always)]
+    pub fn place(self, at: Word) -> Option<usize> {
+        (at.cast_unsigned() < self.len as u64).then(|| self.beside + at as usize)
+    }
+
+    #[inline(always)]
+    pub fn replace(&mut self, place: usize, item: Word) -> Option<()> {
+        let (ones, shift) = ((1 << self.width) - 1, place * self.width);
+        self.items = self.items & !(ones << shift) | item.cast_unsigned() << shift;
+        (item.cast_unsigned() <= ones).then_some(())
+    }
+
+    #[inline(always)]
+    pub fn remove(&mut self, place: usize) {
+        let below = (1 << (place * self.width)) - 1;
+        self.items = self.items & below | self.items >> self.width & !below;
+        (self.highest, self.len) = (self.highest >> self.width, self.len - 1);
+    }
+
+    /// `None` if the items have become narrower.
+    #[inline(always)]
+    pub fn head(self) -> Option<u64> {
+        (self.items & self.highest != 0 || self.width == 1).then_some(self.items << HEAD_BITS | self.width as u64)
+    }
+}
+
 pub struct Keys {
     pub words: Vec<u64>,
-    shape: Shape,
+    /// The position in the slots, if its key is short.
+    pub loaded: Option<Short>,
+    is_text: bool,
     /// How many numbers stand beside the row, and how many of those before it.
     beside: usize,
     before: usize,
@@ -59,7 +114,18 @@ pub struct Keys {
 impl Keys {
     pub fn new(shape: Shape, sorts: bool) -> Option<Self> {
         let (beside, before, base) = (shape.parts().len() - 1, shape.row()?, (!shape.has_text()).then_some(0));
-        Some(Keys { words: vec![], shape, beside, before, sorts, base, is_negative: false, option: 0, component: 0 })
+        Some(Keys {
+            words: vec![],
+            loaded: None,
+            is_text: shape.has_text(),
+            beside,
+            before,
+            sorts,
+            base,
+            is_negative: false,
+            option: 0,
+            component: 0,
+        })
     }
 
     #[inline(always)]
@@ -95,6 +161,23 @@ impl Keys {
 
     /// As the positions are ordered. The scratch list is for their items.
     pub fn order(&self, a: usize, b: usize, scratch: &mut Vec<Word>) -> Ordering {
+        let (first, second) = (self.at(a), self.at(b));
+        if (first.head ^ second.head) & WIDTH != 0 || self.before < self.beside {
+            return self.order_unpacked(a, b, scratch);
+        }
+        let (width, shorts) = ((first.head & WIDTH) as u32, [first.head >> HEAD_BITS, second.head >> HEAD_BITS]);
+        let a = if first.tail.is_empty() { &shorts[..1] } else { first.tail };
+        let b = if second.tail.is_empty() { &shorts[1..] } else { second.tail };
+        let Some(word) = a.iter().zip(b).position(|(a, b)| a != b) else { return a.len().cmp(&b.len()) };
+        let place = (a[word] ^ b[word]).trailing_zeros() / width;
+        let rests = [a[word], b[word]].map(|word| word >> (place * width));
+        let is_in_row = word * (63 / width) as usize + place as usize >= self.beside;
+        let item = |rest: u64| rest & ((1 << width) - 1) ^ if is_in_row { self.base.unwrap_or(0) as u64 } else { 0 };
+        // A row that has ended comes first.
+        if rests[0].min(rests[1]) <= 1 { rests[0].cmp(&rests[1]) } else { item(rests[0]).cmp(&item(rests[1])) }
+    }
+
+    fn order_unpacked(&self, a: usize, b: usize, scratch: &mut Vec<Word>) -> Ordering {
         scratch.clear();
         self.unpack(a, scratch);
         let middle = scratch.len();
@@ -111,7 +194,7 @@ impl Keys {
         let mut items = Vec::new();
         self.unpack(at, &mut items);
         let (beside, row) = items.split_at(self.beside);
-        let row = match self.shape.has_text() {
+        let row = match self.is_text {
             true => Position::Text(row.iter().filter_map(|&letter| char::from_u32(letter as u32)).collect()),
             false => Position::List(row.iter().map(|&item| Int::from(item)).collect()),
         };
@@ -138,22 +221,38 @@ impl Runtime {
         self.clear();
         let start = self.allocate(self.keys.most_items(at))?;
         self.keys.unpack(at, &mut self.arena);
-        let Keys { beside, before, shape, .. } = self.keys;
+        let Keys { beside, before, is_text, .. } = self.keys;
         for nth in 0..beside {
             self.slots[nth + usize::from(nth >= before)] = self.arena[start + nth];
         }
-        self.slots[before] = self.built(if shape.has_text() { Kind::Text } else { Kind::List }, start + beside, true);
-        self.machine.spend(self.arena.len() - start)
+        self.slots[before] = self.built(if is_text { Kind::Text } else { Kind::List }, start + beside, true);
+        let (head, count) = (self.keys.words[at], self.arena.len() - start);
+        (self.row, self.slots[usize::from(LEN)]) = (start + beside, (count - beside) as Word);
+        self.keys.loaded = (head & IS_LONG == 0).then(|| {
+            let width = (head & WIDTH) as usize;
+            let highest = HIGHEST_BITS[width] & ((1 << (count * width)) - 1);
+            Short { items: head >> HEAD_BITS, highest, width, beside, len: count - beside }
+        });
+        self.machine.spend(2 * count)
+    }
+
+    /// What a key holds for this item of its row. For a list, that is any word.
+    #[inline(always)]
+    pub fn as_packed(&self, item: Word) -> Option<Word> {
+        if !self.keys.is_text {
+            return Some(item);
+        }
+        let letter = Run::of(item).filter(|run| run.is(Kind::Text) && run.len() == 1)?;
+        Some(self.arena[letter.start()] ^ self.keys.base?)
     }
 
     /// Adds a component to the option that is being listed, if the value has the shape of a position.
     #[inline(always)]
     pub fn list_component(&mut self, value: Word) -> Option<()> {
         let (at, row) = (self.keys.words.len(), Run::of(value)?);
-        match self.keys.shape {
-            Shape::List if !self.keys.sorts && row.is(Kind::List) => self.pack(row)?,
-            _ => self.laid_out(row).and_then(|items| self.pack(items))?,
-        }
+        let is_laid_out = self.keys.beside == 0 && !self.keys.is_text && !self.keys.sorts && row.is(Kind::List);
+        let items = if is_laid_out { row } else { self.laid_out(row)? };
+        self.pack(items)?;
         if at > self.keys.option && !self.keys.is_negative {
             self.keys.words[self.keys.component] |= GOES_ON;
         }
@@ -175,7 +274,7 @@ impl Runtime {
     /// A run of what a key holds.
     #[inline(never)]
     fn laid_out(&mut self, whole: Run) -> Option<Run> {
-        let Keys { beside, before, shape, sorts, .. } = self.keys;
+        let Keys { beside, before, is_text, sorts, .. } = self.keys;
         let is_sequence = |run: &Run| run.is(Kind::List) || run.is(Kind::Tuple);
         let (row, parts) = match beside {
             0 => (whole, 0..0),
@@ -184,7 +283,7 @@ impl Runtime {
             }
             _ => return None,
         };
-        (if shape.has_text() { row.is(Kind::Text) } else { is_sequence(&row) }).then_some(())?;
+        (if is_text { row.is(Kind::Text) } else { is_sequence(&row) }).then_some(())?;
         let start = self.allocate(beside + row.len())?;
         for at in parts.filter(|&at| at != whole.start() + before) {
             self.arena.push(self.arena[at]);
@@ -195,7 +294,7 @@ impl Runtime {
             self.machine.spend(cost_of_sorting(items.len()))?;
             items.sort_unstable();
         }
-        if let Some(&first) = items.first().filter(|_| shape.has_text()) {
+        if let Some(&first) = items.first().filter(|_| is_text) {
             let base = *self.keys.base.get_or_insert(first);
             items.iter_mut().for_each(|letter| *letter ^= base);
         }
@@ -204,7 +303,7 @@ impl Runtime {
 
     #[inline(always)]
     fn pack(&mut self, items: Run) -> Option<()> {
-        self.machine.spend(8 + items.len())?;
+        self.machine.spend(12 + 2 * items.len())?;
         let items = &self.arena[items.words()];
         let bits = items.iter().fold(1, |bits, item| bits | item);
         if !(0..HANDLES).contains(&bits) {

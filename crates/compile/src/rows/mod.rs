@@ -5,11 +5,13 @@
 
 mod builtins;
 mod closures;
+mod edits;
 mod keys;
 mod operators;
 mod rules;
 mod runtime;
 mod table;
+mod terms;
 #[cfg(test)]
 mod tests;
 mod word;
@@ -19,7 +21,7 @@ use std::sync::Arc;
 use sprague_core::budget::{Budget, Stop};
 use sprague_core::game::{Halt, Position, Program, Status};
 
-use self::keys::{GOES_ON, Key, NOTHING, tail_len};
+use self::keys::{GOES_ON, IS_LONG, Key, NOTHING, tail_len};
 use self::rules::Rules;
 use self::runtime::cost_of_sorting;
 use self::table::{Table, UNKNOWN};
@@ -147,6 +149,7 @@ impl RowEngine {
         }
     }
 
+    #[inline(always)]
     fn value_at(&self, at: usize) -> Option<u32> {
         self.value_in(self.cell_at(at))
     }
@@ -212,7 +215,20 @@ impl RowEngine {
         let (mut at, mut kept, end) = (frame.keys, frame.keys, self.rules.runtime.keys.words.len());
         self.rules.runtime.machine.spend(32 + (end - at).saturating_mul(self.table.work()));
         self.rules.runtime.machine.within_limits()?;
-        while at < end {
+        // Where a loss would end the search, it is left to the general way.
+        let quick = u32::from(self.extent == Extent::Outcome)..u64::BITS;
+        loop {
+            let mut values = frame.values;
+            for &head in &self.rules.runtime.keys.words[at..end] {
+                let cell =
+                    if head & (IS_LONG | GOES_ON) == 0 { self.table.get(Key { head, tail: &[] }) } else { UNKNOWN };
+                let Some(value) = self.value_in(cell).filter(|value| quick.contains(value)) else { break };
+                (values, at) = (values | 1 << value, at + 1);
+            }
+            frame.values = values;
+            if at == end {
+                break;
+            }
             let head = self.rules.runtime.keys.words[at];
             let value = match self.value_at(at).filter(|_| head & GOES_ON == 0) {
                 Some(value) => {
@@ -283,7 +299,9 @@ impl RowEngine {
     fn sort_waiting(&mut self, frame: Frame) -> Result<(), Stop> {
         let (runtime, waiting) = (&mut self.rules.runtime, &mut self.waiting[frame.waiting..]);
         if waiting.len() > 1 {
-            runtime.machine.spend(cost_of_sorting(waiting.len()).saturating_mul(runtime.keys.most_items(waiting[0])));
+            runtime
+                .machine
+                .spend(cost_of_sorting(waiting.len()).saturating_mul(4 + runtime.keys.most_items(waiting[0]) / 4));
             runtime.machine.within_limits()?;
             waiting.sort_unstable_by(|&a, &b| runtime.keys.order(b, a, &mut runtime.stack));
         }

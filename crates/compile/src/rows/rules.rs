@@ -3,12 +3,14 @@
 use std::sync::Arc;
 
 use sprague_core::budget::{Budget, Stop};
-use sprague_core::game::{Effect, Halt, Position, Program, Rule, Ruleset, Status, Value};
+use sprague_core::game::{Effect, Halt, Position, Program, Rule, Ruleset, Shape, Status, Value};
 
 use super::Failure;
 use super::closures::{Code, Compiler, Walk};
+use super::edits::Edits;
 use super::keys::Keys;
 use super::runtime::Runtime;
+use super::terms::Scope;
 use super::word::MOST_WORDS;
 
 pub struct Rules {
@@ -26,11 +28,13 @@ pub struct Rules {
 
 impl Rules {
     pub fn new(program: Arc<Program>, sorts: bool) -> Option<Self> {
-        let (mut runtime, slots) = (Runtime::new(Keys::new(program.shape, sorts)?), program.shape.parts().len());
+        let mut runtime = Runtime::new(Keys::new(program.shape, sorts)?);
         let mut compiler = Compiler::new(&program.definitions, &mut runtime);
         let (mut statuses, mut moves, mut work_of_statuses, mut work_of_moves) = (Vec::new(), Vec::new(), 0, 0);
+        let edited = (!sorts).then_some(program.shape);
         for rule in &program.rules {
-            let (walk, work) = compiler.scope(slots, |compiler| compile(rule, compiler))?;
+            let (walk, work) =
+                compiler.within(Scope::of_position(program.shape), |compiler| compile(rule, edited, compiler))?;
             *if rule.is_move() { &mut work_of_moves } else { &mut work_of_statuses } += work;
             match rule.effect {
                 Effect::Illegal => statuses.push((Status::Illegal, walk)),
@@ -108,7 +112,8 @@ impl Rules {
     }
 }
 
-fn compile(rule: &Rule, compiler: &mut Compiler) -> Option<Walk> {
+/// `edited` is the shape of positions, if moves may edit their keys.
+fn compile(rule: &Rule, edited: Option<Shape>, compiler: &mut Compiler) -> Option<Walk> {
     #[inline(always)]
     fn list(component: &Code, runtime: &mut Runtime) -> Option<()> {
         let value = component.get(runtime)?;
@@ -117,11 +122,29 @@ fn compile(rule: &Rule, compiler: &mut Compiler) -> Option<Walk> {
     compiler.walk(&rule.clauses, &mut |compiler| match &rule.effect {
         Effect::Illegal | Effect::Win | Effect::End => Some(Box::new(|_| Some(true))),
         Effect::Move(components) => {
+            let edits = if let [only] = &components[..] {
+                edited.and_then(|shape| compiler.uncounted(|compiler| Edits::new(only, shape, compiler)))
+            } else {
+                None
+            };
             let components = compiler.exprs(components)?;
-            Some(Box::new(move |runtime| {
+            let build: Walk = Box::new(move |runtime| {
                 runtime.keys.start_option();
                 components.iter().try_for_each(|component| list(component, runtime))?;
                 runtime.end_option().map(|()| false)
+            });
+            let Some(edits) = edits else { return Some(build) };
+            Some(Box::new(move |runtime| {
+                let (height, floor) = (runtime.stack.len(), runtime.floor);
+                let Some(key) = edits.key(runtime) else {
+                    // A failure may have left a comprehension unfinished.
+                    runtime.stack.truncate(height);
+                    runtime.floor = floor;
+                    return build(runtime);
+                };
+                runtime.machine.reserve(&mut runtime.keys.words, 1)?;
+                runtime.keys.words.push(key);
+                Some(false)
             }))
         }
         Effect::MoveToEach(each) => {

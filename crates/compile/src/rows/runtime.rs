@@ -24,6 +24,8 @@ pub struct Runtime {
     /// The constants, then the position, then what the rules build.
     pub arena: Vec<Word>,
     pub constants: usize,
+    /// Where the row of the position starts.
+    pub row: usize,
     /// A loop frees what each turn has built, but nothing below this, which gathered items may refer to.
     pub floor: usize,
     /// The items of the collections that are being gathered, and the slots that calls have saved.
@@ -36,7 +38,7 @@ impl Runtime {
     pub fn new(keys: Keys) -> Self {
         let (arena, stack, helpers) = Default::default();
         let machine = Machine::new(0, Vec::new());
-        Runtime { machine, slots: [0; 256], arena, constants: 0, floor: 0, stack, helpers, keys }
+        Runtime { machine, slots: [0; 256], arena, constants: 0, row: 0, floor: 0, stack, helpers, keys }
     }
 
     /// Frees all but the constants.

@@ -40,12 +40,13 @@ impl Strategy for BruteForce {
 pub struct QuickComputation {
     /// For each measure, the smallest size at which it came to nothing.
     too_large: [Option<Int>; 2],
-    /// For the Grundy value of a position whose outcome was quick.
-    longer: LongComputation,
 }
 
 impl Strategy for QuickComputation {
     fn value(&mut self, known: &mut Knowledge, query: &mut Query) -> Answer<Finding> {
+        // Where Grundy values are wanted too, a law serves better than an outcome alone, so the whole search goes on.
+        let goes_on = self.too_large[Measure::Grundy as usize].is_some() && known.searcher.prunes(query.measure);
+        let measure = if goes_on && !known.game.misere { Measure::Grundy } else { query.measure };
         let (size, too_large) = (query.position.size(), &mut self.too_large[query.measure as usize]);
         if too_large.as_ref().is_some_and(|too_large| size >= *too_large) {
             return Ok(None);
@@ -55,21 +56,11 @@ impl Strategy for QuickComputation {
         if too_large.is_some() && query.position.row().is_some() {
             allowed = policy::JUDGING_LENGTH.of(&allowed);
         }
-        let found = attempt(known.computed(query.position, query.measure, &allowed))?.ok();
+        let found = attempt(known.computed(query.position, measure, &allowed))?.ok();
         if found.is_none() {
             *too_large = Some(size);
         }
         Ok(found)
-    }
-
-    fn grundy_as_extra(
-        &mut self,
-        known: &mut Knowledge,
-        position: &Position,
-        outcome: &Finding,
-        budget: &Budget,
-    ) -> Answer<Finding> {
-        self.longer.grundy_as_extra(known, position, outcome, budget)
     }
 }
 
@@ -143,13 +134,11 @@ impl Strategy for LongComputation {
         outcome: &Finding,
         budget: &Budget,
     ) -> Answer<Finding> {
-        let brief = laws::grundy_as_extra(known, position, outcome, budget)?;
-        let is_sure = |found: &Option<Finding>| found.as_ref().is_some_and(|it| it.evidence() != Evidence::Conjectured);
-        if is_sure(&brief) || outcome.value.is_zero() || !matches!(outcome.ground, Ground::PrunedSearch) {
-            return Ok(brief);
+        if outcome.value.is_zero() || !matches!(outcome.ground, Ground::PrunedSearch) {
+            return Ok(laws::grundy_as_extra(known, position, outcome, budget)?);
         }
         let by_law = laws::grundy_by_law(known, position, &policy::GRUNDY_AS_EXTRA.of(budget), budget)?;
-        if is_sure(&by_law) {
+        if by_law.as_ref().is_some_and(|found| found.evidence() != Evidence::Conjectured) {
             return Ok(by_law);
         }
         Ok(self.value(known, &mut Query::new(position, Measure::Grundy, &budget.share(0.5)))?.or(by_law))

@@ -133,11 +133,31 @@ fn rules_that_ignore_order_are_searched_as_multisets() {
             let [mut tested, mut brute] =
                 [Method::Auto, Method::Brute].map(|method| Searcher::new(&game, method, None));
             for position in (0..40).map(|_| [position(&game, rng)]) {
+                let wins = tested.measured(&position, Measure::Outcome, budget).map(|value| value > 0);
+                assert_eq!(wins, brute.value(&position, budget).map(|value| value > 0), "{rules} at {position:?}");
                 assert_eq!(tested.value(&position, budget), brute.value(&position, budget), "{rules} at {position:?}");
             }
             assert_eq!(tested.positions_known() < brute.positions_known(), is_unordered, "{rules}");
         }
     }
+}
+
+#[test]
+fn a_win_by_a_pruned_search_has_a_move_even_if_the_others_are_out_of_reach() {
+    let game = game(
+        "xs: list -> [1] if xs[0] == 5 and len(xs) > 1; xs: list -> [xs[0] - 1, xs[1] + 7] if len(xs) > 1; \
+                     xs: list -> [0] if xs == [1]; xs: list -> [5 * xs[1]**2, 0] if len(xs) > 1 and xs[0] == 5",
+        true,
+    );
+    let (mut searcher, budget) =
+        (Searcher::new(&game, Method::Auto, None), &Budget::unlimited().allowing(Work::millis(20)));
+    let [win, loss] =
+        [&[5, 1_000_000][..], &[1]].map(|items| Position::List(items.iter().map(|&it| it.into()).collect()));
+    assert_eq!(searcher.measured(std::slice::from_ref(&win), Measure::Outcome, budget), Ok(1));
+    let mut moves = Moves::up_to(5);
+    assert_eq!(searcher.moves(&win, Measure::Outcome, &0.into(), &mut moves, budget), Ok(()));
+    assert_eq!((moves.count, moves.listed), (None, [vec![loss]].into()));
+    assert_eq!(searcher.value(&[win], budget), Err(Stop::Effort.into()));
 }
 
 #[test]

@@ -14,6 +14,7 @@ use self::random::{HELPERS, Writer};
 use super::closures::Compiler;
 use super::keys::Keys;
 use super::runtime::Runtime;
+use super::terms::Scope;
 use super::word::{Kind, Run, Word};
 use super::*;
 use crate::tests::load;
@@ -59,15 +60,16 @@ fn random_expressions_have_the_value_or_the_fault_of_the_interpreter() {
         let (program, mut runtime) = (game.program().unwrap(), Runtime::new(Keys::new(game.shape(), false).unwrap()));
         let (expr, mut compiler) =
             (program.rules[0].clauses[0].expr(), Compiler::new(&program.definitions, &mut runtime));
-        let (code, _) = compiler.scope(2, |compiler| compiler.expr(expr)).unwrap();
+        let (code, _) = compiler.within(Scope::of_position(game.shape()), |compiler| compiler.expr(expr)).unwrap();
         compiler.finish().unwrap();
         for (t, xs) in [(0, &[][..]), (1, &[2, 0]), (2, &[4, 1, 4, 3, 1])] {
             let (position, budget) = (Position::Mixed(vec![Position::heap(t), list(xs.to_vec())]), Budget::unlimited());
             let budget = &budget.allowing(Work::millis(1));
-            runtime.clear();
+            runtime.machine.finish();
             runtime.machine.start(budget);
-            (runtime.slots[0], runtime.slots[1]) =
-                (t, runtime.import(&(&list(xs.to_vec())).into(), usize::MAX).unwrap());
+            runtime.keys.start_option();
+            let (at, value) = (runtime.keys.words.len(), runtime.import(&(&position).into(), usize::MAX).unwrap());
+            runtime.list_component(value).and_then(|()| runtime.load(at)).unwrap();
             let found = code.get(&mut runtime).map(|word| exported(word, &runtime));
             let budget = &Budget::unlimited().allowing(Work::millis(if found.is_some() { 1000 } else { 1 }));
             let plain =
@@ -145,9 +147,11 @@ fn keys_keep_their_positions_and_their_order() {
             assert!(rules.list(&[position]).is_ok());
         }
         let keys = &rules.runtime.keys;
-        for ((a, first), (b, second)) in listed.iter().zip(listed.iter().skip(9)) {
+        listed.sort_by(|a, b| a.1.cmp(&b.1));
+        for ((a, first), (b, second)) in [1, 2, 9, 50].into_iter().flat_map(|far| listed.iter().zip(&listed[far..])) {
             assert_eq!(keys.position(*a), *first);
             assert_eq!(keys.order(*a, *b, &mut Vec::new()), first.cmp(second));
+            assert_eq!(keys.order(*b, *a, &mut Vec::new()), second.cmp(first));
             assert_eq!(keys.at(*a) == keys.at(*b), first == second);
         }
     }

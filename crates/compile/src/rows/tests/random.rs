@@ -11,7 +11,7 @@ pub const HELPERS: &str = "param P = [3, 0, 2]; param E = [(0, 1), (2, 2), (1, 0
     def weight(ys) = sum(ys) + len(ys)";
 
 /// In a template, `$` and a letter stand for something of that kind, and `@` for a variable that the template binds.
-const NUMBERS: &str = "$n + $n; $n - $n; $n * $n; $n / $n; $n % $d; $n xor $n; $n << $d; $n ** $d; $l[$i]; $l[$i]; $s[$i]; \
+const NUMBERS: &str = "$n + $n; $n - $n; $l[$i + 1]; $l[$n - 1]; len($l) - $d; $n * $n; $n / $n; $n % $d; $n xor $n; $n << $d; $n ** $d; $l[$i]; $l[$i]; $s[$i]; \
     ($r)[$i]; len($k); len($w); len($m); sum($k); min($k); max($k); min($n, $n); max($n, $n); max($n, $n, $d); gcd($k); \
     lcm($k); gcd($n, $n); nim_sum($k); nim_sum($n, $n); bit_or($k); bit_and($k); bit_and($n, $n, $n); mex($k); \
     count($k, $n); count($w, $e); count($m, $l); index($l + [$d], $d); index($w + \"a\", $e); index($m, $l); \
@@ -19,7 +19,7 @@ const NUMBERS: &str = "$n + $n; $n - $n; $n * $n; $n / $n; $n % $d; $n xor $n; $
     trailing_zeros($n); trailing_zeros($n, $d); total($l); $c; if $c then $n else $n; $n * 2305843009213693951; \
     ($n + 10 ** 20) % 7; len(wrap($n, 11 * $d)); sum(@ * $n for @ in $k); sum(@ * y for (@, y) in enumerate($l)); \
     sum(count($w, @) for @ in $w); max(len(@) for @ in $m); sum(y for @ in $k let (y, z) = (@, $n) if y != z)";
-const CONDITIONS: &str = "$n $o $n; $n $o $n $o $n; $l $o $l; $w $o $w; $e $o $e; $m $o $m; $s $o $s; ($r) $o ($r); \
+const CONDITIONS: &str = "$l[$i] $o $n; $w[$i] $o $w[$i]; $w[$i] $o $e; $n $o $n; $n $o $n $o $n; $l $o $l; $w $o $w; $e $o $e; $m $o $m; $s $o $s; ($r) $o ($r); \
     ($n, $l) $o ($n, $l); $n in $k; $n not in $k; $w in $w; $e in $w; $l in $m; ($n, $n) in E; $c and $c; $c or $c; not $c; \
     is_prime($n); any($k); all($k); any(@ $o $n for @ in $k); all(@ $o $e for @ in $w); any(@ > $n for @ in $d..inf)";
 const LISTS: &str = "$l + $l; $l * $d; ($n % 3) * $l; [$n]; [$n, $n]; []; $l[$i..]; $l[$i..$i]; $s[0..$i]; $l[($r)]; \
