@@ -1,16 +1,23 @@
 #!/usr/bin/env python3
-"""Time tables of rules that users write against plain C++, after `cargo build --release`."""
+"""Time tables of rules that users write against plain C++, after `cargo build --release`.
+
+Times are processor times on one thread. With --large, the games without a kernel also run on ten times as many
+positions, which takes a minute or two more.
+"""
 
 import argparse
 import json
 import os
+import resource
 import shutil
+import statistics
 import sys
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from octal import median_ratio, median_seconds, print_header, print_row, run
+from octal import Run, median_ratio, median_seconds, print_header, print_row, run
 
 BENCH = Path(__file__).resolve().parent
 
@@ -52,14 +59,35 @@ CASES = {
         1200,
     ),
 }
+# The games that no kernel recognises, each with the N that gives ten times as many positions.
+LARGE = {
+    "divisors": 20_000_000,
+    "rectangles": 2216,
+    "three-piles": 238,
+    "chomp": 324,
+    "two-moves": 50_000_000,
+    "knight": 6327,
+}
 
 
-def parse_arguments(description: str | None, names: list[str], repeats: int) -> argparse.Namespace:
+def timed(*command: object) -> Run:
+    """A run whose seconds are those of the processor."""
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    done = run(*command)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return replace(done, seconds=after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
+
+
+def parse_arguments(
+    description: str | None, names: list[str], repeats: int, has_large: bool = False
+) -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("cases", nargs="*", default=names, help=f"only these of {', '.join(names)}")
     parser.add_argument("--sprague", default=str(BENCH.parent / "target/release/sprague"))
     parser.add_argument("--compiler", default=os.environ.get("CXX", "g++"))
     parser.add_argument("--repeats", type=int, default=repeats, help="runs of each program, of which the median counts")
+    if has_large:
+        parser.add_argument("--large", action="store_true", help="also once at ten times the size")
     args = parser.parse_args()
     if not set(args.cases) <= set(names):
         parser.error(f"the cases are {', '.join(names)}")
@@ -84,22 +112,34 @@ def histogram(summary: str) -> list[int]:
     return list(fields["histogram"]) if "histogram" in fields else [fields["losing"], fields["winning"]]
 
 
+def compare(sprague: str, peer: Path, name: str, last: int, repeats: int) -> float:
+    """Prints a row, and returns its ratio."""
+    rules, _, options = CASES[name]
+    table = [sprague, "table", rules, "--to", last, "--summary", "--format", "json", "--threads", 1]
+    theirs, ours = [], []
+    for _ in range(repeats):
+        theirs.append(timed(peer, name, last))
+        ours.append(timed(*table, *options))
+        if histogram(ours[-1].output) != [int(times) for times in theirs[-1].output.split()]:
+            sys.exit(f"{name}: the two programs disagree on how often each value occurs")
+    ratio = median_ratio(ours, theirs)
+    costs = [f"{median_seconds(runs):.3f} s, {runs[-1].megabytes:.0f} MB" for runs in (theirs, ours)]
+    print_row(name, f"{last:,}", *costs, f"{ratio:.3f}")
+    return ratio
+
+
 def main() -> None:
-    args = parse_arguments(__doc__, list(CASES), repeats=3)
+    args = parse_arguments(__doc__, list(CASES), repeats=3, has_large=True)
     with tempfile.TemporaryDirectory() as folder:
         peer = build_peer(args.compiler, BENCH / "rules.cpp", folder)
-        print_header("Game", "N", "C++", "sprague", "C++ time / sprague time")
-        for name in args.cases:
-            rules, last, options = CASES[name]
-            table = [args.sprague, "table", rules, "--to", last, "--summary", "--format", "json", "--threads", 1]
-            theirs, ours = [], []
-            for _ in range(args.repeats):
-                theirs.append(run(peer, name, last))
-                ours.append(run(*table, *options))
-                if histogram(ours[-1].output) != [int(times) for times in theirs[-1].output.split()]:
-                    sys.exit(f"{name}: the two programs disagree on how often each value occurs")
-            plain, seconds = median_seconds(theirs), median_seconds(ours)
-            print_row(name, f"{last:,}", f"{plain:.3f} s", f"{seconds:.3f} s", f"{median_ratio(theirs, ours):.2f}")
+        print_header("Game", "N", "C++", "sprague", "sprague time / C++ time")
+        ratios = {name: compare(args.sprague, peer, name, CASES[name].last, args.repeats) for name in args.cases}
+        plain = [name for name in args.cases if name in LARGE]
+        for name in plain if args.large else []:
+            compare(args.sprague, peer, name, LARGE[name], 1)
+    if plain:
+        mean = statistics.geometric_mean(ratios[name] for name in plain)
+        print(f"\nWithout a kernel, at the usual size: geometric mean {mean:.2f}")
 
 
 if __name__ == "__main__":

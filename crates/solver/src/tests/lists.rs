@@ -1,8 +1,8 @@
 //! The structure that is read off rules on lists, against brute force.
 
 use fastrand::Rng;
-use sprague_core::budget::{Budget, Work};
-use sprague_core::game::{Game, Int, Position};
+use sprague_core::budget::{Budget, Stop, Work};
+use sprague_core::game::{Game, Int, Moves, Position};
 use sprague_games::catalog::{LoadOptions, load_game};
 use sprague_proof::certificate::{Certificate, check};
 use sprague_proof::law::{Evidence, Measure};
