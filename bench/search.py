@@ -30,7 +30,7 @@ NEIGHBOURS = (
 # The names are those in search.cpp.
 CASES = {
     "neighbours": Case(NEIGHBOURS, [6, 7, 5, 8, 6, 7, 5], [9, 10, 7, 11, 9, 10, 7]),
-    "misere-neighbours": Case(f"misere; {NEIGHBOURS}", [6, 7, 5, 8, 6, 7, 5, 4], [9, 10, 7, 11, 8, 9, 7, 5]),
+    "misere-neighbours": Case(f"misere; {NEIGHBOURS}", [6, 7, 5, 8, 6, 7, 5], [9, 10, 7, 11, 9, 10, 7]),
     "not-again": Case(
         "start xs: list -> (len(xs), xs);"
         "(last, xs: list) -> (i, replace(xs, i, xs[i] - k)) for i in 0..len(xs)-1 if i != last for k in 1..3",
@@ -38,7 +38,7 @@ CASES = {
         [8, 9, 7, 10, 8, 9],
     ),
     "differences": Case(
-        "xs: list -> replace(xs, i, xs[i] - xs[j]) for i in 0..len(xs)-1 for j in 0..len(xs)-1 if xs[j] < xs[i]",
+        "xs: list -> replace(xs, i, xs[i] - xs[j]) for i in 0..len(xs)-1 for j in 0..len(xs)-1 if 0 < xs[j] < xs[i]",
         [19, 29, 41, 53, 67],
         [31, 47, 61, 83, 101],
     ),
