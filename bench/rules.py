@@ -8,7 +8,6 @@ positions, which takes a minute or two more.
 import argparse
 import json
 import os
-import resource
 import shutil
 import statistics
 import sys
@@ -72,10 +71,8 @@ LARGE = {
 
 def timed(*command: object) -> Run:
     """A run whose seconds are those of the processor."""
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
     done = run(*command)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return replace(done, seconds=after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
+    return replace(done, seconds=done.processor_seconds)
 
 
 def parse_arguments(

@@ -47,12 +47,15 @@ pub fn strategies(known: &Knowledge) -> [Vec<Box<dyn Strategy>>; 2] {
         slow.push(Box::new(ShortWin::above(TABLED_BITS)));
     }
     slow.push(Box::new(LawSearch(if computes || has_lengths { LAW_BEFORE_COMPUTING } else { LAW_ALONE })));
+    if has_lengths && computes {
+        quick.push(Box::new(QuickComputation::new(SPARSE_LENGTH..usize::MAX)));
+    }
     if has_lengths {
         quick.push(Box::new(FixedLengths::new(Turn::BeforeAllLengths)));
         slow.push(Box::new(FixedLengths::new(Turn::AfterAllLengths)));
     }
     if computes {
-        quick.push(Box::new(QuickComputation::default()));
+        quick.push(Box::new(QuickComputation::new(0..if has_lengths { SPARSE_LENGTH } else { usize::MAX })));
         slow.push(Box::new(LongComputation::default()));
         slow.push(Box::new(ShortWin::above(0)));
     }
@@ -118,6 +121,8 @@ pub const SEARCHED_POSITION: Work = Work::nanos(100);
 pub const HOPELESS_COMPUTATION: Allowance = Allowance::millis(250);
 /// After a computation was given up, for a position that it may have passed.
 pub const LOOKING_UP: Allowance = Allowance(1.0, Work::nanos(100_000));
+/// From this length on, the search of packed lists is quicker than a table of tuples.
+const SPARSE_LENGTH: usize = 5;
 /// For the solver of one length of a list, before a law of all lengths is searched for, and after that.
 pub const ONE_LENGTH: [Allowance; 2] = [Allowance(0.4, EXTRA_EFFORT), Allowance::share(0.9)];
 pub const SHORT_WIN: Allowance = Allowance(0.5, Work::millis(100));

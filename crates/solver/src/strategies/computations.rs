@@ -1,5 +1,7 @@
 //! Values that are worked out from the rules, whatever the game.
 
+use std::ops::Range;
+
 use sprague_core::budget::{Budget, Stop, Work};
 use sprague_core::game::{Int, IntExt, Moves, Position};
 use sprague_proof::law::{Evidence, Measure};
@@ -36,14 +38,24 @@ impl Strategy for BruteForce {
 }
 
 /// A kernel's table, watched for a period, or a search.
-#[derive(Default)]
 pub struct QuickComputation {
+    /// It takes the positions that hold so many items in a list or text.
+    lengths: Range<usize>,
     /// For each measure, the smallest size at which it came to nothing.
     too_large: [Option<Int>; 2],
 }
 
+impl QuickComputation {
+    pub fn new(lengths: Range<usize>) -> Self {
+        QuickComputation { lengths, too_large: Default::default() }
+    }
+}
+
 impl Strategy for QuickComputation {
     fn value(&mut self, known: &mut Knowledge, query: &mut Query) -> Answer<Finding> {
+        if !self.lengths.contains(&query.position.items()) {
+            return Ok(None);
+        }
         // Where Grundy values are wanted too, a law serves better than an outcome alone, so the whole search goes on.
         let goes_on = self.too_large[Measure::Grundy as usize].is_some() && known.searcher.prunes(query.measure);
         let measure = if goes_on && !known.game.misere { Measure::Grundy } else { query.measure };
