@@ -5,28 +5,28 @@ use std::sync::{Mutex, PoisonError};
 
 use sprague_core::budget::{Budget, Progress, Stop};
 
-use super::Board;
-use super::bits::Bits;
+use super::bits::{Bits, Wide};
 use super::table::Transpositions;
-use super::worker::{Notes, Pause, Team, Worker, taken_apart};
+use super::worker::{Notes, Pause, Team, Worker};
+use super::{Board, Parts};
 
 /// A search that has stored fewer positions than this is not worth starting threads for.
 const WORTH_THREADS: usize = 1 << 12;
 
 /// A search whose kind of board and width of set no longer show.
 pub trait SetSearch: Send {
-    fn value(&mut self, set: u128, budget: &Budget) -> Result<u32, Stop>;
+    fn value(&mut self, set: Wide, budget: &Budget) -> Result<u32, Stop>;
 
     /// Much quicker than finding the value, where the answer is no.
-    fn has_value(&mut self, set: u128, wanted: u32, budget: &Budget) -> Result<bool, Stop>;
+    fn has_value(&mut self, set: Wide, wanted: u32, budget: &Budget) -> Result<bool, Stop>;
 
     /// What each move takes, with the moves first whose results are nearly known.
-    fn moves(&self, set: u128) -> Vec<u128>;
+    fn moves(&self, set: Wide) -> Vec<Wide>;
 
     fn positions_known(&self) -> usize;
 }
 
-pub struct BoardSearch<G: Board> {
+pub(super) struct BoardSearch<G: Board> {
     board: G,
     table: Transpositions<G::Set>,
     notes: Vec<Notes<G::Set>>,
@@ -49,6 +49,7 @@ impl<G: Board> BoardSearch<G> {
                 budget.check()?;
                 self.notes.push(Notes::new());
             }
+            self.notes[..threads].iter_mut().for_each(|notes| notes.suit(self.table.len() / threads, budget));
             let team = Team::new(threads);
             let result = Mutex::new(None);
             budget.share_out(threads, self.notes[..threads].iter_mut(), |notes| {
@@ -69,27 +70,23 @@ impl<G: Board> BoardSearch<G> {
     }
 }
 
-fn narrowed<B: Bits>(set: u128) -> B {
-    B::from_words(set.words())
-}
-
 impl<G: Board> SetSearch for BoardSearch<G> {
-    fn value(&mut self, set: u128, budget: &Budget) -> Result<u32, Stop> {
-        self.run(budget, |worker| worker.value(narrowed(set)))
+    fn value(&mut self, set: Wide, budget: &Budget) -> Result<u32, Stop> {
+        self.run(budget, |worker| worker.value(set.resized()))
     }
 
-    fn has_value(&mut self, set: u128, wanted: u32, budget: &Budget) -> Result<bool, Stop> {
-        self.run(budget, |worker| worker.has_value(narrowed(set), wanted))
+    fn has_value(&mut self, set: Wide, wanted: u32, budget: &Budget) -> Result<bool, Stop> {
+        self.run(budget, |worker| worker.has_value(set.resized(), wanted))
     }
 
-    fn moves(&self, set: u128) -> Vec<u128> {
-        let (set, mut moves) = (narrowed(set), Vec::new());
-        self.board.each_move(set, |taken| moves.push(taken));
-        moves.sort_by_cached_key(|&taken| {
-            let [[largest], [key], _] = taken_apart(&self.board, [set ^ taken]);
-            (key != G::Set::EMPTY && self.table.get(key).is_none(), self.board.effort(taken, largest))
+    fn moves(&self, set: Wide) -> Vec<Wide> {
+        let (set, mut moves) = (set.resized(), Vec::new());
+        self.board.each_move(set, |played| moves.push(played));
+        moves.sort_by_cached_key(|&played| {
+            let Parts { largest, key, .. } = self.board.parts(self.board.after(set, played));
+            (key != G::Set::EMPTY && self.table.get(key).is_none(), self.board.effort(played, largest))
         });
-        moves.into_iter().map(|taken| u128::from_words(taken.words())).collect()
+        moves.into_iter().map(|played| (set ^ self.board.after(set, played)).resized()).collect()
     }
 
     fn positions_known(&self) -> usize {

@@ -1,18 +1,52 @@
 //! Node Kayles on a graph whose vertices are bits.
 
+use super::automorphisms::automorphisms;
 use super::bits::Bits;
-use super::{Board, lanes};
+use super::{Board, Move, Parts};
+
+/// Smaller sets are solved sooner than their images are compared.
+const LEAST_TURNED: u32 = 16;
 
 pub struct NodeKaylesBoard<B> {
     /// Each vertex together with its neighbours.
     reach: Vec<B>,
+    /// For some automorphisms other than the identity, the image of each vertex.
+    images: Vec<Vec<B>>,
 }
 
 impl<B: Bits> NodeKaylesBoard<B> {
     /// `None` if the graph does not fit in the bits.
     pub fn new(neighbours: &[Vec<u32>]) -> Option<Self> {
-        let reach = neighbours.iter().zip(0..).map(|(others, vertex)| B::of(others.iter().copied().chain([vertex])));
-        (neighbours.len() <= B::BITS as usize).then(|| NodeKaylesBoard { reach: reach.collect() })
+        if neighbours.len() > B::BITS as usize {
+            return None;
+        }
+        let reach: Vec<B> =
+            neighbours.iter().zip(0..).map(|(others, vertex)| B::of(others.iter().copied().chain([vertex]))).collect();
+        let as_sets = |images: Vec<u8>| images.into_iter().map(|image| B::only(image.into())).collect();
+        let images: Vec<Vec<B>> = automorphisms(&reach).into_iter().map(as_sets).collect();
+        Some(NodeKaylesBoard { reach, images })
+    }
+
+    /// The component of the lowest member.
+    #[inline(always)]
+    fn component(&self, set: B) -> B {
+        let (mut reached, mut done) = (set.first(), B::EMPTY);
+        while reached != done && reached != set {
+            let next = (reached ^ done).first();
+            (reached, done) = (reached | self.reach[next.lowest() as usize] & set, done | next);
+        }
+        reached
+    }
+
+    #[inline(always)]
+    fn least_image(&self, set: B) -> B {
+        let mut least = set;
+        if set.count() >= LEAST_TURNED {
+            for images in &self.images {
+                least = least.min(set.members().fold(B::EMPTY, |image, vertex| image | images[vertex as usize]));
+            }
+        }
+        least
     }
 }
 
@@ -20,32 +54,38 @@ impl<B: Bits> Board for NodeKaylesBoard<B> {
     type Set = B;
 
     #[inline(always)]
-    fn each_move(&self, set: B, mut visit: impl FnMut(B)) {
-        set.members().for_each(|vertex| visit(set & self.reach[vertex as usize]));
-    }
-
-    fn trimmed(&self, set: B) -> B {
-        set
+    fn steps_per_move(&self, set: B) -> u64 {
+        let images = if set.count() > LEAST_TURNED { self.images.len() as u64 } else { 0 };
+        3 + B::WORDS as u64 + (images + 2) * u64::from(set.count()) / 16
     }
 
     #[inline(always)]
-    fn components<const N: usize>(&self, sets: [B; N]) -> [B; N] {
-        lanes(|at| {
-            let (mut reached, mut done) = (sets[at].first(), B::EMPTY);
-            while reached != done && reached != sets[at] {
-                let frontier = reached ^ std::mem::replace(&mut done, reached);
-                reached = frontier.members().fold(done, |all, vertex| all | self.reach[vertex as usize]) & sets[at];
+    fn each_move(&self, set: B, mut visit: impl FnMut(Move)) {
+        for vertex in set.members() {
+            visit(vertex as Move);
+        }
+    }
+
+    #[inline(always)]
+    fn after(&self, set: B, played: Move) -> B {
+        set & !self.reach[usize::from(played)]
+    }
+
+    #[inline(always)]
+    fn parts(&self, set: B) -> Parts<B> {
+        let (mut largest, mut unseen) = (B::EMPTY, set);
+        while unseen.count() > largest.count() {
+            let next = self.component(unseen);
+            unseen = unseen ^ next;
+            if next.count() > largest.count() {
+                largest = next;
             }
-            reached
-        })
-    }
-
-    fn keys<const N: usize>(&self, components: [B; N]) -> [B; N] {
-        components
+        }
+        Parts { largest, key: self.least_image(largest), rest: set ^ largest }
     }
 
     #[inline(always)]
-    fn effort(&self, _: B, component: B) -> u32 {
-        8 * component.count()
+    fn effort(&self, _: Move, component: B) -> u32 {
+        component.count()
     }
 }

@@ -10,11 +10,11 @@ use sprague_core::budget::{Budget, Meter, Stop};
 
 use super::bits::Bits;
 use super::table::{Full, Recent, Transpositions};
-use super::{Board, lanes};
+use super::{Board, LANES, Move, Parts};
 
-const LANES: usize = 8;
+const MOVES: usize = 1 << Move::BITS;
 /// Up to this many cells beside the largest component are solved at once.
-const SMALL_REST: u32 = 12;
+const SMALL_REST: u32 = 16;
 /// Threads keep out of each other's way on positions of at least this many cells.
 const WORTH_SHARING: u32 = 18;
 
@@ -43,59 +43,74 @@ impl Team {
         Team { is_done: AtomicBool::new(false), busy: std::iter::repeat_with(AtomicU64::default).take(slots).collect() }
     }
 
+    #[inline(always)]
     fn slot(&self, key: impl Bits) -> Option<&AtomicU64> {
         (!self.busy.is_empty() && key.count() >= WORTH_SHARING)
             .then(|| &self.busy[key.hash() as usize % self.busy.len()])
     }
 }
 
-/// What a move leaves.
+/// A move whose value is not known.
 #[derive(Clone, Copy)]
 struct Choice<B> {
-    taken: B,
-    largest: B,
-    key: B,
-    /// The other components.
-    rest: B,
-    effort: u32,
-    /// A value that this choice is known not to have.
-    lacks: Option<u32>,
+    played: Move,
+    parts: Parts<B>,
+}
+
+/// Some of the values below 32, as bits.
+#[derive(Clone, Copy)]
+struct Values(u32);
+
+impl Values {
+    fn has(self, value: u32) -> bool {
+        self.0.unbounded_shr(value) & 1 == 1
+    }
+
+    fn with(self, value: u32) -> Self {
+        Values(self.0 | 1u32.unbounded_shl(value))
+    }
 }
 
 /// What a thread keeps from one round to the next.
 pub struct Notes<B> {
-    /// A bit for each value that a key does not have. These facts are many and cheap, so the table is spared them.
+    /// The values that a key does not have. These facts are many and cheap, so the table is spared them.
     ruled_out: Recent<B>,
     small_sums: Recent<B>,
-    moves: Vec<B>,
     choices: Vec<Choice<B>>,
+    /// For each choice, its effort and then, in the last byte, its place among those of its position.
+    order: Vec<u32>,
 }
 
 impl<B: Bits> Notes<B> {
     pub fn new() -> Self {
         Notes {
-            ruled_out: Recent::new(1 << 13),
-            small_sums: Recent::new(1 << 12),
-            moves: Vec::new(),
+            ruled_out: Recent::new(1 << 9),
+            small_sums: Recent::new(1 << 9),
             choices: Vec::new(),
+            order: Vec::new(),
         }
+    }
+
+    /// Makes room in proportion to the positions that the thread has solved.
+    pub fn suit(&mut self, solved: usize, budget: &Budget) {
+        self.ruled_out.grow((2 * solved).min(1 << 17), budget);
+        self.small_sums.grow(solved.min(1 << 12), budget);
     }
 }
 
-enum Verdict<B> {
+enum Verdict {
     Yes,
-    /// With a move that leads to the value, or the empty set.
-    No(B),
+    /// With a move that leads to the value, if one is at hand.
+    No(Option<Move>),
 }
 
-enum Listing<B> {
-    /// This move is known to lead to the wanted value.
-    Witness(B),
-    /// The values of the moves that are known, as bits. The other moves were pushed as choices, the easiest first.
-    Reached(u128),
+impl Verdict {
+    fn of(holds: bool) -> Self {
+        if holds { Verdict::Yes } else { Verdict::No(None) }
+    }
 }
 
-pub struct Worker<'a, G: Board> {
+pub(super) struct Worker<'a, G: Board> {
     board: &'a G,
     table: &'a Transpositions<G::Set>,
     team: &'a Team,
@@ -103,27 +118,16 @@ pub struct Worker<'a, G: Board> {
     meter: Meter<'a>,
 }
 
-/// The largest component of each set, its key, and the rest of the set.
-#[inline(always)]
-pub fn taken_apart<G: Board, const N: usize>(board: &G, sets: [G::Set; N]) -> [[G::Set; N]; 3] {
-    let sets: [G::Set; N] = lanes(|at| board.trimmed(sets[at]));
-    let mut largest = board.components(sets);
-    let mut unseen: [G::Set; N] = lanes(|at| sets[at] ^ largest[at]);
-    while (0..N).fold(false, |may_be_larger, at| may_be_larger | (unseen[at].count() > largest[at].count())) {
-        let next = board.components(unseen);
-        unseen = lanes(|at| unseen[at] ^ next[at]);
-        largest = lanes(|at| if next[at].count() > largest[at].count() { next[at] } else { largest[at] });
-    }
-    [largest, board.keys(largest), lanes(|at| sets[at] ^ largest[at])]
-}
-
 /// Nearly all the time goes here, so it is compiled for several kinds of processor.
-#[multiversion::multiversion(targets(
-    "x86_64+avx2+bmi1+bmi2+lzcnt+popcnt+avx512f+avx512bw+avx512cd+avx512dq+avx512vl",
-    "x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"
-))]
-fn listed<G: Board>(worker: &mut Worker<G>, set: G::Set, wanted: u32) -> Result<Listing<G::Set>, Pause> {
-    worker.list_choices(set, wanted)
+#[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn searched<G: Board>(
+    worker: &mut Worker<G>,
+    set: G::Set,
+    key: G::Set,
+    wanted: u32,
+    ruled_out: Values,
+) -> Result<Verdict, Pause> {
+    worker.search(set, key, wanted, ruled_out)
 }
 
 impl<'a, G: Board> Worker<'a, G> {
@@ -134,16 +138,19 @@ impl<'a, G: Board> Worker<'a, G> {
         notes: &'a mut Notes<G::Set>,
         budget: &'a Budget,
     ) -> Self {
-        notes.moves.clear();
         notes.choices.clear();
+        notes.order.clear();
         Worker { board, table, team, notes, meter: budget.meter() }
     }
 
+    #[inline(always)]
     pub fn value(&mut self, set: G::Set) -> Result<u32, Pause> {
-        if let Some(value) = self.notes.small_sums.get(set) {
-            return Ok(value);
-        }
-        let [[largest], [key], [rest]] = taken_apart(self.board, [set]);
+        self.notes.small_sums.get(set).map_or_else(|| self.new_value(set), Ok)
+    }
+
+    #[inline(never)]
+    fn new_value(&mut self, set: G::Set) -> Result<u32, Pause> {
+        let Parts { largest, key, rest } = self.board.parts(set);
         let mut value = self.known(key).unwrap_or(0);
         while let Verdict::No(_) = self.test(largest, key, value)? {
             value += 1;
@@ -156,7 +163,7 @@ impl<'a, G: Board> Worker<'a, G> {
     }
 
     pub fn has_value(&mut self, set: G::Set, wanted: u32) -> Result<bool, Pause> {
-        let [[largest], [key], [rest]] = taken_apart(self.board, [set]);
+        let Parts { largest, key, rest } = self.board.parts(set);
         let wanted = wanted ^ self.value(rest)?;
         Ok(matches!(self.test(largest, key, wanted)?, Verdict::Yes))
     }
@@ -167,107 +174,122 @@ impl<'a, G: Board> Worker<'a, G> {
     }
 
     /// Whether a component has the wanted value.
-    fn test(&mut self, set: G::Set, key: G::Set, wanted: u32) -> Result<Verdict<G::Set>, Pause> {
-        let verdict = |holds: bool| Ok(if holds { Verdict::Yes } else { Verdict::No(G::Set::EMPTY) });
+    #[inline(always)]
+    fn test(&mut self, set: G::Set, key: G::Set, wanted: u32) -> Result<Verdict, Pause> {
+        let ruled_out = Values(self.notes.ruled_out.get(key).unwrap_or(0));
         if let Some(value) = self.known(key) {
-            return verdict(value == wanted);
+            return Ok(Verdict::of(value == wanted));
         }
-        let ruled_out = self.notes.ruled_out.get(key).unwrap_or(0);
         // A game of n cells lasts at most n moves, and its value is no larger.
-        if wanted > set.count() || wanted < 32 && ruled_out >> wanted & 1 == 1 {
-            return verdict(false);
+        if wanted > set.count() || ruled_out.has(wanted) {
+            return Ok(Verdict::No(None));
         }
-        self.meter.spend(32 + 8 * u64::from(set.count())).map_err(Pause::Stop)?;
+        let first = self.notes.choices.len();
+        let verdict = searched(self, set, key, wanted, ruled_out);
+        self.notes.choices.truncate(first);
+        self.notes.order.truncate(first);
+        verdict
+    }
+
+    #[inline(always)]
+    fn search(&mut self, set: G::Set, key: G::Set, wanted: u32, mut ruled_out: Values) -> Result<Verdict, Pause> {
         if self.team.is_done.load(Relaxed) {
             return Err(Pause::Overtaken);
         }
         let first = self.notes.choices.len();
-        let witness = match listed(self, set, wanted)? {
-            Listing::Reached(reached) => self.move_to(first, wanted)?.ok_or(reached),
-            Listing::Witness(witness) => Ok(witness),
-        };
-        let verdict = match witness {
-            Ok(witness) => {
-                self.notes.ruled_out.set(key, ruled_out | 1u32.unbounded_shl(wanted));
-                Ok(Verdict::No(witness))
-            }
-            Err(reached) => {
-                // The value is at most the wanted one, so each value below it that is ruled out is reached.
-                let mut value = 0;
-                while value < wanted
-                    && ((reached | u128::from(ruled_out)).has(value) || self.move_to(first, value)?.is_some())
-                {
-                    value += 1;
-                }
-                self.table.insert(key, value)?;
-                verdict(value == wanted)
-            }
-        };
-        self.notes.choices.truncate(first);
-        verdict
+        if let Some(witness) = self.list_choices(set, wanted, &mut ruled_out)? {
+            self.notes.ruled_out.set(key, ruled_out.with(wanted).0);
+            return Ok(Verdict::No(Some(witness)));
+        }
+        self.put_in_order(first);
+        if let Some(witness) = self.move_to(first, wanted)? {
+            self.notes.ruled_out.set(key, ruled_out.with(wanted).0);
+            return Ok(Verdict::No(Some(witness)));
+        }
+        // The value is at most the wanted one, so each value below it that is ruled out is reached.
+        let mut value = 0;
+        while value < wanted && (ruled_out.has(value) || self.move_to(first, value)?.is_some()) {
+            value += 1;
+        }
+        self.table.insert(key, value)?;
+        Ok(Verdict::of(value == wanted))
     }
 
-    /// Looks every move up in the table before any is searched.
+    /// Looks every move up in the table before any is searched. Returns one that is known to lead to the wanted value,
+    /// or else rules out the values that are reached and pushes the other moves as choices.
     #[inline(always)]
-    fn list_choices(&mut self, set: G::Set, wanted: u32) -> Result<Listing<G::Set>, Pause> {
-        let (board, first_move, first_choice) = (self.board, self.notes.moves.len(), self.notes.choices.len());
-        board.each_move(set, |taken| self.notes.moves.push(taken));
-        let (end, mut reached) = (self.notes.moves.len(), 0u128);
-        self.notes.moves.extend([set; LANES]);
-        for start in (first_move..end).step_by(LANES) {
-            let moves = &self.notes.moves[start..start + LANES];
-            let taken: [G::Set; LANES] = lanes(|at| moves[at]);
-            let [largest, keys, rests] = taken_apart::<G, LANES>(board, lanes(|at| set ^ taken[at]));
-            let mut may_be_known = [false; LANES];
-            for (may_be_known, key) in may_be_known.iter_mut().zip(keys) {
-                *may_be_known = self.table.may_hold(key) | (key == G::Set::EMPTY);
+    fn list_choices(&mut self, set: G::Set, wanted: u32, ruled_out: &mut Values) -> Result<Option<Move>, Pause> {
+        let (mut moves, mut count) = ([0; MOVES], 0);
+        self.board.each_move(set, |played| {
+            moves[count % MOVES] = played;
+            count += 1;
+        });
+        for moves in moves[..count].chunks(LANES) {
+            self.meter.spend(self.board.steps_per_move(set) * LANES as u64).map_err(Pause::Stop)?;
+            let Parts { largest, key, rest } = self.board.parts_after(set, moves);
+            let mut promising = 0u64;
+            for at in 0..LANES {
+                let may_be_known = self.table.may_hold(key[at]) | (key[at] == G::Set::EMPTY);
+                promising |= u64::from(may_be_known & (rest[at].count() <= SMALL_REST)) << at;
             }
-            for at in 0..LANES.min(end - start) {
-                let (taken, largest, key, rest) = (taken[at], largest[at], keys[at], rests[at]);
-                if let Some(value) = if may_be_known[at] { self.known(key) } else { None }
-                    && rest.count() <= SMALL_REST
-                {
-                    let value = value ^ self.notes.small_sums.get(rest).map_or_else(|| self.value(rest), Ok)?;
-                    if value == wanted {
-                        self.notes.moves.truncate(first_move);
-                        return Ok(Listing::Witness(taken));
-                    }
-                    reached |= 1 << value;
-                } else {
-                    self.notes.choices.push(Choice { taken, largest, key, rest, effort: 0, lacks: None });
+            let mut open = (1 << moves.len()) - 1;
+            for at in (promising & open).members() {
+                let at = at as usize % LANES;
+                let Some(value) = self.known(key[at]) else { continue };
+                let value = value ^ self.value(rest[at])?;
+                if value == wanted {
+                    return Ok(Some(moves[at]));
                 }
+                *ruled_out = ruled_out.with(value);
+                open ^= u64::from(ruled_out.has(value)) << at;
+            }
+            for at in open.members() {
+                let at = at as usize % LANES;
+                let parts = Parts { largest: largest[at], key: key[at], rest: rest[at] };
+                self.notes.choices.push(Choice { played: moves[at], parts });
             }
         }
-        self.notes.moves.truncate(first_move);
-        for choice in &mut self.notes.choices[first_choice..] {
-            choice.effort = board.effort(choice.taken, choice.largest);
+        Ok(None)
+    }
+
+    #[inline(always)]
+    fn put_in_order(&mut self, first: usize) {
+        let Notes { choices, order, ruled_out, .. } = &mut *self.notes;
+        order.resize(first, 0);
+        for (Choice { played, parts }, place) in choices[first..].iter().zip(0..) {
+            ruled_out.prefetch(parts.key);
+            order.push(self.board.effort(*played, parts.largest) << Move::BITS | place);
         }
-        self.notes.choices[first_choice..].sort_unstable_by_key(|choice| choice.effort);
-        Ok(Listing::Reached(reached))
+        order[first..].sort_unstable();
     }
 
     /// Looks among the choices from `first` on for a move to the value.
-    fn move_to(&mut self, first: usize, value: u32) -> Result<Option<G::Set>, Pause> {
-        let choices = first..self.notes.choices.len();
+    #[inline(always)]
+    fn move_to(&mut self, first: usize, value: u32) -> Result<Option<Move>, Pause> {
+        let mut is_refuted = [false; MOVES];
         for is_polite in [true, false] {
-            for at in choices.clone() {
-                let choice = self.notes.choices[at];
-                let slot = self.team.slot(choice.key);
-                let is_taken = slot.is_some_and(|slot| slot.load(Relaxed) == choice.key.hash());
-                if choice.lacks == Some(value) || is_polite && is_taken {
+            let mut has_skipped = false;
+            for at in first..self.notes.choices.len() {
+                let Choice { played, parts } = self.notes.choices[first + self.notes.order[at] as usize % MOVES];
+                if is_refuted[usize::from(played)] {
                     continue;
                 }
-                slot.inspect(|slot| slot.store(choice.key.hash(), Relaxed));
-                let wanted = value ^ self.value(choice.rest)?;
-                let verdict = self.test(choice.largest, choice.key, wanted)?;
-                slot.inspect(|slot| slot.store(0, Relaxed));
-                let Verdict::No(reply) = verdict else { return Ok(Some(choice.taken)) };
-                // The two moves can be made in the other order too, so the reply is refuted by this move.
-                for other in &mut self.notes.choices[choices.clone()] {
-                    if other.taken == reply || other.taken == choice.taken {
-                        other.lacks = Some(value);
-                    }
+                let slot = self.team.slot(parts.key);
+                if is_polite && slot.is_some_and(|slot| slot.load(Relaxed) == parts.key.hash()) {
+                    has_skipped = true;
+                    continue;
                 }
+                slot.inspect(|slot| slot.store(parts.key.hash(), Relaxed));
+                let wanted = value ^ self.value(parts.rest)?;
+                let verdict = self.test(parts.largest, parts.key, wanted)?;
+                slot.inspect(|slot| slot.store(0, Relaxed));
+                let Verdict::No(reply) = verdict else { return Ok(Some(played)) };
+                // The two moves can be made in the other order too, so the reply is refuted by this move.
+                is_refuted[usize::from(reply.unwrap_or(played))] = true;
+                is_refuted[usize::from(played)] = true;
+            }
+            if !has_skipped {
+                break;
             }
         }
         Ok(None)

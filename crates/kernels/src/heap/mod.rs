@@ -11,7 +11,7 @@ mod period;
 mod planes;
 mod probes;
 mod recurrence;
-mod simd;
+pub(crate) mod simd;
 mod sliding;
 mod sparse;
 mod splits;

@@ -4,7 +4,7 @@ use dashu_base::BitTest;
 use sprague_core::budget::{Budget, Stop};
 use sprague_core::game::{Int, Moves, Position};
 use sprague_games::cram::{Cell, Drawing, Layout};
-use sprague_kernels::board::{Bits, SetSearch, cram_search};
+use sprague_kernels::board::{Bits, SetSearch, Wide, cram_search};
 use sprague_proof::law::Measure;
 use sprague_proof::theorem::Principle;
 
@@ -14,8 +14,10 @@ use crate::finding::{Finding, Ground, MoveQuery};
 use crate::knowledge::Knowledge;
 use crate::{Answer, Failure, Undecided, policy};
 
-/// The further positions that may be solved to count the winning moves. It is enough for boards of 36 cells.
-const SOLVED_FOR_COUNTING: usize = 1 << 15;
+/// Counting the winning moves takes about as many positions again as the value did. A search that knows no more than
+/// the first number, as on boards of up to 36 cells, may solve the second; a larger one looks only for cheap moves.
+const SOLVED_FOR_COUNTING: (usize, usize) = (1 << 15, 1 << 15);
+const SOLVED_FOR_LISTING: usize = 1 << 11;
 
 pub struct CramBoards {
     /// Or else it only applies theorems.
@@ -43,13 +45,13 @@ impl Framed {
         if self.is_turned { (column, row) } else { (row, column) }
     }
 
-    fn set(&self, region: &[Cell]) -> u128 {
+    fn set(&self, region: &[Cell]) -> Wide {
         let cells = region.iter().map(|cell| self.turned((cell.0 - self.corner.0, cell.1 - self.corner.1)));
-        u128::of(cells.map(|(row, column)| (row * (self.sides.1 + 1) + column) as u32))
+        Wide::of(cells.map(|(row, column)| (row * (self.sides.1 + 1) + column) as u32))
     }
 
-    fn domino(&self, taken: u128) -> [Cell; 2] {
-        [taken.lowest(), taken.width() - 1].map(|bit| {
+    fn domino(&self, taken: Wide) -> [Cell; 2] {
+        [taken.lowest(), taken.without_lowest().lowest()].map(|bit| {
             let (row, column) = self.turned((bit as usize / (self.sides.1 + 1), bit as usize % (self.sides.1 + 1)));
             (row + self.corner.0, column + self.corner.1)
         })
@@ -103,8 +105,10 @@ impl CramBoards {
                 }
             } else {
                 let frame = Framed::new(&region);
-                let (found, are_all) =
-                    sets::moves(self.search(&frame)?, frame.set(&region), &target, SOLVED_FOR_COUNTING, budget)?;
+                let search = self.search(&frame)?;
+                let known = search.positions_known();
+                let further = if known <= SOLVED_FOR_COUNTING.0 { SOLVED_FOR_COUNTING.1 } else { SOLVED_FOR_LISTING };
+                let (found, are_all) = sets::moves(search, frame.set(&region), &target, known + further, budget)?;
                 dominoes.extend(found.into_iter().map(|taken| frame.domino(taken)));
                 is_complete &= are_all;
             }

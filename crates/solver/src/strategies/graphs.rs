@@ -6,7 +6,7 @@ use sprague_core::budget::Budget;
 use sprague_core::game::{Moves, Position};
 use sprague_core::search::{Grundy, Memo};
 use sprague_games::graph::{Hackenbush, NodeKayles, Subgraph};
-use sprague_kernels::board::{Bits, SetSearch, node_kayles_search};
+use sprague_kernels::board::{Bits, SetSearch, Wide, node_kayles_search};
 use sprague_proof::theorem::Principle;
 
 use super::sets::{self, Paths, Searches};
@@ -59,10 +59,10 @@ impl KaylesGraphs {
     }
 
     /// The search on bits, with the set of all vertices.
-    fn search(&mut self, position: &Position, neighbours: &[Vec<u32>]) -> Option<(&mut dyn SetSearch, u128)> {
+    fn search(&mut self, position: &Position, neighbours: &[Vec<u32>]) -> Option<(&mut dyn SetSearch, Wide)> {
         let make = || node_kayles_search(neighbours);
         let search = (neighbours.len() > FEW_VERTICES).then(|| self.searches.get(position.clone(), make))??;
-        Some((search, u128::of(0..neighbours.len() as u32)))
+        Some((search, Wide::of(0..neighbours.len() as u32)))
     }
 
     fn grundy(&mut self, position: &Position, budget: &Budget) -> Result<u32, Failure> {

@@ -3,7 +3,7 @@
 use sprague_core::budget::{Budget, Stop};
 use sprague_core::game::{Int, IntExt, Position};
 use sprague_games::catalog::{LoadOptions, load_game};
-use sprague_kernels::board::SetSearch;
+use sprague_kernels::board::{Bits, SetSearch, Wide};
 use sprague_proof::law::Measure;
 
 use crate::finding::Finding;
@@ -39,8 +39,8 @@ pub fn allowed_for(members: usize, budget: &Budget) -> Budget {
     if members <= MOST_AWAITED as usize { budget.clone() } else { budget.or_allowing(PATIENCE) }
 }
 
-pub fn value(search: &mut dyn SetSearch, set: u128, budget: &Budget) -> Result<u32, Failure> {
-    search.value(set, &allowed_for(set.count_ones() as usize, budget)).map_err(|stop| {
+pub fn value(search: &mut dyn SetSearch, set: Wide, budget: &Budget) -> Result<u32, Failure> {
+    search.value(set, &allowed_for(set.count() as usize, budget)).map_err(|stop| {
         let solved = search.positions_known();
         let notes = Vec::from_iter((solved > 0).then(|| format!("{solved} positions were solved")));
         Undecided { stop: Some(stop), notes }.into()
@@ -48,17 +48,16 @@ pub fn value(search: &mut dyn SetSearch, set: u128, budget: &Budget) -> Result<u
 }
 
 /// What the moves to the value `target` take, and whether these are all. Once it has one, it seeks others only until
-/// `most_solved` more positions are known.
+/// `most_known` positions are known.
 pub fn moves(
     search: &mut dyn SetSearch,
-    set: u128,
+    set: Wide,
     target: &Int,
-    most_solved: usize,
+    most_known: usize,
     budget: &Budget,
-) -> Result<(Vec<u128>, bool), Stop> {
-    let (mut found, mut allowed) = (Vec::new(), allowed_for(set.count_ones() as usize, budget));
+) -> Result<(Vec<Wide>, bool), Stop> {
+    let (mut found, mut allowed) = (Vec::new(), allowed_for(set.count() as usize, budget));
     let Ok(target) = u32::try_from(target) else { return Ok((found, true)) };
-    let most_known = search.positions_known().saturating_add(most_solved);
     for taken in search.moves(set) {
         if !found.is_empty() && search.positions_known() > most_known {
             return Ok((found, false));

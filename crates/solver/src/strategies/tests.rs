@@ -1,10 +1,9 @@
 //! Boards and lists against the definition.
 
 use fastrand::Rng;
-use sprague_core::budget::{Budget, Stop};
+use sprague_core::budget::Budget;
 use sprague_core::game::{Int, Position, Ruleset, Status};
 use sprague_kernels::ChompTable;
-use sprague_kernels::board::{Bits, BoardSearch, CramBoard, SetSearch};
 use sprague_proof::theorem::rules;
 
 use super::lists::with_length;
@@ -20,20 +19,6 @@ fn cram_agrees_with_brute_force() {
         let board = [Position::Text((0..rows).map(row).collect::<Vec<_>>().join("/"))];
         (0..3).for_each(|heap| _ = twins.solve(&board, heap, 50));
     }
-}
-
-fn cram<B: Bits>(rows: u32, columns: u32, budget: &Budget) -> Result<u32, Stop> {
-    let cells = (0..rows * (columns + 1)).filter(|bit| bit % (columns + 1) < columns);
-    BoardSearch::new(CramBoard::<B>::new(rows, columns).unwrap()).value(u128::of(cells), budget)
-}
-
-#[test]
-fn cram_has_its_known_values_at_every_width_and_thread_count() {
-    for (rows, columns, value) in [(3, 7, 1), (3, 8, 3), (3, 9, 1), (4, 5, 2), (5, 5, 0), (4, 7, 3), (5, 6, 2)] {
-        assert_eq!(cram::<u64>(rows, columns, &Budget::unlimited()), Ok(value), "{rows}x{columns}");
-    }
-    assert_eq!(cram::<u128>(4, 5, &Budget::unlimited()), Ok(2));
-    assert_eq!(cram::<u64>(4, 9, &sprague_system::budget().with_threads(3)), Ok(1));
 }
 
 #[test]

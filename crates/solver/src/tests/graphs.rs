@@ -62,8 +62,8 @@ fn node_kayles_agrees_with_brute_force() {
     let ring = |vertices: u32| (0..vertices).map(|vertex| format!("{vertex} {}\n", (vertex + 1) % vertices)).collect();
     let mut graphs: Vec<String> = (3..9).map(ring).collect();
     graphs.extend((0..60).map(|round| random_edges(&mut random, 2 + round % 15, round % 7)));
-    // Dense enough for brute force, and wide enough for two words and for the plain search.
-    graphs.extend([70, 130].map(|vertices| random_edges(&mut random, vertices, vertices * vertices)));
+    // Dense enough for brute force, and wide enough for two words, for three and for the plain search.
+    graphs.extend([70, 130, 194].map(|vertices| random_edges(&mut random, vertices, vertices * vertices)));
     for text in graphs {
         let game = on_graph("node-kayles", text);
         let (start, mut twins) = (game.rules.notation().unwrap().start().unwrap(), Twins::new(&game));
