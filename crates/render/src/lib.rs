@@ -23,6 +23,10 @@ mod table_of_rows;
 mod why;
 mod withheld;
 
+use std::fmt::Write;
+
+use sprague_core::game::{Int, IntExt};
+
 pub use bfile::refuse_bfile_gaps;
 pub use catalog::catalog_text;
 pub use count::{count_text, count_withheld};
@@ -42,4 +46,13 @@ pub fn wrapped(text: &str, indent: &str) -> String {
         text,
         textwrap::Options::new(100).initial_indent(indent).subsequent_indent(indent).break_words(false),
     ) + "\n"
+}
+
+/// A batch writes millions of integers, nearly all of them small.
+fn push_integer(number: &Int, text: &mut String) {
+    let _ = match number.to_u64() {
+        Some(digit @ ..10) => text.write_char(char::from(b'0' + digit as u8)),
+        Some(word) => write!(text, "{word}"),
+        None => write!(text, "{number}"),
+    };
 }

@@ -5,15 +5,15 @@ use std::sync::Arc;
 use dashu_base::BitTest;
 use sprague_core::game::{Game, Int, IntExt, Notation, Outcome, Position, abridged, joined};
 use sprague_proof::law::{Law, Measure};
-use sprague_solver::{Component, Ground, Move, Solution};
+use sprague_solver::{Component, Ground, Move, SHORT_SUM, Solution};
 
 use super::laws::law_paragraph;
 use super::long_rows::{briefly, changes};
 use super::misere::product_text;
-use super::{Withheld, wrapped};
+use super::{Withheld, push_integer, wrapped};
 
 /// Past these sizes the binary columns would not fit on a screen.
-const MOST_ROWS: usize = 32;
+const MOST_ROWS: usize = SHORT_SUM;
 const MOST_BITS: usize = 64;
 
 pub struct SolvedSum<'a> {
@@ -58,10 +58,13 @@ impl SolvedSum<'_> {
 
     /// The whole answer in one line, for batches.
     pub fn line(&self) -> String {
-        let solution = self.solution;
-        let first_move = solution.best_move().map(|found| format!("move {}", self.move_text(found)));
-        let parts = [Some(format!("{} ({})", solution.outcome, solution.evidence)), self.grundy_text(), first_move];
-        joined(parts.into_iter().flatten(), ", ")
+        let (solution, mut line) = (self.solution, String::with_capacity(64));
+        line.extend([solution.outcome.name(), " (", solution.evidence.name(), ")"]);
+        self.push_grundy(", ", &mut line);
+        if let Some(found) = solution.best_move() {
+            line.extend([", move ", &self.move_text(found)]);
+        }
+        line
     }
 
     /// What goes on from "the".
@@ -81,7 +84,8 @@ impl SolvedSum<'_> {
     pub fn text(&self) -> String {
         let solution = self.solution;
         let mut text = format!("The {} ({}).\n", self.verdict(), solution.evidence);
-        text.extend(self.grundy_text().map(|grundy| grundy + ".\n"));
+        self.push_grundy("", &mut text);
+        text.extend(solution.grundy.is_some().then_some(".\n"));
         text.extend(solution.grundy_withheld.iter().map(|value| {
             format!("The Grundy value is undecided. A conjecture predicts {value}, and --guess accepts it.\n")
         }));
@@ -102,10 +106,13 @@ impl SolvedSum<'_> {
         text + &reasons.map(|reason| format!("\n{reason}")).collect::<String>()
     }
 
-    fn grundy_text(&self) -> Option<String> {
-        let (value, evidence) = self.solution.grundy.as_ref()?;
-        let own_evidence = if *evidence == self.solution.evidence { String::new() } else { format!(" ({evidence})") };
-        Some(format!("Grundy value {value}{own_evidence}"))
+    fn push_grundy(&self, before: &str, text: &mut String) {
+        let Some((value, evidence)) = &self.solution.grundy else { return };
+        text.extend([before, "Grundy value "]);
+        push_integer(value, text);
+        if *evidence != self.solution.evidence {
+            text.extend([" (", evidence.name(), ")"]);
+        }
     }
 
     fn moves_text(&self) -> String {
@@ -137,7 +144,8 @@ impl SolvedSum<'_> {
         let parts = found.to.iter().map(|part| self.shown(moved, part));
         let to = if found.to.is_empty() { "nothing".to_owned() } else { joined(parts, " + ") };
         let from = self.label(moved);
-        let twins = self.components().iter().filter(|other| self.label(other) == from).nth(1).is_some();
+        let twins = self.components().len() > MOST_ROWS
+            || self.components().iter().filter(|other| self.label(other) == from).nth(1).is_some();
         let which = if twins { format!("  (component {})", found.component + 1) } else { String::new() };
         let action = self.action(found).map_or(String::new(), |action| format!("{action}: "));
         format!("{action}{from} -> {to}{which}")
@@ -155,7 +163,10 @@ impl SolvedSum<'_> {
     fn columns(&self) -> Option<String> {
         let values = &self.solution.values;
         let bits = values.iter().map(|valued| valued.value.bits()).max()?.max(1);
-        if !(2..=MOST_ROWS).contains(&values.len()) || bits > MOST_BITS || values[0].measure != Measure::Grundy {
+        if !(2..=MOST_ROWS).contains(&self.components().len())
+            || bits > MOST_BITS
+            || values[0].measure != Measure::Grundy
+        {
             return None;
         }
         let is_nim = self
@@ -191,7 +202,9 @@ impl SolvedSum<'_> {
     fn bases(&self) -> Vec<String> {
         let mut seen: Vec<&Arc<Law>> = Vec::new();
         let mut texts = Vec::new();
-        for (component, valued) in self.components().iter().zip(&self.solution.values) {
+        for (component, valued) in
+            self.solution.findings().filter_map(|(at, valued)| Some((self.components().get(at)?, valued)))
+        {
             let game = &self.games[component.game];
             let inner = if let Ground::Items { heap, .. } = &valued.ground { heap.as_deref() } else { None };
             for ground in [valued].into_iter().chain(inner).map(|finding| &finding.ground) {

@@ -1,6 +1,7 @@
 //! The moves of a take-and-break game that reach a wanted value, counted without listing them where values repeat.
 
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 
 use sprague_core::budget::{Budget, Meter, Stop};
 use sprague_core::game::{Amounts, Int, IntExt, Moves, Position, Progression};
@@ -11,9 +12,13 @@ use sprague_proof::structure::HeapRules;
 /// Amounts that are tried one by one, when a heap is too large for all of them to be.
 const MOST_TRIED: usize = 1 << 16;
 
+type TabledSplits<'a> = dyn Fn(usize, RangeInclusive<usize>, u32, &mut dyn FnMut(usize)) + 'a;
+
 /// The values of the heaps below the one that moves.
 pub struct HeapValues<'a> {
     value: Box<dyn Fn(&Int) -> Int + 'a>,
+    /// For a table: the smaller parts of the splits of a total, from a range, whose values have a given xor.
+    splits: Option<Box<TabledSplits<'a>>>,
     /// `None` for a table, which is short enough to try every move.
     form: Option<&'a Form>,
     /// In misere play the values are elements of this quotient, and a move must lose together with the target.
@@ -21,9 +26,12 @@ pub struct HeapValues<'a> {
 }
 
 impl<'a> HeapValues<'a> {
-    pub fn tabled(value: impl Fn(usize) -> u32 + 'a) -> Self {
+    pub fn tabled(value: impl Fn(usize) -> u32 + Copy + 'a) -> Self {
         HeapValues {
             value: Box::new(move |heap| value(heap.to_usize().unwrap_or_default()).into()),
+            splits: Some(Box::new(move |total, parts, xor, visit| {
+                parts.filter(|&part| value(part) ^ value(total - part) == xor).for_each(visit)
+            })),
             form: None,
             quotient: None,
         }
@@ -32,7 +40,7 @@ impl<'a> HeapValues<'a> {
     /// The images of the heaps of one of its games. `form` is their period, if they have one.
     pub fn in_quotient(quotient: &'a Quotient, game: usize, form: Option<&'a Form>) -> Self {
         let value = Box::new(move |heap: &Int| quotient.of_heap(game, heap).unwrap_or_default().into());
-        HeapValues { value, form, quotient: Some(quotient) }
+        HeapValues { value, splits: None, form, quotient: Some(quotient) }
     }
 
     /// `None` if the law gives no short cut to the moves.
@@ -49,7 +57,7 @@ impl<'a> HeapValues<'a> {
             Form::Closed(closed) => Box::new(|heap| law.measure().of(closed.value(std::slice::from_ref(heap)))),
             _ => return None,
         };
-        Some(HeapValues { value, form: Some(law.form()), quotient: None })
+        Some(HeapValues { value, splits: None, form: Some(law.form()), quotient: None })
     }
 }
 
@@ -262,10 +270,25 @@ impl Finder<'_> {
             return Ok(());
         };
         let beside = smaller.iter().fold(Int::ZERO, |all, heap| self.joint(all, &self.value(heap)));
+        let heaps_of = |part: Int| [smaller, &[part.clone(), total - part]].concat();
+        if let Some(splits) = &self.values.splits {
+            let word = |number: &Int| number.to_usize().unwrap_or_default();
+            let parts = word(&range.first)..=range.last.as_ref().map_or(0, word);
+            self.meter.spend(parts.clone().count() as u64 / 4)?;
+            let (mut count, mut has_room) = (0usize, true);
+            if let Ok(xor) = u32::try_from(self.target ^ &beside) {
+                splits(word(total), parts, xor, &mut |part| {
+                    count += 1;
+                    has_room = has_room && self.list(&heaps_of(part.into()));
+                });
+            }
+            self.moves.count(count);
+            return Ok(());
+        }
         let found = self.passing(&range, |this, part| {
             this.is_wanted(this.joint(this.joint(this.value(part), &this.value(&(total - part))), &beside))
         })?;
-        self.record(&found, |part| [smaller, &[part.clone(), total - part]].concat())
+        self.record(&found, heaps_of)
     }
 
     fn three_heaps(&mut self, total: &Int) -> Result<(), Stop> {

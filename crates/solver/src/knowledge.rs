@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use sprague_core::budget::{Budget, Stop};
-use sprague_core::game::{Game, Halt, Int, IntExt, Moves, Position};
+use sprague_core::game::{Game, Halt, Int, IntExt, Moves, Position, Status};
 use sprague_games::catalog::rectangle_rows;
 use sprague_games::cram::Cram;
 use sprague_proof::law::{Closed, Domain, Form, Law, Measure};
@@ -15,6 +15,7 @@ use sprague_proof::{ByTheorem, Induction, Prover};
 use crate::arena::Arena;
 use crate::direct::Searcher;
 use crate::finding::{Finding, Ground, MoveQuery};
+use crate::heap_counts::HeapCounts;
 use crate::heap_moves::{HeapValues, heap_moves};
 use crate::heap_tables::HeapTables;
 use crate::items::ItemSum;
@@ -48,6 +49,7 @@ pub struct Knowledge {
     /// Brute force has none, so that it rewrites nothing.
     pub prover: Option<Prover>,
     pub tables: Option<HeapTables>,
+    heap_counts: Option<HeapCounts>,
     pub searcher: Searcher,
     pub arena: Arena,
     pub laws: Laws,
@@ -83,12 +85,20 @@ impl Knowledge {
             arena: Arena::new(&game, options.method),
             items: prover.as_ref().and_then(|prover| ItemSum::new(&game, prover.items()?, options, budget)),
             hints: BTreeMap::new(),
+            heap_counts: None,
             game,
             options,
             prover,
             tables,
             laws,
         }
+    }
+
+    /// It is an error to ask about an illegal position.
+    pub fn legal_status(&self, position: &Position, budget: &Budget) -> Result<Status, Halt> {
+        let theorem = self.laws.proved(Measure::Grundy).and_then(|law| law.theorem());
+        let is_open = theorem.is_some_and(|theorem| theorem.knows_open(position.numbers()));
+        if is_open { Ok(Status::Open) } else { self.game.legal_status(position, budget) }
     }
 
     pub fn induction(&mut self) -> Option<&mut Induction> {
@@ -134,6 +144,13 @@ impl Knowledge {
             return Ok(moves);
         }
         let tables = self.tables.as_ref().filter(|tables| position.numbers()[0] >= tables.rules.start.into());
+        if let Some((tables, law)) = tables.zip(finding.law()).filter(|_| query.limit == 0 && !self.game.misere) {
+            let counts = HeapCounts::of(&mut self.heap_counts, law, &tables.rules);
+            if let Some(count) = counts.count(&tables.rules, &position.numbers()[0], target, budget)? {
+                moves.count(count);
+                return Ok(moves);
+            }
+        }
         let values = tables.and_then(|tables| match &finding.ground {
             Ground::Law(law) => HeapValues::of(law, &tables.rules),
             Ground::Table => tables.column(finding.measure).map(|column| column.values()),

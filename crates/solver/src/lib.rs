@@ -10,6 +10,7 @@ mod count;
 mod direct;
 mod finding;
 mod guess;
+mod heap_counts;
 mod heap_moves;
 mod heap_tables;
 mod items;
@@ -38,7 +39,7 @@ pub use move_search::find_move;
 pub use plot_annotations::Splitting;
 pub use solver::Solver;
 pub use sprague_proof::law::{Settings, Varied};
-pub use sums::{Component, Line, Move, Part, Solution, SumSolver, Why, remaining};
+pub use sums::{Component, Line, Move, Part, SHORT_SUM, Solution, SumSolver, Why, remaining};
 pub use sums::{Description, FoundQuotient, GenusTable, MisereTheory, Scope};
 pub use tabulate::{Cell, Rows, Summary, Table};
 

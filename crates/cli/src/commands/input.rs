@@ -9,6 +9,7 @@ use sprague_core::syntax::{decode, plain_text, refuse_zero_bytes, tidied};
 
 /// For input that is read whole, and for one line of input that is not.
 const LARGEST_INPUT: u64 = 256 << 20;
+const CHUNK: usize = 1 << 16;
 const NAME: &str = "the input";
 
 /// The program's arguments, with the dashes of options put back that a word processor has changed.
@@ -57,26 +58,29 @@ pub struct Lines {
     /// `None` once the input has ended. A reader that peeks for a byte-order mark would block on a first line `5`.
     decoder: Option<Decoder>,
     unfinished: String,
-    ready: std::vec::IntoIter<String>,
+    /// Whole lines, and how much of them has been handed out.
+    ready: String,
+    taken: usize,
 }
 
 impl Lines {
     pub fn new() -> Self {
         Lines {
-            input: BufReader::with_capacity(1 << 16, io::stdin()),
+            input: BufReader::with_capacity(CHUNK, io::stdin()),
             decoder: Some(UTF_8.new_decoder()),
             unfinished: String::new(),
-            ready: Vec::new().into_iter(),
+            ready: String::new(),
+            taken: 0,
         }
     }
 
     /// Whether the next line may be a while coming.
     pub fn would_wait(&self) -> bool {
-        self.ready.len() == 0
+        self.taken == self.ready.len()
     }
 
     pub fn next_line(&mut self) -> Result<Option<String>, Diagnostic> {
-        while let Some(decoder) = self.decoder.as_mut().filter(|_| self.ready.len() == 0) {
+        while let Some(decoder) = self.decoder.as_mut().filter(|_| self.taken == self.ready.len()) {
             let bytes = self.input.fill_buf().map_err(unreadable)?;
             let mut text = String::with_capacity(decoder.max_utf8_buffer_length(bytes.len()).unwrap_or_default());
             let (_, read, _) = decoder.decode_to_string(bytes, &mut text, bytes.is_empty());
@@ -92,9 +96,20 @@ impl Lines {
             self.unfinished.push_str(head);
             if line_end.is_some() {
                 let whole = std::mem::replace(&mut self.unfinished, tail.to_owned());
-                self.ready = tidied(&whole).lines().map(str::to_owned).collect::<Vec<_>>().into_iter();
+                (self.ready, self.taken) = (tidied(&whole), 0);
             }
         }
-        self.ready.next().map(|line| refuse_zero_bytes(NAME, line)).transpose()
+        let rest = &self.ready[self.taken..];
+        if rest.is_empty() {
+            return Ok(None);
+        }
+        let length = memchr::memchr(b'\n', rest.as_bytes()).unwrap_or(rest.len());
+        let line = rest[..length].to_owned();
+        self.taken += rest.len().min(length + 1);
+        if length > CHUNK {
+            // A long line is not held twice while it is answered.
+            (self.ready, self.taken) = (self.ready[self.taken..].to_owned(), 0);
+        }
+        refuse_zero_bytes(NAME, line).map(Some)
     }
 }

@@ -1,5 +1,6 @@
 //! The program: one file for each command, and the only place with terminals, signals and files.
 
+mod batch;
 mod checkpoint;
 mod completions;
 mod count;

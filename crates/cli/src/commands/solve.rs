@@ -3,24 +3,21 @@
 use std::io::Write;
 
 use clap::Args;
-use serde_json::Value;
 use sprague_core::budget::Budget;
 use sprague_core::game::{Diagnostic, Game, Halt};
 use sprague_core::syntax::plain_text;
-use sprague_games::catalog::{batch_words, find_entry, read_positions};
+use sprague_games::catalog::{find_entry, read_positions};
 use sprague_games::cram::is_drawing;
 use sprague_games::looks_like_code;
-use sprague_render::json::undecided_json;
-use sprague_render::{Explained, SolvedSum, Withheld};
-use sprague_solver::{Component, Failure, SumSolver, Undecided};
+use sprague_render::{Explained, SolvedSum};
+use sprague_solver::{Component, SumSolver};
 use sprague_system::System;
 
 use super::Exit;
-use super::input::Lines;
 use super::options::{Shared, count};
 use super::undecided::Fields;
 
-const FIELDS: &[&str] = &["outcome"];
+pub const FIELDS: &[&str] = &["outcome"];
 
 /// Who wins a sum of positions, its Grundy value, and the winning moves
 #[derive(Args)]
@@ -56,25 +53,26 @@ pub fn run(arguments: &Arguments, shared: &Shared, budget: &Budget, out: &mut dy
     let games = games_of(&terms, shared, budget)?;
     let mut solver = SumSolver::new(games.clone(), shared.options(), budget)?;
     if arguments.batch {
-        return batch(&games, &mut solver, arguments.moves, shared, budget, out);
+        return super::batch::run(&games, &mut solver, arguments.moves, shared, budget, out);
     }
     let sum = sum_of(&terms, &games, "give it after the game, or use --batch to read sums from stdin")?;
     let fields = Fields(json, FIELDS);
     let solution = fields.or_null(solver.solve(&sum, arguments.moves, budget), out)?;
     let solved = SolvedSum { games: &games, sum: &sum, solution: &solution };
     if !shared.options().accepts(solution.evidence) {
-        return fields.withhold(solved.withheld(), out, |out, style| write!(out, "{}", style.line(solved.json())));
+        return fields.withhold(solved.withheld(), out, |out, style| write!(out, "{}", solved.json_line(style)));
     }
     let why = fields.or_null(arguments.why.then(|| solver.why(&sum, &solution, budget)).transpose(), out)?;
     let explained = why.as_ref().map(|why| Explained { games: &games, solution: &solution, why });
     Ok(match json {
-        Some(style) => {
-            let mut answer = solved.json();
-            if let Some(explained) = explained {
+        Some(style) => match explained {
+            Some(explained) => {
+                let mut answer = solved.json();
                 answer["why"] = explained.json();
+                writeln!(out, "{}", style.line(answer))
             }
-            writeln!(out, "{}", style.line(answer))
-        }
+            None => writeln!(out, "{}", solved.json_line(style)),
+        },
         None => {
             let answer = solved.text();
             write!(out, "{answer}{}", explained.map_or(String::new(), |it| format!("\n{}", it.text(&answer))))
@@ -135,57 +133,6 @@ pub fn terms<'a>(first: &'a str, words: &'a [String]) -> Result<Vec<Term<'a>>, D
     Ok(terms)
 }
 
-fn components(words: &[String], games: &[Game], game: usize) -> Result<Vec<Component>, Halt> {
+pub fn components(words: &[String], games: &[Game], game: usize) -> Result<Vec<Component>, Halt> {
     Ok(read_positions(&games[game], words, &System)?.into_iter().map(|position| Component { game, position }).collect())
-}
-
-/// An undecided line gets an answer that says so, and the lines after it are still solved.
-fn batch(
-    games: &[Game],
-    solver: &mut SumSolver,
-    limit: usize,
-    shared: &Shared,
-    budget: &Budget,
-    out: &mut dyn Write,
-) -> Result<(), Exit> {
-    let (mut lines, mut number, mut first_undecided) = (Lines::new(), 0, None);
-    let json = shared.json()?;
-    while let Some(line) = lines.next_line()? {
-        number += 1;
-        let on_this_line = |fault: Diagnostic| fault.within(format_args!("line {number} of the input"));
-        let words = batch_words(&games[0], &line).map_err(on_this_line)?;
-        if !words.is_empty() {
-            budget.check().map_err(Failure::from)?;
-            let sum = components(&words, games, 0).map_err(Failure::from);
-            let unanswered = |undecided: &mut Undecided, conjecture: Value| {
-                let answer = json.map(|style| style.line(undecided_json(FIELDS, undecided, conjecture)));
-                undecided.notes.push(format!("this was line {number} of the input"));
-                answer.unwrap_or_else(|| "undecided".to_owned())
-            };
-            let answer = match sum.and_then(|sum| Ok((solver.solve(&sum, limit, budget)?, sum))) {
-                Ok((solution, sum)) => {
-                    let solved = SolvedSum { games, sum: &sum, solution: &solution };
-                    if shared.options().accepts(solution.evidence) {
-                        json.map_or_else(|| solved.line(), |style| style.line(solved.json()))
-                    } else {
-                        let Withheld { mut undecided, grounds } = solved.withheld();
-                        let answer = unanswered(&mut undecided, solved.json());
-                        first_undecided.get_or_insert(Exit::Withheld(Withheld { undecided, grounds }));
-                        answer
-                    }
-                }
-                Err(Failure::Input(fault)) => return Err(on_this_line(fault).into()),
-                Err(Failure::Undecided(mut undecided)) => {
-                    let answer = unanswered(&mut undecided, Value::Null);
-                    first_undecided.get_or_insert(Failure::from(undecided).into());
-                    answer
-                }
-            };
-            writeln!(out, "{answer}")?;
-        }
-        if lines.would_wait() {
-            out.flush()?;
-        }
-    }
-    first_undecided.map_or(Ok(()), Err)
 }

@@ -18,14 +18,19 @@ impl Outcome {
     pub fn of(wins: bool) -> Self {
         if wins { Outcome::Win } else { Outcome::Lose }
     }
+
+    #[doc(hidden)]
+    pub fn name(self) -> &'static str {
+        match self {
+            Outcome::Win => "win",
+            Outcome::Lose => "lose",
+            Outcome::Draw => "draw",
+        }
+    }
 }
 
 impl fmt::Display for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Outcome::Win => "win",
-            Outcome::Lose => "lose",
-            Outcome::Draw => "draw",
-        })
+        f.write_str(self.name())
     }
 }

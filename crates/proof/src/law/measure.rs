@@ -43,12 +43,18 @@ pub enum Evidence {
     Conjectured,
 }
 
-impl std::fmt::Display for Evidence {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(match self {
+impl Evidence {
+    pub fn name(self) -> &'static str {
+        match self {
             Evidence::Computed => "computed",
             Evidence::Proved => "proved",
             Evidence::Conjectured => "conjectured",
-        })
+        }
+    }
+}
+
+impl std::fmt::Display for Evidence {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.name())
     }
 }

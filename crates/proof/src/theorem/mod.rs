@@ -70,6 +70,11 @@ pub trait Theorem: Send + Sync {
     /// Adds the moves to the value `target`, which is not the position's own. For an outcome, it is 0.
     fn moves(&self, position: &[Int], target: &Int, moves: &mut Moves, meter: &mut Meter) -> Result<(), Stop>;
 
+    /// Whether the position is surely legal and not over by a rule, where the rules take long to say so.
+    fn knows_open(&self, _position: &[Int]) -> bool {
+        false
+    }
+
     /// Whether this is a move, for rules that list their moves before they try any.
     fn allows(&self, _from: &[Int], _to: &[Position]) -> Option<bool> {
         None

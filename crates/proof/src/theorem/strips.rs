@@ -1,5 +1,8 @@
 //! Coins that move down a staircase or along a strip.
 
+use std::cmp::{Ordering, Reverse};
+use std::collections::BTreeSet;
+
 use dashu_base::BitTest;
 use sprague_core::budget::{Meter, Stop};
 use sprague_core::game::{Expr, Int, IntExt, Moves, Position};
@@ -105,6 +108,10 @@ impl Theorem for Welter {
         Some(Routine { name: "welter", arguments: vec![Expr::slot(0)], bits: 0 })
     }
 
+    fn knows_open(&self, coins: &[Int]) -> bool {
+        BTreeSet::from_iter(coins).len() == coins.len()
+    }
+
     /// A pair adds to bit `b` exactly when its squares agree in all lower bits.
     fn value(&self, coins: &[Int], meter: &mut Meter) -> Result<Int, Stop> {
         let mut value = xor(coins.iter().cloned());
@@ -125,22 +132,44 @@ impl Theorem for Welter {
     fn moves(&self, coins: &[Int], target: &Int, moves: &mut Moves, meter: &mut Meter) -> Result<(), Stop> {
         let change = self.value(coins, meter)? ^ target;
         let bits = coins.iter().chain([&change]).map(Int::bits).max().unwrap_or(0);
+        // In this order, the coins that agree in their lower bits stand together.
+        let mut all: Vec<&Int> = coins.iter().collect();
+        all.sort_unstable_by(|a, b| {
+            (*a ^ *b).trailing_zeros().map_or(Ordering::Equal, |bit| a.bit(bit).cmp(&b.bit(bit)))
+        });
+        let mut found = Vec::new();
         for (at, coin) in coins.iter().enumerate() {
-            let mut near_old: Vec<&Int> = coins.iter().filter(|other| *other != coin).collect();
-            let (mut near_new, mut square) = (near_old.clone(), Int::ZERO);
+            meter.spend(8 * bits as u64)?;
+            let (mut near_old, mut near_new, mut square, mut has_moved) = (&all[..], &all[..], Int::ZERO, false);
             for bit in 0..bits {
-                meter.spend((4 + near_old.len() + near_new.len()) as u64)?;
-                let is_set = coin.bit(bit) ^ change.bit(bit) ^ ((near_old.len() + near_new.len()) % 2 == 1);
-                square |= Int::from(is_set) << bit;
-                near_old.retain(|other| other.bit(bit) == coin.bit(bit));
-                near_new.retain(|other| other.bit(bit) == is_set);
+                // The coin itself is among the near ones of its old square, and of the new one until they differ.
+                let others = near_old.len() - 1 + near_new.len() - usize::from(!has_moved);
+                let is_set = coin.bit(bit) ^ change.bit(bit) ^ (others % 2 == 1);
+                if is_set {
+                    square |= Int::ONE << bit;
+                }
+                has_moved |= is_set != coin.bit(bit);
+                (near_old, near_new) = (with_bit(near_old, bit, coin.bit(bit)), with_bit(near_new, bit, is_set));
             }
             if square < *coin && near_new.is_empty() {
+                found.push((square, Reverse(coin), at));
+            }
+        }
+        // This is the order of the sorted lists that the moves leave.
+        found.sort_unstable();
+        for (square, _, at) in found {
+            offer(moves, || {
                 let mut after = replaced(coins, at, square);
                 after.sort();
-                super::add(moves, vec![Position::List(after)]);
-            }
+                vec![Position::List(after)]
+            });
         }
         Ok(())
     }
+}
+
+/// Of coins that agree below this bit, and are sorted by it.
+fn with_bit<'a>(coins: &'a [&'a Int], bit: usize, is_set: bool) -> &'a [&'a Int] {
+    let (clear, set) = coins.split_at(coins.partition_point(|coin| !coin.bit(bit)));
+    if is_set { set } else { clear }
 }

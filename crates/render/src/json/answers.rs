@@ -1,35 +1,59 @@
 //! Solved sums, counts, the catalogue, and questions that are undecided.
 
 use serde_json::{Value, json};
-use sprague_core::game::{Game, Position};
+use sprague_core::game::{Game, Int, Position};
 use sprague_games::catalog::Entry;
 use sprague_solver::{Count, Move, Selection, Undecided};
 
-use super::{integer, position};
-use crate::SolvedSum;
+use super::{JsonStyle, integer, position};
 use crate::catalog::rules_of;
+use crate::{SolvedSum, push_integer};
 
 impl SolvedSum<'_> {
     pub fn json(&self) -> Value {
-        let solution = self.solution;
-        let mut answer = json!({
-            "outcome": solution.outcome.to_string(),
-            "evidence": solution.evidence.to_string(),
-            "grundy": solution.grundy.as_ref().map(|(value, _)| integer(value)),
-            "grundy_evidence": solution.grundy.as_ref().map(|(_, evidence)| evidence.to_string()),
-            "winning_move_count": solution.move_count.as_ref().map(integer),
-            "winning_moves": solution.moves.iter().map(|found| self.move_json(found)).collect::<Value>(),
-        });
+        self.json_line(JsonStyle::default()).parse().expect("the line is JSON")
+    }
+
+    /// It is written field by field, since a batch may have millions of answers.
+    pub fn json_line(&self, style: JsonStyle) -> String {
+        let (solution, mut line) = (self.solution, String::with_capacity(160));
+        let push_number = |number: Option<&Int>, line: &mut String| match number {
+            Some(number) => {
+                let quote = if style.strings { "\"" } else { "" };
+                line.push_str(quote);
+                push_integer(number, line);
+                line.push_str(quote);
+            }
+            None => line.push_str("null"),
+        };
+        line.extend([
+            r#"{"outcome":""#,
+            solution.outcome.name(),
+            r#"","evidence":""#,
+            solution.evidence.name(),
+            r#"","grundy":"#,
+        ]);
+        push_number(solution.grundy.as_ref().map(|(value, _)| value), &mut line);
+        line.push_str(r#","grundy_evidence":"#);
+        line.extend(solution.grundy.as_ref().map_or(["", "null", ""], |(_, evidence)| ["\"", evidence.name(), "\""]));
+        line.push_str(r#","winning_move_count":"#);
+        push_number(solution.move_count.as_ref(), &mut line);
+        line.push_str(r#","winning_moves":["#);
+        for (at, found) in solution.moves.iter().enumerate() {
+            line.extend([if at > 0 { "," } else { "" }, &style.line(self.move_json(found))]);
+        }
+        line.push(']');
+        let mut push_field = |name: &str, value: Value| line.extend([",\"", name, "\":", &style.line(value)]);
         if let Some(played) = &solution.played {
-            answer["components"] = played.iter().map(|component| position(&component.position)).collect();
+            push_field("components", played.iter().map(|component| position(&component.position)).collect());
         }
         if let Some(checked_to) = solution.checked_to {
-            answer["checked_to"] = checked_to.into();
+            push_field("checked_to", checked_to.into());
         }
         if let Some(found) = &solution.drawing_move {
-            answer["drawing_move"] = self.move_json(found);
+            push_field("drawing_move", self.move_json(found));
         }
-        answer
+        line + "}"
     }
 
     fn move_json(&self, found: &Move) -> Value {

@@ -1,9 +1,11 @@
 //! Solves a sum of positions, perhaps of different games.
 
+mod at_hand;
 mod endless;
 mod inputs;
 mod misere;
 mod solution;
+mod values;
 mod why;
 mod xor;
 
@@ -12,11 +14,13 @@ pub use misere::{
     Description, FoundQuotient, GenusTable, MisereNim, MisereSums, MisereTheory, Scope, WholeSum, evidence_of,
 };
 pub use solution::{Component, Move, Solution, remaining};
+pub use values::SHORT_SUM;
 pub use why::{Line, Part, Why};
 pub use xor::{SinglePosition, Xor};
 
 use sprague_core::budget::Budget;
-use sprague_core::game::{Diagnostic, Game, Int, Outcome, Status, abridged};
+use sprague_core::game::{Diagnostic, Game, Int, Outcome, Position, Status, abridged};
+use sprague_proof::law::Evidence;
 
 use self::inputs::Starts;
 use crate::{Answer, Failure, Options, Solver, Undecided, is_endless, policy};
@@ -29,11 +33,35 @@ pub struct Wanted {
     /// Whether a win stands only with a move, even where not all moves could be tried.
     pub needs_move: bool,
     pub grundy: bool,
+    pub shown: Shown,
+}
+
+/// What the user will see of the winning moves. A theory may spare itself the rest, unless the win is only conjectured.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Shown {
+    All,
+    First,
+    Count,
+    Nothing,
 }
 
 impl Wanted {
     pub fn moves(moves: usize) -> Self {
-        Wanted { moves, needs_move: moves > 0, grundy: false }
+        Wanted { moves, needs_move: moves > 0, grundy: false, shown: Shown::All }
+    }
+
+    /// For an answer that is as sure as this.
+    fn given(self, evidence: Evidence) -> Self {
+        match self.shown {
+            Shown::Count if evidence == Evidence::Conjectured => Wanted { shown: Shown::All, ..self },
+            Shown::Nothing if evidence == Evidence::Conjectured => Wanted { shown: Shown::First, ..self },
+            Shown::Count | Shown::Nothing => Wanted { moves: 0, ..self },
+            Shown::All | Shown::First => self,
+        }
+    }
+
+    fn seeks_moves(self) -> bool {
+        self.moves > 0 || self.shown == Shown::Count
     }
 }
 
@@ -84,8 +112,35 @@ impl SumSolver {
 
     /// Lists at most `limit` winning moves.
     pub fn solve(&mut self, sum: &[Component], limit: usize, budget: &Budget) -> Result<Solution, Failure> {
-        // One move is always looked for, as the evidence that a win is one.
-        let wanted = Wanted { moves: limit.max(1), needs_move: limit > 0, grundy: true };
+        let is_counted_unlisted = limit == 0 && sum.iter().all(|it| matches!(it.position, Position::Heap(_)));
+        self.showing(sum, limit, if is_counted_unlisted { Shown::Count } else { Shown::All }, budget)
+    }
+
+    /// Like [`SumSolver::solve`], for an answer that shows no grounds. Unless it `is_counted`, it shows only the
+    /// first of those moves, and no count.
+    pub fn solve_briefly(
+        &mut self,
+        sum: &[Component],
+        limit: usize,
+        is_counted: bool,
+        budget: &Budget,
+    ) -> Result<Solution, Failure> {
+        if limit == 0
+            && let Some(solution) = self.at_hand(sum, is_counted, budget)?
+        {
+            return Ok(solution);
+        }
+        if is_counted {
+            return self.solve(sum, limit, budget);
+        }
+        // Where only one move is asked for, that of a list gets less effort.
+        let listed = if sum.iter().any(|it| it.position.row().is_some()) { limit } else { limit.min(1) };
+        self.showing(sum, listed, if limit == 0 { Shown::Nothing } else { Shown::First }, budget)
+    }
+
+    fn showing(&mut self, sum: &[Component], limit: usize, shown: Shown, budget: &Budget) -> Result<Solution, Failure> {
+        // One move is looked for, as the evidence that a win is one.
+        let wanted = Wanted { moves: limit.max(1), needs_move: limit > 0, grundy: true, shown };
         let mut solution = self.answer(sum, wanted, budget)?;
         solution.moves.truncate(limit);
         Ok(solution)
@@ -112,7 +167,7 @@ impl SumSolver {
     ) -> Result<Solution, Failure> {
         let mut won_at_once = false;
         for Component { game, position } in sum {
-            won_at_once |= self.solvers[*game].game().legal_status(position, budget)? == Status::Win;
+            won_at_once |= self.solvers[*game].known.legal_status(position, budget)? == Status::Win;
         }
         if won_at_once {
             return Ok(Solution {
@@ -125,7 +180,13 @@ impl SumSolver {
         // A list may have far more moves than can be tried.
         let needs_move = wanted.needs_move && sum.iter().all(|it| it.position.row().is_none());
         let is_excused = may_be_over || solution.move_count.is_none() && !needs_move;
-        if solution.outcome == Outcome::Win && solution.moves.is_empty() && wanted.moves > 0 && !is_excused {
+        let sought = wanted.given(solution.evidence);
+        let lacks_move = if sought.moves > 0 {
+            solution.moves.is_empty()
+        } else {
+            sought.seeks_moves() && solution.move_count == Some(Int::ZERO)
+        };
+        if solution.outcome == Outcome::Win && lacks_move && !is_excused {
             let note = format!(
                 "a law that is {} says that this position wins, but no winning move was found",
                 solution.evidence

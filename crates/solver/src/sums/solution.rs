@@ -55,6 +55,8 @@ pub struct Solution {
     pub drawing_move: Option<Move>,
     /// What was found of each component. It is empty where the sum was searched whole, or is over.
     pub values: Vec<Finding>,
+    /// Of a long sum, `values` has only one finding for each ground, and these are their components.
+    pub valued: Option<Vec<usize>>,
     /// The theorem or fact by which the answer follows, where that is not the Sprague-Grundy theorem.
     pub remark: Option<&'static str>,
     /// The misere quotient that decides the sum, and the image of each component.
@@ -74,9 +76,18 @@ impl Solution {
             moves: Vec::new(),
             drawing_move: None,
             values,
+            valued: None,
             remark: None,
             images: None,
         }
+    }
+
+    /// Each of the `values`, with the place of its component.
+    pub fn findings(&self) -> impl Iterator<Item = (usize, &Finding)> {
+        self.values
+            .iter()
+            .enumerate()
+            .map(|(at, finding)| (self.valued.as_ref().map_or(at, |places| places[at]), finding))
     }
 
     /// The first move that wins, or one that keeps a draw.

@@ -1,10 +1,11 @@
 //! Sums in normal play, by the Sprague-Grundy theorem, and a position by itself.
 
 use sprague_core::budget::Budget;
-use sprague_core::game::Int;
+use sprague_core::game::{Int, Moves};
 use sprague_proof::law::Measure;
 
-use super::{Component, Solution, SumTheory, Wanted, remaining};
+use super::values::{Repeats, SumValues};
+use super::{Component, Shown, Solution, SumTheory, Wanted, remaining};
 use crate::finding::{Finding, MoveQuery};
 use crate::{Answer, Failure, Solver};
 
@@ -28,7 +29,8 @@ impl SumTheory for SinglePosition {
         };
         let wins = !decisive.value.is_zero();
         let mut solution = Solution::new(wins, vec![decisive.clone()]);
-        if wins && wanted.moves > 0 {
+        let wanted = wanted.given(solution.evidence);
+        if wins && wanted.seeks_moves() {
             solution.add(
                 0,
                 solver.moves(
@@ -60,17 +62,40 @@ impl SumTheory for Xor {
         wanted: Wanted,
         budget: &Budget,
     ) -> Answer<Solution> {
-        let values = grundy_values(solvers, sum, budget)?;
-        let total = values.iter().fold(Int::ZERO, |total, finding| total ^ &finding.value);
-        let mut solution = Solution::new(!total.is_zero(), values.clone());
-        if !total.is_zero() && wanted.moves > 0 {
-            for at in remaining(sum, |game| solvers[game].game().rules.cancels()) {
-                let (Component { game, position }, finding) = (&sum[at], &values[at]);
-                let (target, limit) = (&(&total ^ &finding.value), wanted.moves - solution.moves.len());
-                solution.add(at, solvers[*game].moves(&MoveQuery { position, finding, target, limit }, budget)?);
-            }
+        let values = SumValues::of(solvers, sum, budget)?;
+        let mut solution = values.solution();
+        let wanted = wanted.given(solution.evidence);
+        if values.total.is_zero() || !wanted.seeks_moves() {
+            return Ok(Some(solution));
         }
-        solution.grundy = Some((total, solution.evidence));
+        let (mut counts, mut meter) = (Repeats::<Option<Int>>::new(), budget.meter());
+        for at in remaining(sum, |game| solvers[game].game().rules.cancels()) {
+            meter.spend(8)?;
+            let (component, limit) = (&sum[at], wanted.moves - solution.moves.len());
+            let has_enough = if wanted.shown == Shown::First {
+                !solution.moves.is_empty()
+            } else {
+                limit == 0 && solution.move_count.is_none()
+            };
+            if has_enough {
+                solution.move_count = None;
+                break;
+            }
+            let moves = match counts.get(component) {
+                Some(count) if limit == 0 || *count == Some(Int::ZERO) => {
+                    Moves { count: count.clone(), ..Moves::up_to(0) }
+                }
+                _ => {
+                    let (finding, before) = (&values.finding(at), budget.spent());
+                    let (position, target) = (&component.position, &(&values.total ^ &finding.value));
+                    let moves =
+                        solvers[component.game].moves(&MoveQuery { position, finding, target, limit }, budget)?;
+                    counts.keep(component, moves.count.clone(), budget.spent().saturating_sub(before));
+                    moves
+                }
+            };
+            solution.add(at, moves);
+        }
         Ok(Some(solution))
     }
 }

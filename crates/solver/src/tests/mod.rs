@@ -2,5 +2,6 @@
 
 mod graphs;
 mod lists;
+mod sums;
 mod theorems;
 pub mod twins;

@@ -94,6 +94,14 @@ impl Numeration {
     /// Most significant first, with no leading zero.
     pub fn digits(self, number: &Int) -> Vec<usize> {
         if let Numeration::Base(base) = self {
+            if let Some(word) = number.to_u64() {
+                let places = word.checked_ilog(base.into()).map_or(0, |last| last + 1);
+                let (mut digits, mut rest, base) = (vec![0; places as usize], word, u64::from(base));
+                for digit in digits.iter_mut().rev() {
+                    (*digit, rest) = ((rest % base) as usize, rest / base);
+                }
+                return digits;
+            }
             let written = if number.positive() { number.in_radix(base).to_string() } else { String::new() };
             return written.chars().filter_map(|digit| Some(digit.to_digit(base)? as usize)).collect();
         }

@@ -1,11 +1,24 @@
 //! Counts and lists the tuples that an automaton accepts, with some of the numbers given.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use sprague_core::budget::{Budget, Stop};
 use sprague_core::game::Int;
 
 use super::Dfa;
 use crate::structure::Var;
+
+/// The states that words of each length lead to, one length after another.
+struct Layers {
+    states: Vec<u32>,
+    /// Where each length starts, and where the last ends.
+    starts: Vec<usize>,
+}
+
+impl Layers {
+    fn at(&self, layer: usize) -> &[u32] {
+        &self.states[self.starts[layer]..self.starts[layer + 1]]
+    }
+}
 
 /// The accepted words of one length.
 #[derive(Clone)]
@@ -22,10 +35,9 @@ impl<'a> Words<'a> {
         let given: Vec<_> =
             dfa.tracks.iter().map(|&track| values.get(track).map(|value| dfa.numeration.digits(value))).collect();
         let longest = given.iter().flatten().map(Vec::len).max().unwrap_or(0);
-        let zeros =
-            Words { dfa, length: 1, given: given.iter().map(|digits| digits.as_ref().map(|_| vec![0])).collect() };
+        let words = Words { dfa, length: longest, given };
         // The other numbers may be longer, by as many digits as the automaton survives without the given ones.
-        let (letters, dead) = (zeros.letters_at(0), dfa.dead_state());
+        let (letters, dead) = (words.free_letters(), dfa.dead_state());
         let after = |states: &FxHashSet<u32>, letters: &[usize]| -> FxHashSet<u32> {
             let targets = states.iter().flat_map(|&state| letters.iter().map(move |&letter| dfa.step(state, letter)));
             targets.filter(|&state| Some(state) != dead).collect()
@@ -35,7 +47,7 @@ impl<'a> Words<'a> {
         });
         let length = longest + layers.take(dfa.states() + 1).position(|states| states.is_empty())?;
         let padded = |digits: Vec<usize>| [vec![0; length - digits.len()], digits].concat();
-        Some(Words { dfa, length, given: given.into_iter().map(|digits| digits.map(padded)).collect() })
+        Some(Words { dfa, length, given: words.given.into_iter().map(|digits| digits.map(padded)).collect() })
     }
 
     /// The accepted tuples with the fewest digits; `None` if there are none.
@@ -52,67 +64,99 @@ impl<'a> Words<'a> {
         None
     }
 
-    /// The letters that agree with the given digits, starting with the one whose other digits are 0.
-    fn letters_at(&self, at: usize) -> Vec<usize> {
+    /// The letters whose given digits are 0, starting with 0 itself.
+    fn free_letters(&self) -> Vec<usize> {
         let radix = self.dfa.numeration.radix();
         self.given.iter().rfold(vec![0], |higher, digits| {
-            let choices = digits.as_ref().map_or(0..radix, |digits| digits[at]..digits[at] + 1);
-            higher.iter().flat_map(|letter| choices.clone().map(move |digit| letter * radix + digit)).collect()
+            let choices = if digits.is_some() { 1 } else { radix };
+            higher.iter().flat_map(|letter| (0..choices).map(move |digit| letter * radix + digit)).collect()
         })
     }
 
-    /// For each prefix length, how many prefixes reach each state.
-    fn layers<T: Clone + Default>(
-        &self,
-        one: T,
-        add: impl Fn(&mut T, &T),
-        budget: &Budget,
-    ) -> Result<Vec<FxHashMap<u32, T>>, Stop> {
-        let (mut layers, mut meter, dead) =
-            (vec![FxHashMap::from_iter([(0, one)])], budget.meter(), self.dfa.dead_state());
+    /// What the given digits at this place add to each of those.
+    fn given_letter(&self, at: usize) -> usize {
+        let radix = self.dfa.numeration.radix();
+        self.given.iter().rfold(0, |letter, digits| letter * radix + digits.as_ref().map_or(0, |digits| digits[at]))
+    }
+
+    /// Visits each step of a prefix to a state that is not dead: its place, and those of its states in their layers.
+    fn layers(&self, budget: &Budget, mut visit: impl FnMut(usize, usize, usize)) -> Result<Layers, Stop> {
+        let (free, dead, mut meter) = (self.free_letters(), self.dfa.dead_state(), budget.meter());
+        let (mut states, mut starts, mut last_seen) = (vec![0], vec![0, 1], vec![0; self.dfa.states()]);
         for at in 0..self.length {
-            let (mut next, letters) = (FxHashMap::default(), self.letters_at(at));
-            for (&state, ways) in &layers[at] {
-                meter.spend(letters.len() as u64)?;
-                for target in
-                    letters.iter().map(|&letter| self.dfa.step(state, letter)).filter(|&target| Some(target) != dead)
-                {
-                    add(next.entry(target).or_default(), ways);
+            let (given, start, end) = (self.given_letter(at), starts[at], starts[at + 1]);
+            for from in start..end {
+                meter.spend(free.len() as u64)?;
+                for letter in &free {
+                    let target = self.dfa.step(states[from], given + letter);
+                    if Some(target) != dead {
+                        let seen = &mut last_seen[target as usize];
+                        if *seen < end {
+                            *seen = states.len();
+                            states.push(target);
+                        }
+                        visit(at, from - start, *seen - end);
+                    }
                 }
             }
-            layers.push(next);
+            starts.push(states.len());
         }
-        Ok(layers)
+        Ok(Layers { states, starts })
     }
 
     pub fn count(&self, budget: &Budget) -> Result<Int, Stop> {
-        let layers = self.layers(Int::ONE, |sum, ways| *sum += ways, budget)?;
-        Ok(layers[self.length]
-            .iter()
-            .filter(|(state, _)| self.dfa.output[**state as usize] != 0)
-            .map(|(_, ways)| ways)
-            .sum())
+        // How many prefixes of this length, and of one less, reach each state.
+        let (mut length, mut ways, mut before) = (0, vec![Int::ONE], Vec::new());
+        let layers = self.layers(budget, |at, from, to| {
+            if at == length {
+                std::mem::swap(&mut ways, &mut before);
+                ways.clear();
+                length += 1;
+            }
+            match ways.get_mut(to) {
+                Some(sum) => *sum += &before[from],
+                None => ways.push(before[from].clone()),
+            }
+        })?;
+        let ends = layers.at(self.length).iter().zip(ways);
+        Ok(ends.filter(|(state, _)| self.dfa.output[**state as usize] != 0).map(|(_, ways)| ways).sum())
+    }
+
+    /// The states on the way to an accepted word, sorted, by how many letters are still to come.
+    fn alive(&self, budget: &Budget) -> Result<Layers, Stop> {
+        let (reached, free) = (self.layers(budget, |_, _, _| ())?, self.free_letters());
+        let mut alive = Layers { states: Vec::new(), starts: vec![0] };
+        for (left, at) in (0..=self.length).rev().enumerate() {
+            let given = if left == 0 { 0 } else { self.given_letter(at) };
+            for &state in reached.at(at) {
+                let goes_on =
+                    |letter: &usize| alive.at(left - 1).binary_search(&self.dfa.step(state, given + letter)).is_ok();
+                if if left == 0 { self.dfa.output[state as usize] != 0 } else { free.iter().any(goes_on) } {
+                    alive.states.push(state);
+                }
+            }
+            alive.states[alive.starts[left]..].sort_unstable();
+            alive.starts.push(alive.states.len());
+        }
+        Ok(alive)
     }
 
     /// The first tuples of the variables in `order`, lexicographically. A variable with no track is 0.
     pub fn first(&self, order: &[Var], limit: usize, budget: &Budget) -> Result<Vec<Vec<Int>>, Stop> {
-        let mut alive = self.layers((), |(), ()| (), budget)?;
-        alive[self.length].retain(|&state, ()| self.dfa.output[state as usize] != 0);
-        for at in (0..self.length).rev() {
-            let (letters, (layer, later)) = (self.letters_at(at), alive.split_at_mut(at + 1));
-            layer[at].retain(|&state, ()| {
-                letters.iter().any(|&letter| later[0].contains_key(&self.dfa.step(state, letter)))
-            });
-        }
-        let Some((var, rest)) = order.split_first().filter(|_| !alive[0].is_empty()) else {
-            return Ok(vec![Vec::new(); alive[0].len().min(limit)]);
-        };
+        let is_accepted = limit > 0 && !self.alive(budget)?.states.is_empty();
+        if is_accepted { self.first_of_some(order, limit, budget) } else { Ok(Vec::new()) }
+    }
+
+    /// The same where some word is accepted.
+    fn first_of_some(&self, order: &[Var], limit: usize, budget: &Budget) -> Result<Vec<Vec<Int>>, Stop> {
+        let Some((var, rest)) = order.split_first() else { return Ok(vec![Vec::new()]) };
         let prefixed =
             |value: Int, tails: Vec<Vec<Int>>| tails.into_iter().map(move |tail| [vec![value.clone()], tail].concat());
         let Some(track) = self.dfa.tracks.iter().position(|track| track == var) else {
-            return Ok(prefixed(Int::ZERO, self.first(rest, limit, budget)?).collect());
+            return Ok(prefixed(Int::ZERO, self.first_of_some(rest, limit, budget)?).collect());
         };
-        let radix = self.dfa.numeration.radix();
+        let (radix, alive, free) = (self.dfa.numeration.radix(), self.alive(budget)?, self.free_letters());
+        let weight = radix.pow(track as u32);
         // Depth first through this track's digits. Every entry of the stack leads to an accepted word.
         let (mut found, mut digits, mut stack) = (Vec::new(), Vec::new(), vec![(0, 0, vec![0u32])]);
         while let Some((depth, digit, states)) = stack.pop().filter(|_| found.len() < limit) {
@@ -123,16 +167,21 @@ impl<'a> Words<'a> {
                 narrowed.given[track] = Some(digits.clone());
                 found.extend(prefixed(
                     self.dfa.numeration.value(&digits),
-                    narrowed.first(rest, limit - found.len(), budget)?,
+                    narrowed.first_of_some(rest, limit - found.len(), budget)?,
                 ));
                 continue;
             }
-            let letters = self.letters_at(depth);
+            let (given, alive) = (self.given_letter(depth), alive.at(self.length - depth - 1));
             for digit in (0..radix).rev() {
-                let fitting = letters.iter().filter(|&&letter| letter / radix.pow(track as u32) % radix == digit);
-                let targets = fitting.flat_map(|&letter| states.iter().map(move |&state| self.dfa.step(state, letter)));
-                let targets: FxHashSet<u32> = targets.filter(|target| alive[depth + 1].contains_key(target)).collect();
-                stack.extend((!targets.is_empty()).then(|| (depth + 1, digit, targets.into_iter().collect())));
+                let mut targets = Vec::new();
+                for letter in free.iter().map(|letter| given + letter).filter(|letter| letter / weight % radix == digit)
+                {
+                    let reached = states.iter().map(|&state| self.dfa.step(state, letter));
+                    targets.extend(reached.filter(|target| alive.binary_search(target).is_ok()));
+                }
+                targets.sort_unstable();
+                targets.dedup();
+                stack.extend((!targets.is_empty()).then_some((depth + 1, digit, targets)));
             }
         }
         Ok(found)
