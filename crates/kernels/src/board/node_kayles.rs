@@ -6,12 +6,29 @@ use super::{Board, Move, Parts};
 
 /// Smaller sets are solved sooner than their images are compared.
 const LEAST_TURNED: u32 = 16;
+const MOST_IMAGES: usize = 47;
 
 pub struct NodeKaylesBoard<B> {
     /// Each vertex together with its neighbours.
     reach: Vec<B>,
     /// For some automorphisms other than the identity, the image of each vertex.
     images: Vec<Vec<B>>,
+}
+
+/// Automorphisms that differ from the identity and from each other at most vertices. One that swaps only a few, such
+/// as two leaves, costs as much and seldom makes two positions one.
+fn far_apart<B: Bits>(reach: &[B]) -> Vec<Vec<u8>> {
+    if reach.len() < LEAST_TURNED as usize {
+        return Vec::new();
+    }
+    let mut kept = vec![Vec::from_iter(0..reach.len() as u8)];
+    for images in automorphisms(reach) {
+        let is_far = |other: &Vec<u8>| 2 * images.iter().zip(other).filter(|(a, b)| a != b).count() > reach.len();
+        if kept.len() <= MOST_IMAGES && kept.iter().all(is_far) {
+            kept.push(images);
+        }
+    }
+    kept.split_off(1)
 }
 
 impl<B: Bits> NodeKaylesBoard<B> {
@@ -23,7 +40,7 @@ impl<B: Bits> NodeKaylesBoard<B> {
         let reach: Vec<B> =
             neighbours.iter().zip(0..).map(|(others, vertex)| B::of(others.iter().copied().chain([vertex]))).collect();
         let as_sets = |images: Vec<u8>| images.into_iter().map(|image| B::only(image.into())).collect();
-        let images: Vec<Vec<B>> = automorphisms(&reach).into_iter().map(as_sets).collect();
+        let images: Vec<Vec<B>> = far_apart(&reach).into_iter().map(as_sets).collect();
         Some(NodeKaylesBoard { reach, images })
     }
 

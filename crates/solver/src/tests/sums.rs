@@ -36,7 +36,7 @@ fn moves_that_are_not_listed_are_counted_as_those_that_are() {
     let (mut random, budget) = (Rng::with_seed(2), &Budget::unlimited());
     for spec in &HEAP_GAMES[..5] {
         let mut solver = solver(spec);
-        for heap in [u64::MAX].into_iter().chain(0..400).chain((0..60).map(|shift| u64::MAX / 7 >> shift)) {
+        for heap in [u64::MAX].into_iter().chain(0..400).chain((0..60).map(|shift| (u64::MAX / 7) >> shift)) {
             let sum = sum_of([heap].into_iter().chain(random.bool().then(|| random.u64(..40))));
             let listed: Option<Int> = solver.solve(&sum, 1, budget).unwrap().move_count;
             assert!(listed.is_some());
