@@ -33,6 +33,7 @@ impl Engine {
         self.fill(from, &ends, total, budget)?;
         if is_taken {
             self.mover.forget_table();
+            self.loops.iter_mut().for_each(|loops| loops.forget_table());
             return Ok(self.options.store.take(from, &ends));
         }
         self.options.store.copy(from, &ends, total, &mut values);
@@ -66,14 +67,18 @@ impl Engine {
 
     /// Settles up to `count` positions of a row, as far as batches help with them, and says how many.
     fn stretch(&mut self, first: &[i64], count: usize, budget: &Budget) -> Result<usize, Bail> {
-        let (store, last) = (&mut self.options.store, first.len() - 1);
+        let (store, last) = (&self.options.store, first.len() - 1);
         let address = store.address(first).filter(|_| first[last] as usize + count <= store.sides[last]);
         let (Some(statuses), Some(address)) = (&mut self.statuses, address) else { return Ok(0) };
-        let found = statuses.find(first, count, &mut self.machine);
-        let prepared = match &mut self.sweep {
-            Some(sweep) => found.and_then(|()| sweep.prepare((first, count), &statuses.open, store, &mut self.machine)),
-            None => found,
-        };
+        if !store.cells[address..][..count].contains(&UNKNOWN) {
+            return Ok(count);
+        }
+        let (row, machine) = ((first, count), &mut self.machine);
+        let prepared = statuses.find(first, count, machine).and_then(|()| match (&mut self.sweep, &mut self.loops) {
+            (Some(sweep), _) => sweep.prepare(row, &statuses.open, &self.options.store, machine),
+            (_, Some(loops)) => loops.prepare(row, &statuses.open, &self.options, machine),
+            _ => Some(()),
+        });
         if prepared.is_none() {
             return Ok(self.machine.within_limits().map(|()| 0)?);
         }
@@ -82,11 +87,13 @@ impl Engine {
         while let Some(statuses) =
             self.statuses.as_ref().filter(|_| lane < count && self.options.store.cells.len() == size)
         {
-            let store = &mut self.options.store;
-            let (open, filled) = match &self.sweep {
-                Some(sweep) => sweep.settle(&mut store.cells, address, lane..count, statuses),
-                None => statuses.settle(&mut store.cells[address..], lane..count),
+            let options = &mut self.options;
+            let (open, filled) = match (&self.sweep, &mut self.loops) {
+                (Some(sweep), _) => sweep.settle(&mut options.store.cells, address, lane..count, statuses),
+                (_, Some(loops)) => loops.settle(address, lane..count, statuses, options, &mut self.machine),
+                _ => statuses.settle(&mut options.store.cells[address..], lane..count),
             };
+            let store = &mut options.store;
             (lane, store.met, self.solved) = (open, store.met + filled, self.solved + filled);
             if lane < count {
                 point[last] = first[last] + lane as i64;

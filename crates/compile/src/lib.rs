@@ -10,6 +10,7 @@ mod bounds;
 mod code;
 mod grid;
 mod lanewise;
+mod loops;
 mod lower;
 mod machine;
 mod moves;
@@ -22,6 +23,7 @@ mod sieve;
 mod statuses;
 mod store;
 mod strided;
+mod sums;
 mod sweep;
 #[cfg(test)]
 mod tests;
@@ -38,15 +40,13 @@ pub use store::{ILLEGAL, WON};
 use sprague_core::budget::{Budget, Stop, Work};
 use sprague_core::game::{Game, Halt, IntExt, Position, Ruleset, Status};
 
+use self::loops::Loops;
 use self::machine::Machine;
 use self::moves::Mover;
 use self::options::Options;
 use self::statuses::Statuses;
 use self::store::{ON_PATH, Point, UNKNOWN, is_open};
 use self::sweep::Sweep;
-
-/// Far below the cells that are no values.
-const LARGEST_VALUE: usize = 1 << 28;
 
 /// Why the engine has no answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,6 +80,8 @@ pub struct Engine {
     statuses: Option<Box<Statuses>>,
     /// For tables, if the moves are few as well.
     sweep: Option<Box<Sweep>>,
+    /// For tables, if the moves are many but evenly spaced.
+    loops: Option<Box<Loops>>,
     machine: Machine,
     options: Options,
     /// The coordinates of the positions that wait for a value, the next one last.
@@ -102,11 +104,13 @@ impl Engine {
         let options = Options::new(program.shape.arity()?, game.misere);
         let statuses = Statuses::new(&rules, options.arity).map(Box::new);
         let sweep = statuses.as_ref().and_then(|_| Sweep::new(&rules, options.arity, game.misere)).map(Box::new);
+        let loops = statuses.as_ref().filter(|_| sweep.is_none()).and_then(|_| Loops::new(&rules, options.arity));
         Some(Engine {
             plain: game.rules.clone(),
             mover: Mover::new(rules),
             statuses,
             sweep,
+            loops: loops.map(Box::new),
             machine,
             options,
             stack: vec![],
@@ -183,8 +187,7 @@ impl Engine {
                 }
             }
         }
-        let value = Some(self.options.value()).filter(|&value| value <= LARGEST_VALUE).ok_or(Bail::GaveUp)? as u32;
-        self.options.seen.allow(value);
+        let value = self.options.settled_value().ok_or(Bail::GaveUp)?;
         self.options.store.set(point, value, budget)?;
         self.solved += 1;
         Ok(Some(value))

@@ -25,11 +25,11 @@ impl Mover {
     pub fn new(rules: Rules) -> Self {
         let columns = |rule: &MoveRule| if let Finish::Loop(inner) = &rule.finish { inner.batch.columns } else { 0 };
         let columns = vec![[0; LANES]; rules.moves.iter().map(columns).max().unwrap_or(0)];
-        Mover { windows: rules.moves.iter().map(|_| Windows::default()).collect(), rules, columns }
+        Mover { windows: rules.moves.iter().map(|_| Windows::of_any_runs()).collect(), rules, columns }
     }
 
     pub fn forget_table(&mut self) {
-        self.windows.fill_with(Windows::default);
+        self.windows.fill_with(Windows::of_any_runs);
     }
 
     /// Of the position in the first registers.

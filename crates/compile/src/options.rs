@@ -3,17 +3,25 @@
 use super::machine::Machine;
 use super::store::{Store, WON, is_open};
 
+/// Far below the cells that are no values.
+const LARGEST_VALUE: usize = 1 << 28;
+/// A sweep stores its values unannounced, and none is larger.
+const FEW_MOVES: u32 = 31;
+
 /// A set of values that is emptied in constant time.
 pub struct Seen {
     /// A value is in the set if its mark is the stamp. The length is a power of two above every value in the store,
     /// so that one comparison lets any xor of values pass and stops the cells that are no values.
     pub marks: Vec<u8>,
     pub stamp: u8,
+    /// No value in the store is larger.
+    pub largest: u32,
     /// More members, as bits.
     bits: Vec<u64>,
 }
 
 impl Seen {
+    #[inline]
     pub fn clear(&mut self) {
         if self.stamp == u8::MAX {
             self.marks.fill(0);
@@ -23,16 +31,21 @@ impl Seen {
         self.bits.clear();
     }
 
-    pub fn allow(&mut self, value: u32) {
+    #[inline]
+    fn allow(&mut self, value: u32) {
+        self.largest = self.largest.max(value);
         if value as usize >= self.marks.len() {
             self.marks.resize((value as usize + 1).next_power_of_two(), 0);
         }
     }
 
+    #[inline(always)]
     pub fn add_bits(&mut self, bits: &[u64]) {
         let shared = self.bits.len().min(bits.len());
         self.bits.iter_mut().zip(bits).for_each(|(word, more)| *word |= more);
-        self.bits.extend_from_slice(&bits[shared..]);
+        if shared < bits.len() {
+            self.bits.extend_from_slice(&bits[shared..]);
+        }
     }
 
     fn has(&self, value: usize) -> bool {
@@ -69,7 +82,7 @@ pub struct Options {
 
 impl Options {
     pub fn new(arity: usize, misere: bool) -> Self {
-        let seen = Seen { marks: vec![0; 64], stamp: 0, bits: Vec::new() };
+        let seen = Seen { marks: vec![0; 64], stamp: 0, largest: FEW_MOVES, bits: Vec::new() };
         Options { store: Store::new(arity), seen, pending: Vec::new(), arity, misere }
     }
 
@@ -107,8 +120,12 @@ impl Options {
         Some(())
     }
 
-    /// The value of the position; in misere play, 0 for a loss and 1 for a win.
-    pub fn value(&self) -> usize {
-        if self.misere { usize::from(self.seen.has(0) || !self.seen.has(1)) } else { self.seen.least_absent() }
+    /// The value of the position, which is about to be stored; in misere play, 0 for a loss and 1 for a win. `None` if it
+    /// is too large.
+    #[inline]
+    pub fn settled_value(&mut self) -> Option<u32> {
+        let seen = &mut self.seen;
+        let value = if self.misere { usize::from(seen.has(0) || !seen.has(1)) } else { seen.least_absent() };
+        (value <= LARGEST_VALUE).then_some(value as u32).inspect(|&value| seen.allow(value))
     }
 }

@@ -7,10 +7,11 @@ use super::machine::Machine;
 use super::op::Op;
 use super::options::{Options, Seen};
 use super::store::is_open;
+use super::sums::{distinct_turns, mirrored_sums};
 use super::windows::{Run, Windows};
 
 /// The cells of one component: where they start, and how far apart they are.
-type Track = (usize, isize);
+pub type Track = (usize, isize);
 
 /// The turns `first`, `first + step` and so on, as far as `last`; turn 0 has the loop's first member.
 #[derive(Clone, Copy)]
@@ -137,7 +138,7 @@ fn mark(cell: u32, marks: &mut [u8], stamp: u8) -> bool {
 
 /// Says how much work it was, or gives `None` if a cell is open.
 #[inline(always)]
-fn mark_run(
+pub fn mark_run(
     (start, stride): Track,
     count: usize,
     cells: &[u32],
@@ -146,11 +147,13 @@ fn mark_run(
 ) -> Option<usize> {
     let span = stride.unsigned_abs() * (count - 1);
     let run = Run { first: if stride < 0 { start - span } else { start }, stride: stride.unsigned_abs(), count };
-    if let Some(bits) = windows.values(run, cells) {
+    if let Some((bits, cost)) = windows.values(run, cells, seen.largest) {
         seen.add_bits(bits);
-        return Some(bits.len() + count / 16);
+        return Some(cost);
     }
-    mark_cells(&cells[run.first..=run.first + span], run.stride.max(1), &mut seen.marks, seen.stamp).then_some(count)
+    // A single cell may come with any stride.
+    mark_cells(&cells[run.first..run.first + span + 1], run.stride.clamp(1, span + 1), &mut seen.marks, seen.stamp)
+        .then_some(count)
 }
 
 #[inline(never)]
@@ -178,13 +181,18 @@ fn mark_cells(cells: &[u32], stride: usize, marks: &mut [u8], stamp: u8) -> bool
 
 /// Like [`mark_run`], for moves that leave two components.
 #[inline(never)]
-fn mark_sums(first: Track, second: Track, count: usize, cells: &[u32], seen: &mut Seen) -> Option<usize> {
+pub fn mark_sums(first: Track, second: Track, count: usize, cells: &[u32], seen: &mut Seen) -> Option<usize> {
     let ((a, a_stride), (b, b_stride)) = (first, second);
-    let mirrored = a_stride == -b_stride && a.wrapping_add_signed(a_stride * (count as isize - 1)) == b;
-    let count = if mirrored { count.div_ceil(2) } else { count };
+    let count = distinct_turns([first, second], count);
     let ends = [(a, a_stride), (b, b_stride)]
         .map(|(at, stride)| at.checked_add_signed(stride.checked_mul(count as isize - 1)?));
     (a.max(b).max(ends[0]?).max(ends[1]?) < cells.len()).then_some(())?;
+    if (a_stride, b_stride) == (1, -1)
+        && let Some(sums) = mirrored_sums(a, b, count, cells, seen.largest)
+    {
+        seen.add_bits(&[sums]);
+        return Some(16 + count / 4);
+    }
     let (marks, stamp) = (&mut seen.marks[..], seen.stamp);
     let done = match (a_stride, b_stride) {
         (1, -1) => mark_mirrored(&cells[a..a + count], &cells[b + 1 - count..=b], marks, stamp),
@@ -204,7 +212,7 @@ fn mark_sums(first: Track, second: Track, count: usize, cells: &[u32], seen: &mu
         (left, right) = (left.wrapping_offset(a_stride), right.wrapping_offset(b_stride));
     }
     // With a long stride, each cell has a line of the cache to itself.
-    Some(if a_stride.abs().max(b_stride.abs()) < 16 { count } else { 3 * count })
+    Some(if a_stride.unsigned_abs().max(b_stride.unsigned_abs()) < 16 { count } else { 3 * count })
 }
 
 /// Marks the xors of the last cells of `front` with their mirror images in `back`, while whole groups are values, and

@@ -48,10 +48,14 @@ pub enum Members<'a> {
 type Runner = fn(&Strided, Members, &mut Windows, &mut Options, &mut Machine) -> Option<()>;
 
 /// The slopes of the registers that change with the loop.
-struct Slopes(Vec<(Register, Node)>);
+pub struct Slopes(Vec<(Register, Node)>);
 
 impl Slopes {
-    fn of(&self, node: &Node) -> Option<Node> {
+    pub fn of_loop(variable: Register) -> Self {
+        Slopes(vec![(variable, Node::Constant(1))])
+    }
+
+    pub fn of(&self, node: &Node) -> Option<Node> {
         let known = |register: Register| self.0.iter().find(|pair| pair.0 == register);
         let varies = |node: &Node| node.reads(|register| known(register).is_some());
         let slope = match node {
@@ -117,7 +121,7 @@ impl Strided {
             (3, 6) => Self::run_sized::<3, 6>,
             _ => return None,
         };
-        let (mut slopes, mut lets, mut guards) = (Slopes(vec![(variable, Node::Constant(1))]), vec![], vec![]);
+        let (mut slopes, mut lets, mut guards) = (Slopes::of_loop(variable), vec![], vec![]);
         for step in steps {
             match step {
                 Step::If(condition) => guards.push(slopes.guard(condition)?),

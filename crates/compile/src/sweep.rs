@@ -151,7 +151,7 @@ impl Row<'_> {
 
 /// The addresses of the positions whose coordinates are in these columns.
 #[multiversion(targets("x86_64+avx2"))]
-fn locate(addresses: &mut [u32], part: &[usize], columns: &[Column], sides: &[usize]) {
+pub fn locate(addresses: &mut [u32], part: &[usize], columns: &[Column], sides: &[usize]) {
     addresses.fill(0);
     for (&column, &side) in part.iter().zip(sides) {
         for (address, &at) in addresses.iter_mut().zip(&columns[column]) {

@@ -9,9 +9,6 @@ use super::word::{HANDLES, Kind, Run, Word, number, order};
 use crate::code::Listing;
 use crate::op::Op;
 
-/// The subsets of more members would not fit in the arena.
-const MOST_CHOSEN_FROM: usize = 24;
-
 /// What the built-ins that rearrange a collection make of it.
 #[inline(always)]
 fn rebuilt(run: Run) -> Kind {
@@ -230,51 +227,8 @@ impl Runtime {
     }
 
     /// Makes one item of those on the stack from `from` on.
-    fn nest(&mut self, kind: Kind, from: usize) -> Option<()> {
+    pub fn nest(&mut self, kind: Kind, from: usize) -> Option<()> {
         let item = self.collect(kind, from)?;
         self.push(item)
-    }
-
-    fn push_choice(&mut self, run: Run, mut places: impl Iterator<Item = usize>) -> Option<()> {
-        let from = self.stack.len();
-        places.try_for_each(|at| self.push(run.member(at, &self.arena)))?;
-        self.machine.spend(8 + 2 * (self.stack.len() - from))?;
-        self.nest(Kind::List, from)
-    }
-
-    fn subsets(&mut self, run: Run) -> Option<Word> {
-        let from = (run.len() <= MOST_CHOSEN_FROM).then_some(self.stack.len())?;
-        for chosen in 0..1u32 << run.len() {
-            self.push_choice(run, (0..run.len()).filter(|at| chosen >> at & 1 == 1))?;
-        }
-        self.collect(Kind::List, from)
-    }
-
-    fn subsets_of_size(&mut self, run: Run, size: i64) -> Option<Word> {
-        let from = self.stack.len();
-        if let Some(size) = usize::try_from(size).ok().filter(|&size| size <= run.len()) {
-            let mut places: Vec<usize> = (0..size).collect();
-            loop {
-                self.push_choice(run, places.iter().copied())?;
-                let Some(at) = (0..size).rfind(|&at| places[at] < run.len() - size + at) else { break };
-                let next = places[at] + 1;
-                places[at..].iter_mut().zip(next..).for_each(|(place, later)| *place = later);
-            }
-        }
-        self.collect(Kind::List, from)
-    }
-
-    fn partitions(&mut self, total: i64) -> Option<Word> {
-        let (mut parts, from) = (Vec::from_iter((total > 0).then_some(total)), self.stack.len());
-        loop {
-            let start = self.allocate(parts.len())?;
-            self.machine.spend(16)?;
-            self.arena.extend_from_slice(&parts);
-            self.push(self.built(Kind::List, start, true))?;
-            let Some(at) = parts.iter().rposition(|&part| part > 1) else { return self.collect(Kind::List, from) };
-            let (largest, rest) = (parts[at] - 1, parts.drain(at..).sum::<i64>());
-            parts.extend(std::iter::repeat_n(largest, (rest / largest) as usize));
-            parts.extend(Some(rest % largest).filter(|&part| part > 0));
-        }
     }
 }

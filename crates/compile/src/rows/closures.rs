@@ -1,25 +1,22 @@
-//! Compiles expressions and clauses to closures, each of which does one operation and calls those below it.
+//! Compiles expressions to closures, each of which does one operation and calls those below it.
 
 use sprague_core::game::Operator::{Add, Subtract};
 use sprague_core::game::{
-    Builtin, Clause, Collection, Comparison, Comprehension, Definitions, Expr, ExprKind, Operator, Value,
+    Builtin, Collection, Comparison, Comprehension, Definitions, Expr, ExprKind, Operator, Value,
 };
 
 use super::operators::slice;
 use super::runtime::Runtime;
-use super::terms::{LEN, Scope, Test, is_among, orders};
+use super::terms::{Scope, is_among, orders};
 use super::word::{HANDLES, Kind, Run, Word, number};
 use crate::op::Op;
 
 /// Rules with larger constants are left to the interpreter, which shares their parts.
 const MOST_CONSTANT_WORDS: usize = 1 << 22;
 /// For each operation, in nanoseconds.
-const OPERATION: usize = 4;
+pub const OPERATION: usize = 4;
 
-type Closure<T> = Box<dyn Fn(&mut Runtime) -> Option<T> + Send + Sync>;
-
-/// Goes every way through some clauses, and says whether one of them ended the walk.
-pub type Walk = Closure<bool>;
+pub type Closure<T> = Box<dyn Fn(&mut Runtime) -> Option<T> + Send + Sync>;
 
 pub enum Code {
     Constant(Word),
@@ -44,7 +41,7 @@ impl Code {
     }
 
     #[inline(always)]
-    fn number(&self, runtime: &mut Runtime) -> Option<i64> {
+    pub fn number(&self, runtime: &mut Runtime) -> Option<i64> {
         number(self.get(runtime)?)
     }
 }
@@ -59,11 +56,11 @@ pub struct Compiler<'a> {
     /// It takes the constants.
     runtime: &'a mut Runtime,
     params: Vec<Option<Word>>,
-    scope: Scope,
+    pub scope: Scope,
     /// That have been in scope at once.
-    most_slots: usize,
+    pub most_slots: usize,
     /// Of what has been compiled since the innermost loop began.
-    work: usize,
+    pub work: usize,
 }
 
 impl<'a> Compiler<'a> {
@@ -97,59 +94,6 @@ impl<'a> Compiler<'a> {
         self.runtime.helpers = helpers.collect::<Option<Vec<_>>>()?.into();
         self.runtime.constants = self.runtime.arena.len();
         Some(())
-    }
-
-    /// The first of so many new slots.
-    fn bind(&mut self, count: usize, are_numbers: bool) -> Option<u8> {
-        let first = self.scope.numbers.len();
-        self.scope.numbers.resize(first + count, are_numbers);
-        self.most_slots = self.most_slots.max(first + count);
-        (self.most_slots <= LEN.into()).then_some(first as u8)
-    }
-
-    /// Runs what `body` compiles for each way through the clauses.
-    pub fn walk(&mut self, clauses: &[Clause], body: &mut dyn FnMut(&mut Self) -> Option<Walk>) -> Option<Walk> {
-        let Some((clause, rest)) = clauses.split_first() else { return body(self) };
-        let (outer, names) = (self.scope.numbers.len(), clause.names().len());
-        let is_number = self.scope.binds_number(clause);
-        let walk: Walk = match (clause, &clause.expr().kind) {
-            (Clause::If(condition), _) => {
-                let (condition, rest) = (self.expr(condition)?, self.walk(rest, body)?);
-                Box::new(move |runtime| if condition.number(runtime)? != 0 { rest(runtime) } else { Some(false) })
-            }
-            (Clause::Let(_, value), _) => {
-                let (value, slot, rest) = (self.expr(value)?, self.bind(names, is_number)?, self.walk(rest, body)?);
-                Box::new(move |runtime| {
-                    let value = value.get(runtime)?;
-                    runtime.assign(slot, names, value)?;
-                    rest(runtime)
-                })
-            }
-            (Clause::For(..), ExprKind::Range(first, Some(last))) if names == 1 => {
-                let (first, last, turn) =
-                    (self.expr(first)?, self.expr(last)?, self.turn((names, is_number), rest, body)?);
-                Box::new(move |runtime| turn.count(first.number(runtime)?, last.number(runtime)?, runtime))
-            }
-            (Clause::For(_, collection), _) => {
-                let (collection, turn) = (self.expr(collection)?, self.turn((names, is_number), rest, body)?);
-                Box::new(move |runtime| turn.each(Run::of(collection.get(runtime)?)?, runtime))
-            }
-        };
-        self.scope.numbers.truncate(outer);
-        Some(walk)
-    }
-
-    fn turn(
-        &mut self,
-        (names, is_number): (usize, bool),
-        rest: &[Clause],
-        body: &mut dyn FnMut(&mut Self) -> Option<Walk>,
-    ) -> Option<Turn> {
-        let outside = std::mem::replace(&mut self.work, OPERATION);
-        let slot = self.bind(names, is_number)?;
-        let guard = if let Some(Clause::If(condition)) = rest.first() { self.scope.test(condition) } else { None };
-        let rest = self.walk(&rest[usize::from(guard.is_some())..], body)?;
-        Some(Turn { slot, names, guard, rest, work: std::mem::replace(&mut self.work, outside + OPERATION) })
     }
 
     pub fn exprs(&mut self, exprs: &[Expr]) -> Option<Vec<Code>> {
@@ -310,58 +254,6 @@ impl<'a> Compiler<'a> {
                 })
             }
         })
-    }
-}
-
-/// What a loop does with each member.
-struct Turn {
-    slot: u8,
-    names: usize,
-    /// The first of the clauses that follow, if it is so simple.
-    guard: Option<Test>,
-    rest: Walk,
-    work: usize,
-}
-
-impl Turn {
-    #[inline(always)]
-    fn take(&self, mark: usize, runtime: &mut Runtime) -> Option<bool> {
-        runtime.machine.spend(self.work)?;
-        if let Some(guard) = &self.guard
-            && !guard.holds(runtime)?
-        {
-            return Some(false);
-        }
-        let ended = (self.rest)(runtime);
-        runtime.free_from(mark);
-        ended
-    }
-
-    #[inline(always)]
-    fn count(&self, first: i64, last: i64, runtime: &mut Runtime) -> Option<bool> {
-        let mark = runtime.arena.len();
-        for member in first..last + 1 {
-            runtime.slots[usize::from(self.slot)] = member;
-            if self.take(mark, runtime)? {
-                return Some(true);
-            }
-        }
-        Some(false)
-    }
-
-    fn each(&self, run: Run, runtime: &mut Runtime) -> Option<bool> {
-        if run.is(Kind::Range) {
-            let (first, last) = Some(runtime.ends(run)).filter(|_| self.names == 1)?;
-            return self.count(first, last.unwrap_or(HANDLES - 1), runtime).filter(|&ended| ended || last.is_some());
-        }
-        let mark = runtime.arena.len();
-        for at in 0..run.len() {
-            runtime.assign(self.slot, self.names, run.member(at, &runtime.arena))?;
-            if self.take(mark, runtime)? {
-                return Some(true);
-            }
-        }
-        Some(false)
     }
 }
 

@@ -3,7 +3,69 @@
 use sprague_core::game::{Builtin, Collection, Expr, ExprKind, Shape};
 
 use super::closures::{Code, Compiler};
+use super::keys::{HEAD_BITS, IS_LONG, WIDTH};
 use super::runtime::Runtime;
+use super::word::Word;
+
+/// For each width, the highest bit of every item.
+const HIGHEST_BITS: [u64; 64] = {
+    let (mut table, mut at) = ([0; 64], 64);
+    while at < 64 * 64 {
+        let (width, bit) = (at / 64, at % 64);
+        table[width] |= (((bit + 1) % width == 0) as u64) << bit;
+        at += 1;
+    }
+    table
+};
+
+/// A key of one word, while it is edited.
+#[derive(Clone, Copy)]
+pub struct Short {
+    /// Under the leading 1.
+    items: u64,
+    /// The highest bit of each item.
+    highest: u64,
+    width: usize,
+    beside: usize,
+    /// Of the row.
+    len: usize,
+}
+
+impl Short {
+    /// `None` for a long key. It holds `count` numbers or letters in all.
+    #[inline(always)]
+    pub fn new(head: u64, beside: usize, count: usize) -> Option<Self> {
+        let width = (head & IS_LONG == 0).then_some((head & WIDTH) as usize)?;
+        let highest = HIGHEST_BITS[width] & ((1 << (count * width)) - 1);
+        Some(Short { items: head >> HEAD_BITS, highest, width, beside, len: count - beside })
+    }
+
+    /// Of an item of the row, among all numbers of the position.
+    #[inline(always)]
+    fn place(self, at: Word) -> Option<usize> {
+        (at.cast_unsigned() < self.len as u64).then(|| self.beside + at as usize)
+    }
+
+    #[inline(always)]
+    fn replace(&mut self, place: usize, item: Word) -> Option<()> {
+        let (ones, shift) = ((1 << self.width) - 1, place * self.width);
+        self.items = self.items & !(ones << shift) | item.cast_unsigned() << shift;
+        (item.cast_unsigned() <= ones).then_some(())
+    }
+
+    #[inline(always)]
+    fn remove(&mut self, place: usize) {
+        let below = (1 << (place * self.width)) - 1;
+        self.items = self.items & below | self.items >> self.width & !below;
+        (self.highest, self.len) = (self.highest >> self.width, self.len - 1);
+    }
+
+    /// `None` if the items have become narrower.
+    #[inline(always)]
+    fn head(self) -> Option<u64> {
+        (self.items & self.highest != 0 || self.width == 1).then_some(self.items << HEAD_BITS | self.width as u64)
+    }
+}
 
 /// Places count from the first of the numbers beside the row.
 enum Edit {

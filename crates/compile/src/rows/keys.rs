@@ -8,30 +8,20 @@ use std::cmp::Ordering;
 
 use sprague_core::game::{Int, Position, Shape};
 
+use super::edits::Short;
 use super::runtime::{Runtime, cost_of_sorting};
 use super::terms::LEN;
 use super::word::{HANDLES, Kind, Run, Word};
 
-const WIDTH: u64 = 63;
+pub const WIDTH: u64 = 63;
 pub const IS_LONG: u64 = 1 << 6;
 /// In a head on the stack: the next key is another component of the same option.
 pub const GOES_ON: u64 = 1 << 7;
-const HEAD_BITS: u32 = 8;
+pub const HEAD_BITS: u32 = 8;
 const LONGEST_TAIL: usize = (1 << 24) - 1;
 /// The key of a move that leaves no component. No position is this wide.
 pub const NOTHING: u64 = WIDTH;
 pub const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
-
-/// For each width, the highest bit of every item.
-const HIGHEST_BITS: [u64; 64] = {
-    let (mut table, mut at) = ([0; 64], 64);
-    while at < 64 * 64 {
-        let (width, bit) = (at / 64, at % 64);
-        table[width] |= (((bit + 1) % width == 0) as u64) << bit;
-        at += 1;
-    }
-    table
-};
 
 /// How many words follow this head.
 #[inline(always)]
@@ -48,47 +38,6 @@ pub struct Key<'a> {
 impl PartialEq for Key<'_> {
     fn eq(&self, other: &Self) -> bool {
         self.head == other.head && self.tail.iter().eq(other.tail)
-    }
-}
-
-/// A key of one word, while it is edited.
-#[derive(Clone, Copy)]
-pub struct Short {
-    /// Under the leading 1.
-    items: u64,
-    /// The highest bit of each item.
-    highest: u64,
-    width: usize,
-    beside: usize,
-    /// Of the row.
-    len: usize,
-}
-
-impl Short {
-    /// Of an item of the row, among all numbers of the position.
-    #[inline(always)]
-    pub fn place(self, at: Word) -> Option<usize> {
-        (at.cast_unsigned() < self.len as u64).then(|| self.beside + at as usize)
-    }
-
-    #[inline(always)]
-    pub fn replace(&mut self, place: usize, item: Word) -> Option<()> {
-        let (ones, shift) = ((1 << self.width) - 1, place * self.width);
-        self.items = self.items & !(ones << shift) | item.cast_unsigned() << shift;
-        (item.cast_unsigned() <= ones).then_some(())
-    }
-
-    #[inline(always)]
-    pub fn remove(&mut self, place: usize) {
-        let below = (1 << (place * self.width)) - 1;
-        self.items = self.items & below | self.items >> self.width & !below;
-        (self.highest, self.len) = (self.highest >> self.width, self.len - 1);
-    }
-
-    /// `None` if the items have become narrower.
-    #[inline(always)]
-    pub fn head(self) -> Option<u64> {
-        (self.items & self.highest != 0 || self.width == 1).then_some(self.items << HEAD_BITS | self.width as u64)
     }
 }
 
@@ -228,11 +177,7 @@ impl Runtime {
         self.slots[before] = self.built(if is_text { Kind::Text } else { Kind::List }, start + beside, true);
         let (head, count) = (self.keys.words[at], self.arena.len() - start);
         (self.row, self.slots[usize::from(LEN)]) = (start + beside, (count - beside) as Word);
-        self.keys.loaded = (head & IS_LONG == 0).then(|| {
-            let width = (head & WIDTH) as usize;
-            let highest = HIGHEST_BITS[width] & ((1 << (count * width)) - 1);
-            Short { items: head >> HEAD_BITS, highest, width, beside, len: count - beside }
-        });
+        self.keys.loaded = Short::new(head, beside, count);
         self.machine.spend(2 * count)
     }
 

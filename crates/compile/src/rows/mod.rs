@@ -4,7 +4,9 @@
 //! to the interpreter. So a search for a value ends with the same fault or cycle as the plain one.
 
 mod builtins;
+mod clauses;
 mod closures;
+mod combinations;
 mod edits;
 mod keys;
 mod operators;

@@ -6,7 +6,8 @@ use sprague_core::budget::{Budget, Stop};
 use sprague_core::game::{Effect, Halt, Position, Program, Rule, Ruleset, Shape, Status, Value};
 
 use super::Failure;
-use super::closures::{Code, Compiler, Walk};
+use super::clauses::Walk;
+use super::closures::{Code, Compiler};
 use super::edits::Edits;
 use super::keys::Keys;
 use super::runtime::Runtime;

@@ -91,6 +91,21 @@ fn random_games_of_few_moves_agree_where_they_are_swept() {
 }
 
 #[test]
+fn random_games_of_even_loops_agree_where_a_stretch_is_set_up_at_once() {
+    let mut stretched = 0;
+    for seed in 0..240 {
+        let sides: &[usize] = [&[130][..], &[7, 40], &[24, 18], &[9, 3, 10]][seed as usize % 4];
+        let rules = Writer::new(seed, sides.len()).game_of_even_loops(sides);
+        stretched += usize::from(agrees(&rules, sides) && Engine::new(&load(&rules)).unwrap().loops.is_some());
+    }
+    assert!(stretched > 120, "{stretched}");
+    // Sums of values from 32 on take a second pass, and those from 64 on are marked one by one.
+    let rules = "(a, b) -> (a, k) for k in 0..b - 1 if b <= 20 * a; (a, b) -> split((i, b), (a - i, b)) for i in 1..a - 1; \
+                 (a, b) -> split((a, j), (a, b - j - 1)) for j in 0..b - 1";
+    assert!(agrees(rules, &[4, 40]) && agrees(rules, &[6, 90]));
+}
+
+#[test]
 fn random_expressions_have_the_value_or_the_fault_of_the_interpreter() {
     let (budget, mut evaluated) = (Budget::unlimited(), 0);
     for seed in 0..2000 {

@@ -126,6 +126,43 @@ impl Writer {
         format!("{} -> {result}{clauses}", Writer::tuple(&self.coordinates))
     }
 
+    /// Most of its rules have one loop, whose guards are bounds and whose results have fixed slopes.
+    pub fn game_of_even_loops(&mut self, sides: &[usize]) -> String {
+        let (head, misere) = (Writer::tuple(&self.coordinates), self.rng.u8(..5) == 0);
+        let mut statements = vec![HELPERS.to_owned()];
+        statements.extend(misere.then(|| "misere".to_owned()));
+        for (name, side) in self.coordinates.iter().zip(sides) {
+            statements.push(format!("{head} -> end if {name} > {side} + 3"));
+        }
+        if self.rng.bool() {
+            let status = self.pick(if misere { "illegal; end" } else { "illegal; end; win" }, 0);
+            statements.push(format!("{head} -> {status} if {}", self.pick("$p == $d; ($p + $p) % 7 == $d", 0)));
+        }
+        for _ in 0..self.rng.usize(1..4) {
+            let (at, mut parts) = (self.rng.usize(..sides.len()), [self.coordinates.clone(), self.coordinates.clone()]);
+            let own = &self.coordinates[at].clone();
+            parts[0][at] =
+                self.pick("@ - k; @ - k; @ - k; @ - 2 * k; k - 1; @ - j; @ - $d; min(@ - 1, k)", 0).replace('@', own);
+            parts[1][at] = self.pick("k; k; k - 1; @ - k - 1; @ / 2", 0).replace('@', own);
+            if at + 1 < sides.len() && self.rng.u8(..3) == 0 {
+                let later = parts[0].last_mut().unwrap();
+                *later = self
+                    .pick("@ - k; @ + k; k; @ - $d; @ + 1; 20 / (@ - 30); @ - k * 4611686018427387904", 0)
+                    .replace('@', later);
+            }
+            let [first, second] = parts.map(|part| Writer::tuple(&part));
+            let result = if misere || self.rng.u8(..3) > 0 { first } else { format!("split({first}, {second})") };
+            let outer = self.pick("; ; ; if $p > $d; for i in 1..2 if $p % 3 != i", 0);
+            let range = self
+                .pick("1..@ - 1; 1..@ - 1; 1..@ - 1; $d..@ / 2; 1..min(@ - 1, 30); @ / 3 + 1..@ - 1", 0)
+                .replace('@', own);
+            let guard = self
+                .pick("; ; ; if k <= $p + $d; if 3 * k > $p; if j < 2 * $p - k; if 60 / ($p - 7) < 9; if k != $d", 0);
+            statements.push(format!("{head} -> {result} {outer} for k in {range} let j = k + 1 {guard}"));
+        }
+        statements.join("\n")
+    }
+
     pub fn game(&mut self, sides: &[usize]) -> String {
         let misere = self.rng.u8(..4) == 0;
         let mut statements = vec![HELPERS.to_owned()];
