@@ -94,7 +94,7 @@ fn random_position(shape: Shape, rng: &mut Rng) -> Position {
 
 #[test]
 fn random_games_have_the_values_faults_and_cycles_of_the_plain_search() {
-    let (budget, [mut solved, mut faulty, mut endless]) = (&Budget::unlimited(), [0; 3]);
+    let (budget, [mut solved, mut faulty, mut endless, mut huge]) = (&Budget::unlimited(), [0; 4]);
     for seed in 0..500 {
         let mut writer = Writer::new(seed, 300);
         let pattern = writer.rng.choice(["#", "#", "(t, #)", "(#, t)"]).unwrap();
@@ -107,6 +107,11 @@ fn random_games_have_the_values_faults_and_cycles_of_the_plain_search() {
             }
             let (plain, outcome) =
                 (plain_value(&game, &mut memo, &position), engine.value(&position, Extent::Outcome, budget));
+            let whole = engine.value(&position, Extent::Whole, budget);
+            if outcome == Ok(None) || whole == Ok(None) {
+                huge += 1;
+                continue;
+            }
             let wins = match &plain {
                 Ok(value) => Some(*value > 0),
                 // A cycle or a fault need not keep the outcome from being found.
@@ -124,10 +129,49 @@ fn random_games_have_the_values_faults_and_cycles_of_the_plain_search() {
                 Err(Halt::Fault(_)) => faulty += 1,
                 Err(Halt::Stop(_)) => endless += 1,
             }
-            assert_eq!(engine.value(&position, Extent::Whole, budget), plain.map(Some), "{rules} at {position}");
+            assert_eq!(whole, plain.map(Some), "{rules} at {position}");
         }
     }
-    assert!(solved > 800 && faulty > 200 && endless > 50, "{solved} {faulty} {endless}");
+    assert!(solved > 800 && faulty > 200 && endless > 50 && huge < 20, "{solved} {faulty} {endless} {huge}");
+}
+
+#[test]
+fn random_rules_list_the_keys_of_the_interpreter_s_options() {
+    let (budget, mut compared) = (&Budget::unlimited(), 0);
+    for seed in 0..400 {
+        let mut writer = Writer::new(seed, 300);
+        let pattern = writer.rng.choice(["#", "#", "(t, #)", "(#, t)"]).unwrap();
+        let text = writer.game(pattern, seed % 3 == 0, false).replace(" if weight(ys) < weight(xs)", "");
+        let game = load(&text);
+        let mut rules = Rules::new(game.rules_as().unwrap(), seed % 7 == 0).unwrap();
+        for _ in 0..10 {
+            let (rng, shape) = (&mut writer.rng, game.shape());
+            let (len, end) = (rng.choice([3, 6, 30]).unwrap(), if shape.has_text() { 3 } else { 2 << rng.u32(..5) });
+            let beside = (1..shape.parts().len()).map(|_| rng.u8(..3).into()).collect();
+            let items = (0..rng.u8(..len)).map(|_| rng.u8(..end).into()).collect();
+            rules.runtime.machine.start(budget);
+            rules.runtime.keys.words.clear();
+            assert!(rules.list(&[Position::with_row(shape, beside, items, &['b', 'a', 'é'])]).is_ok());
+            let (position, own) = (rules.runtime.keys.position(0), rules.runtime.keys.words.len());
+            let fault = match rules.list_options(0, budget) {
+                Ok(()) => None,
+                Err(Failure::Halted(halt)) => Some(halt),
+                Err(Failure::TooLarge) => continue,
+            };
+            let compiled = rules.runtime.keys.words.split_off(own);
+            let listed = game.rules.each_option(&position, &mut budget.meter(), &mut |parts| {
+                assert!(rules.list(parts).is_ok());
+                Ok(())
+            });
+            assert_eq!(
+                (fault, &compiled[..]),
+                (listed.err(), &rules.runtime.keys.words[own..]),
+                "{text} at {position}"
+            );
+            compared += compiled.len();
+        }
+    }
+    assert!(compared > 10_000, "{compared}");
 }
 
 #[test]

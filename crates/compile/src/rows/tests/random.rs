@@ -35,6 +35,11 @@ const NESTED: &str = "subsets($l[0..min(2, $i)]); subsets(0..$d); subsets($l, $d
     sorted($m); reversed($m); distinct($m); remove($m, $i); replace($m, $i, $l); replace($l, $i, $l); $m[1..]; \
     [[@, $n] for @ in $k]; {[y for y in @ if y > 0] for @ in $m}; [$l + [@] for @ in $l for y in 1..2]; sorted([$r, $r, $d..inf])";
 
+const MOVES_ON_LISTS: &str = "remove(xs, i); replace(xs, i, xs[i] - $d); xs[i+1..]; [x - i for x in xs]; replace(xs, i, $n); \
+    remove(replace(xs, 0, xs[i] + 1), i); replace(remove(xs, i), $i, $n); replace(replace(xs, i, xs[i] / 2), 0, $n)";
+const MOVES_ON_TEXTS: &str = "remove(xs, i); xs[i+1..]; xs[0..i-1]; replace(xs, i, $e); xs[0..i-1] + reversed(xs[i+1..]); \
+    remove(replace(xs, 0, xs[i]), i); remove(remove(xs, i), $i); replace(xs, i, $w)";
+
 pub struct Writer {
     pub rng: Rng,
     /// What is in scope: numbers, lists and texts.
@@ -96,6 +101,7 @@ impl Writer {
     /// In `pattern`, `#` stands for the row and `t` for a number beside it. Most moves make the row lighter.
     pub fn game(&mut self, pattern: &str, is_text: bool, misere: bool) -> String {
         let (row, kind, weight) = if is_text { ("xs: text", "$w", "len") } else { ("xs: list", "$l", "weight") };
+        let usual = if is_text { MOVES_ON_TEXTS } else { MOVES_ON_LISTS };
         let head = pattern.replace('#', row);
         self.atoms[1 + usize::from(is_text)].extend(["xs", "xs", "xs"]);
         self.atoms[0].extend(pattern.contains('t').then_some("t"));
@@ -108,15 +114,9 @@ impl Writer {
         }
         self.atoms[0].extend(["i", "i"]);
         for _ in 0..self.rng.usize(2..5) {
-            let usual = match is_text {
-                true => "remove(xs, i); xs[i+1..]; xs[0..i-1]; replace(xs, i, $e); xs[0..i-1] + reversed(xs[i+1..])",
-                false => {
-                    "remove(xs, i); replace(xs, i, xs[i] - $d); xs[i+1..]; [x - i for x in xs]; replace(xs, i, $n)"
-                }
-            };
-            let (depth, is_usual) = (self.rng.usize(..3), self.rng.bool());
-            let mut clauses =
-                format!("for i in 0..len(xs)-1 let ys = {}", self.pick(if is_usual { usual } else { kind }, depth));
+            let (depth, is_usual) = (self.rng.usize(..3), self.rng.u8(..3) > 0);
+            let moved = self.pick(if is_usual { usual } else { kind }, depth);
+            let mut clauses = format!("for i in 0..len(xs)-1 let ys = {moved}");
             if self.rng.u8(..8) > 0 {
                 clauses += &format!(" if {weight}(ys) < {weight}(xs)");
             }
@@ -127,7 +127,8 @@ impl Writer {
             let component = |row: &str| pattern.replace('t', &beside).replace('#', row);
             let result = match self.rng.u8(..if misere { 8 } else { 11 }) {
                 0 => "split()".to_owned(),
-                1..8 => component("ys"),
+                1..3 => component("ys"),
+                3..8 => component(&moved),
                 8 | 9 => format!("split({}, {})", component("ys"), component("xs[i+1..]")),
                 _ => format!("split({} for j in 0..min(i, len(ys) - 1))", component("ys[j..]")),
             };
