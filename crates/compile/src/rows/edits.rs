@@ -60,6 +60,21 @@ impl Short {
         (self.highest, self.len) = (self.highest >> self.width, self.len - 1);
     }
 
+    /// By insertion, since few items are out of place. They are ordered as they are before the xor with `base`.
+    fn sort(&mut self, base: u64) {
+        let (width, first) = (self.width, self.beside * self.width);
+        let item = |items: u64, shift: usize| items >> shift & ((1 << width) - 1);
+        for nth in 1..self.len {
+            let (from, mut to) = (first + nth * width, first + nth * width);
+            let moved = item(self.items, from);
+            while to > first && item(self.items, to - width) ^ base > moved ^ base {
+                to -= width;
+            }
+            let passed = self.items & ((1 << from) - (1 << to));
+            self.items = (self.items ^ passed ^ moved << from) | passed << width | moved << to;
+        }
+    }
+
     /// `None` if the items have become narrower.
     #[inline(always)]
     fn head(self) -> Option<u64> {
@@ -119,6 +134,10 @@ impl Edits {
                 }
                 Edit::Remove(at) => key.remove(key.place(at.get(runtime)?)?),
             }
+        }
+        if runtime.keys.sorts {
+            key.sort(runtime.keys.base.unwrap_or(0).cast_unsigned());
+            runtime.machine.spend(3 * key.len)?;
         }
         key.head()
     }

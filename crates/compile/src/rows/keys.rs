@@ -50,9 +50,9 @@ pub struct Keys {
     beside: usize,
     before: usize,
     /// Whether the rules ignore order, so that rows are kept sorted.
-    sorts: bool,
+    pub sorts: bool,
     /// The items of a row are xored with this. For texts it is the first letter that was met, to make them narrow.
-    base: Option<Word>,
+    pub base: Option<Word>,
     /// The option that is being listed holds a negative number, and so is no move.
     is_negative: bool,
     /// Where that option starts, and where its last component does.

@@ -32,10 +32,9 @@ impl Rules {
         let mut runtime = Runtime::new(Keys::new(program.shape, sorts)?);
         let mut compiler = Compiler::new(&program.definitions, &mut runtime);
         let (mut statuses, mut moves, mut work_of_statuses, mut work_of_moves) = (Vec::new(), Vec::new(), 0, 0);
-        let edited = (!sorts).then_some(program.shape);
         for rule in &program.rules {
-            let (walk, work) =
-                compiler.within(Scope::of_position(program.shape), |compiler| compile(rule, edited, compiler))?;
+            let (walk, work) = compiler
+                .within(Scope::of_position(program.shape), |compiler| compile(rule, program.shape, compiler))?;
             *if rule.is_move() { &mut work_of_moves } else { &mut work_of_statuses } += work;
             match rule.effect {
                 Effect::Illegal => statuses.push((Status::Illegal, walk)),
@@ -113,8 +112,7 @@ impl Rules {
     }
 }
 
-/// `edited` is the shape of positions, if moves may edit their keys.
-fn compile(rule: &Rule, edited: Option<Shape>, compiler: &mut Compiler) -> Option<Walk> {
+fn compile(rule: &Rule, shape: Shape, compiler: &mut Compiler) -> Option<Walk> {
     #[inline(always)]
     fn list(component: &Code, runtime: &mut Runtime) -> Option<()> {
         let value = component.get(runtime)?;
@@ -124,7 +122,7 @@ fn compile(rule: &Rule, edited: Option<Shape>, compiler: &mut Compiler) -> Optio
         Effect::Illegal | Effect::Win | Effect::End => Some(Box::new(|_| Some(true))),
         Effect::Move(components) => {
             let edits = if let [only] = &components[..] {
-                edited.and_then(|shape| compiler.uncounted(|compiler| Edits::new(only, shape, compiler)))
+                compiler.uncounted(|compiler| Edits::new(only, shape, compiler))
             } else {
                 None
             };

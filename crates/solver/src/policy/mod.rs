@@ -122,7 +122,7 @@ pub const HOPELESS_COMPUTATION: Allowance = Allowance::millis(250);
 /// After a computation was given up, for a position that it may have passed.
 pub const LOOKING_UP: Allowance = Allowance(1.0, Work::nanos(100_000));
 /// From this length on, the search of packed lists is quicker than a table of tuples.
-const SPARSE_LENGTH: usize = 5;
+pub const SPARSE_LENGTH: usize = 5;
 /// For the solver of one length of a list, before a law of all lengths is searched for, and after that.
 pub const ONE_LENGTH: [Allowance; 2] = [Allowance(0.4, EXTRA_EFFORT), Allowance::share(0.9)];
 pub const SHORT_WIN: Allowance = Allowance(0.5, Work::millis(100));

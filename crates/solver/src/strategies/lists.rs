@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use sprague_core::budget::{Budget, Stop, Work};
 use sprague_core::formula::{Specialisation, specialised};
-use sprague_core::game::{Game, Moves, Position};
+use sprague_core::game::{Game, IntExt, Moves, Position};
 use sprague_proof::law::Evidence;
 
 use super::{Query, Strategy, laws};
@@ -97,7 +97,11 @@ impl Strategy for FixedLengths {
     fn grundy_if_quick(&mut self, known: &mut Knowledge, query: &mut Query) -> Answer<Finding> {
         let Some((solver, tuple)) = self.solver(known, query.position, query.budget) else { return Ok(None) };
         query.is_taken_over = true;
-        solver.grundy_if_quick(&tuple, query.budget)
+        // The search of the list has just had its turn, and that of the tuple is slower.
+        let was_searched =
+            query.position.items() >= policy::SPARSE_LENGTH && tuple.size().bits() <= policy::JUDGED_BITS;
+        let budget = if was_searched { &policy::JUDGING_LENGTH.of(query.budget) } else { query.budget };
+        solver.grundy_if_quick(&tuple, budget)
     }
 
     fn grundy_as_extra(

@@ -143,7 +143,7 @@ fn random_rules_list_the_keys_of_the_interpreter_s_options() {
         let pattern = writer.rng.choice(["#", "#", "(t, #)", "(#, t)"]).unwrap();
         let text = writer.game(pattern, seed % 3 == 0, false).replace(" if weight(ys) < weight(xs)", "");
         let game = load(&text);
-        let mut rules = Rules::new(game.rules_as().unwrap(), seed % 7 == 0).unwrap();
+        let mut rules = Rules::new(game.rules_as().unwrap(), seed % 5 < 2).unwrap();
         for _ in 0..10 {
             let (rng, shape) = (&mut writer.rng, game.shape());
             let (len, end) = (rng.choice([3, 6, 30]).unwrap(), if shape.has_text() { 3 } else { 2 << rng.u32(..5) });
