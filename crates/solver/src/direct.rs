@@ -228,27 +228,32 @@ impl Searcher {
             true => policy::other_moves(budget),
             false => budget.clone(),
         };
+        // Only a whole search shows that a move to a loss makes progress.
         let listed = moves_by_rules(&*rules, position, moves, budget, &mut |parts, _| {
-            Ok(measure.of(self.measured(parts, measure, allowed)?.into()) == *target)
+            Ok(measure.of(self.value(parts, allowed)?.into()) == *target)
         });
         if !prunes {
             return listed;
         }
         // The other options can cost far more than the win did, which rests on a loss that is known.
         if attempt(listed)?.is_err() {
-            moves_by_rules(&*rules, position, moves, budget, &mut |parts, _| Ok(self.is_known_to_lose(parts, budget)))?;
+            moves_by_rules(&*rules, position, moves, budget, &mut |parts, _| {
+                Ok(self.lost_before(parts, position, budget))
+            })?;
             (moves.count, self.unlisted) = (None, self.unlisted.min(position.weight()));
         }
         Ok(())
     }
 
     /// Of what a move leaves in a game that does not split.
-    fn is_known_to_lose(&mut self, parts: &[Position], budget: &Budget) -> bool {
-        let Some(mut position) = parts.first().cloned() else { return !self.game.misere };
+    fn lost_before(&mut self, parts: &[Position], position: &Position, budget: &Budget) -> bool {
+        let Some(option) = parts.first() else { return !self.game.misere };
+        let mut pair = [option, position].map(Position::clone);
         if self.unordered.is_some() {
-            sort(&mut position);
+            pair.iter_mut().for_each(sort);
         }
-        let compiled = self.rows.as_mut().and_then(|rows| rows.known(&position, Extent::Outcome, budget));
-        compiled.or_else(|| self.memo.known(&position)) == Some(0)
+        let [option, position] = &pair;
+        self.rows.as_mut().is_some_and(|rows| rows.lost_before(option, position, budget))
+            || self.memo.known(option) == Some(0)
     }
 }

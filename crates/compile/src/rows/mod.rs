@@ -30,10 +30,10 @@ use self::table::{Table, UNKNOWN};
 
 /// Marks a position whose options are being searched.
 const ON_PATH: u32 = UNKNOWN - 1;
-/// Outcomes that were found without a look at all that play can reach. A search for a value does not rely on them, so
-/// its faults and cycles do not depend on earlier questions.
-const LOSES: u32 = UNKNOWN - 3;
-const WINS: u32 = LOSES + 1;
+/// From here on a cell holds an outcome that was found without a look at all that play can reach: 1 more for a win, and 2
+/// more for each such outcome before it. A search for a value does not rely on them, so its faults and cycles do not
+/// depend on earlier questions.
+const OUTCOMES: u32 = 1 << 30;
 
 /// How much of the play from a position is searched.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -82,6 +82,8 @@ pub struct RowEngine {
     waiting: Vec<usize>,
     large_values: Vec<u32>,
     solved: usize,
+    /// The cell of the next outcome, if that is a loss.
+    next_outcome: u32,
 }
 
 impl RowEngine {
@@ -92,7 +94,8 @@ impl RowEngine {
         // With nothing left, the player to move wins in misere play.
         table.set(Key { head: NOTHING, tail: &[] }, misere.into(), &Budget::unlimited()).ok()?;
         let (path, waiting, large_values) = Default::default();
-        Some(RowEngine { rules, misere, splits, extent: Extent::Whole, table, path, waiting, large_values, solved: 0 })
+        let (extent, next_outcome) = (Extent::Whole, OUTCOMES);
+        Some(RowEngine { rules, misere, splits, extent, table, path, waiting, large_values, solved: 0, next_outcome })
     }
 
     pub fn positions_known(&self) -> usize {
@@ -104,10 +107,15 @@ impl RowEngine {
         !self.splits
     }
 
-    /// What has been found of a position so far.
-    pub fn known(&mut self, position: &Position, extent: Extent, budget: &Budget) -> Option<u32> {
-        self.start(position, extent, budget).ok()?;
-        self.value_at(0)
+    /// Whether the option is known to lose, and was before the position's outcome. A later loss may rest on that very
+    /// outcome, so that a move to it only goes round a cycle.
+    pub fn lost_before(&mut self, option: &Position, position: &Position, budget: &Budget) -> bool {
+        let mut cell = |position| self.start(position, Extent::Outcome, budget).map_or(UNKNOWN, |()| self.cell_at(0));
+        match cell(option) {
+            0 => true,
+            loss @ OUTCOMES..ON_PATH => loss % 2 == 0 && loss < cell(position),
+            _ => false,
+        }
     }
 
     /// The position must be legal and not won at once. `None` if play meets a number that is too large for a word.
@@ -145,8 +153,8 @@ impl RowEngine {
     #[inline(always)]
     fn value_in(&self, cell: u32) -> Option<u32> {
         match cell {
-            ..LOSES => Some(cell),
-            LOSES | WINS if self.extent == Extent::Outcome => Some(cell - LOSES),
+            ..OUTCOMES => Some(cell),
+            OUTCOMES..ON_PATH if self.extent == Extent::Outcome => Some(cell % 2),
             _ => None,
         }
     }
@@ -326,7 +334,12 @@ impl RowEngine {
         self.rules.runtime.keys.words.truncate(frame.keys);
         self.waiting.truncate(frame.waiting);
         self.large_values.truncate(frame.large_values);
-        self.set(frame.at, if self.extent == Extent::Outcome { LOSES + value.min(1) } else { value }, budget)
+        if self.extent == Extent::Whole {
+            return self.set(frame.at, value, budget);
+        }
+        let cell = self.next_outcome + value.min(1);
+        self.next_outcome = Some(self.next_outcome + 2).filter(|&next| next < ON_PATH).ok_or(Stop::Memory)?;
+        self.set(frame.at, cell, budget)
     }
 
     fn set(&mut self, at: usize, cell: u32, budget: &Budget) -> Result<(), Stop> {

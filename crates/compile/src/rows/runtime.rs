@@ -132,7 +132,7 @@ impl Runtime {
     }
 
     pub fn sort_stack(&mut self, from: usize, is_flat: bool) -> Option<()> {
-        self.machine.spend(cost_of_sorting(self.stack.len() - from) * if is_flat { 1 } else { 8 })?;
+        self.machine.spend(cost_of_sorting(self.stack.len() - from).saturating_mul(if is_flat { 1 } else { 8 }))?;
         match is_flat {
             true => self.stack[from..].sort_unstable(),
             false => self.stack[from..].sort_unstable_by(|&a, &b| order(a, b, &self.arena)),

@@ -161,6 +161,26 @@ fn a_win_by_a_pruned_search_has_a_move_even_if_the_others_are_out_of_reach() {
 }
 
 #[test]
+fn a_pruned_search_lists_no_move_that_only_goes_round_a_cycle() {
+    // From M the move to A wins, Z leads back to M, and H has more positions below it than can be searched.
+    let turns = [("M", "H"), ("M", "A"), ("M", "Z"), ("Z", "M"), ("H", "A")];
+    let rules = turns.map(|(from, to)| format!(r#"s: text -> "{to}" + s[1..] if s[0] == "{from}""#)).join("; ");
+    let game = game(&format!(r#"{rules}; s: text -> remove(s, i) for i in 1..len(s)-1 if s[0] == "H""#), false);
+    for tail in ["abc", "abcdefghijklmnopqrstuvwxyzabcd"] {
+        let mut solver = SumSolver::new(vec![game.clone()], Options::default(), &Budget::unlimited()).unwrap();
+        let mut moves_from = |head: &str| {
+            let sum = [Component { game: 0, position: Position::Text(format!("{head}{tail}")) }];
+            let solution = solver.decide(&sum, 9, &Budget::unlimited().allowing(Work::millis(300))).unwrap();
+            Vec::from_iter(solution.moves.into_iter().flat_map(|found| found.to))
+        };
+        let winning = [Position::Text(format!("A{tail}"))];
+        assert_eq!(moves_from("M"), winning);
+        assert_eq!(moves_from("Z"), []);
+        assert_eq!(moves_from("M"), winning);
+    }
+}
+
+#[test]
 fn a_fault_that_only_another_order_meets_fails_no_search() {
     let game = game("remove(xs, i) @ if len(xs) > 1 and all(x < 3 and 6 % x == 0 for x in xs)", false);
     let position = [Position::List(vec![5.into(), 0.into()])];
