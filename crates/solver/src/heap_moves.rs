@@ -11,6 +11,7 @@ use sprague_proof::structure::HeapRules;
 
 /// Amounts that are tried one by one, when a heap is too large for all of them to be.
 const MOST_TRIED: usize = 1 << 16;
+const SPLITS_PER_CHECK: usize = 1 << 14;
 
 type TabledSplits<'a> = dyn Fn(usize, RangeInclusive<usize>, u32, &mut dyn FnMut(usize)) + 'a;
 
@@ -273,11 +274,13 @@ impl Finder<'_> {
         let heaps_of = |part: Int| [smaller, &[part.clone(), total - part]].concat();
         if let Some(splits) = &self.values.splits {
             let word = |number: &Int| number.to_usize().unwrap_or_default();
-            let parts = word(&range.first)..=range.last.as_ref().map_or(0, word);
-            self.meter.spend(parts.clone().count() as u64 / 4)?;
+            let (first, last) = (word(&range.first), range.last.as_ref().map_or(0, word));
+            let Ok(xor) = u32::try_from(self.target ^ &beside) else { return Ok(()) };
             let (mut count, mut has_room) = (0usize, true);
-            if let Ok(xor) = u32::try_from(self.target ^ &beside) {
-                splits(word(total), parts, xor, &mut |part| {
+            for first in (first..=last).step_by(SPLITS_PER_CHECK) {
+                let last = last.min(first + (SPLITS_PER_CHECK - 1));
+                self.meter.spend((last - first) as u64 / 4 + 1)?;
+                splits(word(total), first..=last, xor, &mut |part| {
                     count += 1;
                     has_room = has_room && self.list(&heaps_of(part.into()));
                 });

@@ -70,16 +70,13 @@ pub fn moves_by_law(
         *moves = found;
         return Ok(());
     }
-    let mut found = Moves { count: None, ..Moves::up_to(moves.limit) };
-    let _ = attempt(moves_by_preimages(
-        &known.game,
-        law,
-        (position, target),
-        &mut found,
-        &policy::SECOND_LISTING.of(budget),
-    ))?;
-    if !found.listed.is_empty() {
-        *moves = found;
+    let options =
+        attempt(options_by_preimages(&known.game, law, position, target, &policy::SECOND_LISTING.of(budget)))?;
+    if let Some(options) = options.ok().filter(|options| !options.is_empty()) {
+        *moves = Moves { count: None, ..Moves::up_to(moves.limit) };
+        for option in options {
+            moves.list(vec![option]);
+        }
         return Ok(());
     }
     let is_finished =
@@ -114,30 +111,31 @@ pub fn moves_without_listing(
     }
 }
 
-/// Lists the moves to the nearest heaps that a recursive formula gives the target value.
-fn moves_by_preimages(
+/// Those options that are among the nearest heaps which a recursive formula gives the target value.
+fn options_by_preimages(
     game: &Game,
     law: &Law,
-    (position, target): (&Position, &Int),
-    moves: &mut Moves,
+    position: &Position,
+    target: &Int,
     budget: &Budget,
-) -> Result<(), Halt> {
+) -> Result<Vec<Position>, Halt> {
     let (Form::Formula(formula, Measure::Grundy), Position::Heap(heap), Some(program)) =
         (law.form(), position, game.program())
     else {
-        return Ok(());
+        return Ok(Vec::new());
     };
     // A branch may have a fault at heaps that never take it.
     let heaps = some_heaps_with(formula, target, heap, budget).unwrap_or_default();
-    for option in heaps.into_iter().rev().take(NEAREST_HEAPS).map(|heap| vec![Position::Heap(heap)]) {
-        if matches!(game.rules.status(&option[0], &mut budget.meter())?, Status::Open | Status::End)
-            && law.value(&option[0], &mut budget.meter())? == *target
+    let (mut options, meter) = (Vec::new(), &mut budget.meter());
+    for option in heaps.into_iter().rev().take(NEAREST_HEAPS).map(|heap| [Position::Heap(heap)]) {
+        if matches!(game.rules.status(&option[0], meter)?, Status::Open | Status::End)
+            && law.value(&option[0], meter)? == *target
             && find_move(program, (position, &option), &|parts| parts == option, false, budget)?.is_some()
         {
-            moves.list(option);
+            options.extend(option);
         }
     }
-    Ok(())
+    Ok(options)
 }
 
 /// Says whether it came to the end of the moves.

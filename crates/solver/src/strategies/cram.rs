@@ -16,6 +16,7 @@ use crate::{Answer, Failure, Undecided, policy};
 
 /// Counting the winning moves takes about as many positions again as the value did. A search that knows no more than
 /// the first number, as on boards of up to 36 cells, may solve the second; a larger one looks only for cheap moves.
+/// That is unless the user has set a limit.
 const SOLVED_FOR_COUNTING: (usize, usize) = (1 << 15, 1 << 15);
 const SOLVED_FOR_LISTING: usize = 1 << 11;
 
@@ -108,7 +109,8 @@ impl CramBoards {
                 let search = self.search(&frame)?;
                 let known = search.positions_known();
                 let further = if known <= SOLVED_FOR_COUNTING.0 { SOLVED_FOR_COUNTING.1 } else { SOLVED_FOR_LISTING };
-                let (found, are_all) = sets::moves(search, frame.set(&region), &target, known + further, budget)?;
+                let most_known = if budget.left().is_some() { usize::MAX } else { known + further };
+                let (found, are_all) = sets::moves(search, frame.set(&region), &target, most_known, budget)?;
                 dominoes.extend(found.into_iter().map(|taken| frame.domino(taken)));
                 is_complete &= are_all;
             }

@@ -112,7 +112,8 @@ impl SumSolver {
 
     /// Lists at most `limit` winning moves.
     pub fn solve(&mut self, sum: &[Component], limit: usize, budget: &Budget) -> Result<Solution, Failure> {
-        let is_counted_unlisted = limit == 0 && sum.iter().all(|it| matches!(it.position, Position::Heap(_)));
+        let is_counted_unlisted =
+            limit == 0 && self.starts.are_absent() && sum.iter().all(|it| matches!(it.position, Position::Heap(_)));
         self.showing(sum, limit, if is_counted_unlisted { Shown::Count } else { Shown::All }, budget)
     }
 
@@ -134,7 +135,8 @@ impl SumSolver {
             return self.solve(sum, limit, budget);
         }
         // Where only one move is asked for, that of a list gets less effort.
-        let listed = if sum.iter().any(|it| it.position.row().is_some()) { limit } else { limit.min(1) };
+        let may_have_rows = !self.starts.are_absent() || sum.iter().any(|it| it.position.row().is_some());
+        let listed = if may_have_rows { limit } else { limit.min(1) };
         self.showing(sum, listed, if limit == 0 { Shown::Nothing } else { Shown::First }, budget)
     }
 

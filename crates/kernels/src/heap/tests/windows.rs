@@ -192,6 +192,18 @@ fn the_checkers_table_agrees_or_names_a_heap_that_is_not_shallow() {
 }
 
 #[test]
+fn a_stored_window_serves_rules_with_the_same_values_and_a_later_start() {
+    let (game, budget) = (game("0.454"), &Budget::unlimited());
+    let tuning = Tuning { window_from: 2000, whole_bytes: 0, calm_ratio: 2, first_spacing: 512, ..Tuning::default() };
+    let [mut early, mut late] = [0, 1500].map(|start| LongTable::tuned(game.clone(), start, Values::default(), tuning));
+    early.extend_to(4000, budget).unwrap();
+    let Values::U8(bytes) = window_of(&early).unwrap().stored() else { panic!("a window is stored as bytes") };
+    assert!(late.restore(&bytes, budget));
+    late.extend_to(4200, budget).unwrap();
+    assert_eq!(Vec::from_iter((0..4200).map(|heap| late.get(heap))), whole(&game, &[], 4200));
+}
+
+#[test]
 fn no_change_to_a_stored_window_makes_it_panic() {
     let (mut rng, budget) = (Rng::with_seed(54), &Budget::unlimited());
     let tuning = Tuning { window_from: 2000, whole_bytes: 0, calm_ratio: 2, most_marks: 4, ..Tuning::default() };

@@ -47,9 +47,14 @@ impl Rules {
         })
     }
 
-    /// The heaps before the first mark. The kernel cannot start within a chunk of heap 0.
+    /// The heaps before the first mark.
     pub(super) fn head(&self, window: &Window) -> usize {
-        window.least_head(self.most_taken).max(self.start).max(CHUNK + 1)
+        self.least_head(window).max(self.start)
+    }
+
+    /// That many do where the first heaps have the regular values. The kernel cannot start within a chunk of heap 0.
+    pub(super) fn least_head(&self, window: &Window) -> usize {
+        window.least_head(self.most_taken).max(CHUNK + 1)
     }
 
     /// The latest heaps that a splice holds at least.

@@ -75,7 +75,7 @@ impl WindowTable {
             && marks.is_consistent()
             && values.max(mask + 1) <= MOST_VALUE_BOUND
             && first.iter().chain(&last).all(|&value| usize::from(value) < values)
-            && marks.head.len() >= rules.head(&window)
+            && marks.head.len() >= rules.least_head(&window)
             && marks.reach() == window.reach(rules.most_taken)
             && last.len() == rules.kept(&window)
             && rules.fits(&window, len)
