@@ -69,9 +69,9 @@ LARGE = {
 }
 
 
-def timed(*command: object) -> Run:
+def timed(*command: object, also_fine: int = 0) -> Run:
     """A run whose seconds are those of the processor."""
-    done = run(*command)
+    done = run(*command, also_fine=also_fine)
     return replace(done, seconds=done.processor_seconds)
 
 

@@ -6,13 +6,14 @@ positions below it, which takes several minutes.
 """
 
 import json
+import math
 import statistics
 import sys
 import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from octal import median_ratio, median_seconds, print_header, print_row
+from octal import UNDECIDED, median_ratio, median_seconds, print_header, print_row
 from rules import BENCH, build_peer, parse_arguments, timed
 
 
@@ -52,9 +53,9 @@ CASES = {
 
 
 def value(answer: str, is_misere: bool) -> int | None:
-    """As the peer prints it."""
+    """As the peer prints it, or None if the default effort does not find it."""
     fields = json.loads(answer)
-    return int(fields["outcome"] == "win") if is_misere else fields["grundy"]
+    return {"lose": 0, "win": 1}.get(fields["outcome"]) if is_misere else fields.get("grundy")
 
 
 def compare(sprague: str, peer: Path, name: str, position: list[int] | str, repeats: int) -> float:
@@ -64,12 +65,13 @@ def compare(sprague: str, peer: Path, name: str, position: list[int] | str, repe
     theirs, ours = [], []
     for _ in range(repeats):
         theirs.append(timed(peer, name, *items))
-        ours.append(timed(sprague, "solve", rules, typed, "--format", "json", "--threads", 1))
-        if value(ours[-1].output, rules.startswith("misere")) != int(theirs[-1].output):
+        ours.append(timed(sprague, "solve", rules, typed, "--format", "json", "--threads", 1, also_fine=UNDECIDED))
+        found = value(ours[-1].output, rules.startswith("misere"))
+        if found not in (None, int(theirs[-1].output)):
             sys.exit(f"{name}: the two programs disagree")
-    ratio = median_ratio(ours, theirs)
+    ratio = math.inf if found is None else median_ratio(ours, theirs)
     costs = [f"{median_seconds(runs):.2f} s, {runs[-1].megabytes:.0f} MB" for runs in (theirs, ours)]
-    print_row(name, f"`{typed}`", *costs, f"{ratio:.2f}")
+    print_row(name, f"`{typed}`", *costs, "No value" if found is None else f"{ratio:.2f}")
     return ratio
 
 
