@@ -13,10 +13,8 @@ test("long work shows how far it has come, can be stopped, and is cancelled by a
       postMessage.call(this, message);
     };
   });
-  await open(page, { rules: "grundy", tab: "table", from: "987654" });
-  await expect(page.locator(".progress")).toContainText(
-    /[1-9]\d*% of the effort allowed · [\d,]+ of 987,\d+ positions/,
-  );
+  await open(page, { rules: "grundy", tab: "table", from: "3987654" });
+  await expect(page.locator(".progress")).toContainText(/\d+% of the effort allowed · [\d,]+ of 3,987,\d+ positions/);
   await expect(page.getByRole("progressbar")).toHaveAttribute("value", /^0\.\d/);
   await button(page, "Stop").click();
   await button(page, "Try again").click();

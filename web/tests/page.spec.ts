@@ -76,7 +76,7 @@ test("a formula is proved or refuted", async ({ page }) => {
 });
 
 test("a conjecture is the answer only on request", async ({ page }) => {
-  await open(page, { rules: "n -> n - d for d in divisors(n) if 1 < d < n", position: "1e18" });
+  await open(page, { rules: "n -> n - 1 if gcd(n, n * n + 1) == 1", position: "1e18" });
   await expect(page.locator("#why [role=alert]")).toContainText("Undecided");
   await expect(verdict(page)).toHaveCount(0);
   await button(page, "Show the conjecture").click();
