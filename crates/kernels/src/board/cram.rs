@@ -3,10 +3,8 @@
 use std::ops::{BitOr, Shl, Shr};
 
 use super::bits::{Bits, Word};
-use super::lanes::{Lanes, Plain};
+use super::lanes::Lanes;
 use super::{Board, LANES, Move, Parts};
-#[cfg(target_arch = "x86_64")]
-use crate::heap::simd::{Avx2, Backend};
 
 /// A move is the first cell of its domino, and this for an upright one.
 const UPRIGHT: Move = 128;
@@ -15,8 +13,6 @@ const FEW_CELLS: u32 = 18;
 
 pub struct CramBoard<B> {
     stride: u32,
-    #[cfg(target_arch = "x86_64")]
-    avx2: Option<Avx2>,
     dominoes: [B; 256],
     /// For each move, a penalty for its distance from the middle of the board.
     off_centre: [u32; 256],
@@ -55,9 +51,6 @@ impl<B: Word> CramBoard<B> {
         };
         Some(CramBoard {
             stride,
-            #[cfg(target_arch = "x86_64")]
-            avx2: Backend::available()
-                .find_map(|backend| if let Backend::Avx2(avx2) = backend { Some(avx2) } else { None }),
             dominoes: std::array::from_fn(|played| domino(start(played))),
             off_centre: std::array::from_fn(|played| penalty(start(played))),
             upper_rows: (0..rows / 2).map(|at| (cells(&|row, _| row == at), (rows - 1 - 2 * at) * stride)).collect(),
@@ -83,7 +76,7 @@ impl<B: Word> CramBoard<B> {
     /// A leaf has one neighbour, its stem. A domino on a stem may as well cover its leaf, so a stem needs only one
     /// leaf, and a cell that is no leaf and touches only stems is needless. Also returns the cells with three neighbours.
     #[inline(always)]
-    fn trimmed<const N: usize, L: Lanes<B, N>>(&self, set: L) -> (L, L) {
+    fn trimmed<const N: usize>(&self, set: Lanes<B, N>) -> (Lanes<B, N>, Lanes<B, N>) {
         let [a, b, c, d] = self.shifted(set);
         let leaves = set & (a ^ b ^ c ^ d) & !(a & b | c & d);
         let [left, right, above, below] = self.shifted(leaves);
@@ -97,12 +90,12 @@ impl<B: Word> CramBoard<B> {
 
     /// A closure might not be inlined, and then would lack the caller's instruction set.
     #[inline(always)]
-    fn grown<const N: usize, L: Lanes<B, N>>(&self, reached: L, set: L) -> L {
+    fn grown<const N: usize>(&self, reached: Lanes<B, N>, set: Lanes<B, N>) -> Lanes<B, N> {
         (reached | self.around(reached)) & set
     }
 
     #[inline(always)]
-    fn component<const N: usize, L: Lanes<B, N>>(&self, set: L, mut reached: L) -> L {
+    fn component<const N: usize>(&self, set: Lanes<B, N>, mut reached: Lanes<B, N>) -> Lanes<B, N> {
         loop {
             let nearly = self.grown(self.grown(self.grown(reached, set), set), set);
             reached = self.grown(nearly, set);
@@ -113,10 +106,10 @@ impl<B: Word> CramBoard<B> {
     }
 
     #[inline(always)]
-    fn parts_of<const N: usize, L: Lanes<B, N>>(&self, set: L) -> Parts<[B; N]> {
+    fn parts_of<const N: usize>(&self, set: Lanes<B, N>) -> Parts<[B; N]> {
         let (set, junctions) = self.trimmed(set);
         // Small components seldom have a junction.
-        let seeds = junctions | set & junctions.equals(set.holding([B::EMPTY; N]));
+        let seeds = junctions | set & junctions.equals(Lanes([B::EMPTY; N]));
         let mut largest = self.component(set, seeds.first());
         let mut unseen = set ^ largest;
         while !unseen.outnumbers(largest).is_empty() {
@@ -126,18 +119,18 @@ impl<B: Word> CramBoard<B> {
         }
         let mut key = self.least_image(largest);
         if !self.transposed.is_empty() {
-            let transposed = Plain(largest.sets()).map(|set| self.transposed(set));
-            key = key.least(self.least_image(set.holding(transposed.0)));
+            let transposed = largest.map(|set| self.transposed(set));
+            key = key.least(self.least_image(transposed));
         }
-        Parts { largest: largest.sets(), key: key.sets(), rest: (set ^ largest).sets() }
+        Parts { largest: largest.0, key: key.0, rest: (set ^ largest).0 }
     }
 
     /// The least of a set's four images under flips, or the empty set where the second player wins by copying.
     #[inline(always)]
-    fn least_image<const N: usize, L: Lanes<B, N>>(&self, set: L) -> L {
+    fn least_image<const N: usize>(&self, set: Lanes<B, N>) -> Lanes<B, N> {
         let mut flipped = set;
         for &(row, distance) in &self.upper_rows {
-            let differences = (set ^ set >> distance) & set.holding([row; N]);
+            let differences = (set ^ set >> distance) & Lanes([row; N]);
             flipped = flipped ^ differences ^ differences << distance;
         }
         let (plain, turned) = (set.lowered(), set.reversed().lowered());
@@ -146,9 +139,8 @@ impl<B: Word> CramBoard<B> {
         if symmetric.is_empty() {
             return least;
         }
-        let copied = Plain(symmetric.sets())
-            .map(|set| if set == B::EMPTY || self.has_centre(set) { B::EMPTY } else { !B::EMPTY });
-        least & !set.holding(copied.0)
+        let copied = symmetric.map(|set| if set == B::EMPTY || self.has_centre(set) { B::EMPTY } else { !B::EMPTY });
+        least & !copied
     }
 
     /// Whether a set that starts at the first bit, and that a half turn maps to itself, has a cell or a domino at its centre.
@@ -193,7 +185,7 @@ impl<B: Word> Board for CramBoard<B> {
 
     #[inline(always)]
     fn parts(&self, set: B) -> Parts<B> {
-        let Parts { largest: [largest], key: [key], rest: [rest] } = self.parts_of(Plain([set]));
+        let Parts { largest: [largest], key: [key], rest: [rest] } = self.parts_of(Lanes([set]));
         Parts { largest, key, rest }
     }
 
@@ -203,11 +195,7 @@ impl<B: Word> Board for CramBoard<B> {
         for (at, after) in sets.iter_mut().enumerate() {
             *after = self.after(set, moves[at.min(moves.len() - 1)]);
         }
-        #[cfg(target_arch = "x86_64")]
-        if let Some(avx2) = self.avx2.filter(|_| B::WORDS == 1) {
-            return self.parts_of(super::lanes::avx2::Registers::new(avx2, sets));
-        }
-        self.parts_of(Plain(sets))
+        self.parts_of(Lanes(sets))
     }
 
     /// Few moves and a narrow waist are best, and so are dominoes near the middle: they soon divide the board, and

@@ -11,7 +11,7 @@ mod period;
 mod planes;
 mod probes;
 mod recurrence;
-pub(crate) mod simd;
+mod simd;
 mod sliding;
 mod sparse;
 mod splits;
