@@ -11,7 +11,7 @@ pub struct Tuning {
     pub marked_per_value: usize,
     /// Whether the dense kernel looks ahead even where single heaps should be faster.
     pub always_ahead: bool,
-    /// The dense kernel's probes for one value, in square roots of the table's length per splitting amount.
+    /// The dense kernel's most probes for one value, in square roots of the table's length per splitting amount.
     pub probes_per_root: usize,
     /// The largest part that those probes split off. A plane that long fits the first-level cache.
     pub probed_heaps: usize,

@@ -8,7 +8,8 @@ use sprague_core::budget::Stop;
 use sprague_core::table::Cell;
 
 use super::cover::{Cover, Effort, TOTALS, WORD};
-use super::sweep::{CYCLES_PER_GROUP, NEAR, Sweep};
+use super::digits::Digits;
+use super::sweep::{CYCLES_PER_GROUP, NEAR, Sweep, groups};
 use super::watch::next_missing;
 use crate::heap::cycle_meter::CycleMeter;
 use crate::heap::moves::Moves;
@@ -25,10 +26,12 @@ const LEAST_HEAPS_PER_THREAD: usize = 16;
 #[derive(Default)]
 pub struct Ahead {
     cover: Cover,
+    digits: Digits,
     heaps: Range<usize>,
-    /// For each of `heaps`, a bit for each covered value that no split has shown. No split into parts above [`NEAR`]
-    /// has the first of them.
+    /// For each of `heaps`, a bit for each covered value that no split has shown.
     missing: Vec<u64>,
+    /// For each of `heaps`, the value below which no missing one comes from a split into parts above [`NEAR`].
+    swept: Vec<usize>,
 }
 
 impl Ahead {
@@ -47,7 +50,7 @@ impl Ahead {
         }
         let row = self.missing.len() / self.heaps.len();
         let missing = &self.missing[(heap - self.heaps.start) * row..][..row];
-        let swept = Some(next_missing(missing, 0)).filter(|&value| value < 64 * row);
+        let swept = self.swept[heap - self.heaps.start];
         // Probes and sweeps also count equal parts, which give 0.
         let mut value = if moves.unequal { 0 } else { next_missing(missing, 0) };
         while value < bound {
@@ -57,7 +60,7 @@ impl Ahead {
                 || moves.single_heaps(heap).inspect(|_| work += 2).any(|rest| cells[rest] == xor);
             let is_option = if unsplit {
                 true
-            } else if swept == Some(value) {
+            } else if value < swept && next_missing(missing, value) == value {
                 moves.totals(heap).any(|(total, _)| find_part(simd, cells, total, 1..NEAR + 1, xor).is_some())
             } else {
                 let found = find_split(simd, moves, cells, heap, xor, 1..=heap);
@@ -89,22 +92,24 @@ impl Ahead {
         if heap - least + NEAR / 4 > self.cover.totals.end {
             let effort = effort(moves, cells, tuning);
             let threads = threads_for(effort.cycles_per_total() * TOTALS);
-            self.cover.advance(simd, (cells, bound), heap - most, effort, threads, budget)?;
-            cycles.fetch_add(effort.cycles_per_total() * TOTALS, Relaxed);
+            cycles.fetch_add(self.cover.advance(simd, (cells, bound), heap - most, effort, threads, budget)?, Relaxed);
         }
         let (heaps, row) = (heap..(heap + NEAR).min(self.cover.totals.end + least), self.cover.words() / 2);
         self.heaps = 0..0;
         self.missing.resize(heaps.len() * row, 0);
+        self.swept.resize(heaps.len(), 0);
         let threads = threads_for(heaps.len() * round_cycles(moves, heap)).min(NEAR / LEAST_HEAPS_PER_THREAD);
         let (cover, share) = (&self.cover, heaps.len().div_ceil(threads));
-        let sweep = Sweep { simd, moves, cells, bound, budget };
-        let jobs = heaps.clone().step_by(share).zip(self.missing.chunks_mut(share * row));
-        meter.budget.share_out(threads, jobs, |(first, missing)| {
+        self.digits.spell(cells, groups(heaps.end - least).end, budget)?;
+        let sweep = Sweep { simd, moves, digits: &self.digits, bound, budget };
+        let jobs =
+            heaps.clone().step_by(share).zip(self.missing.chunks_mut(share * row)).zip(self.swept.chunks_mut(share));
+        meter.budget.share_out(threads, jobs, |((first, missing), swept)| {
             missing.fill(u64::MAX);
             for (heap, missing) in (first..).zip(missing.chunks_exact_mut(row)) {
                 moves.splits.iter().for_each(|taken| cover.strike_shown(heap - taken, missing));
             }
-            cycles.fetch_add(sweep.run(first..first + missing.len() / row, missing)?, Relaxed);
+            cycles.fetch_add(sweep.run(first..first + swept.len(), missing, swept)?, Relaxed);
             Ok(())
         })?;
         self.heaps = heaps;

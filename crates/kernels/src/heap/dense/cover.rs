@@ -1,6 +1,8 @@
 //! Shows most options of the next heaps by [probes](crate::heap::probes), one value at a time.
 
 use std::ops::Range;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use sprague_core::budget::{Budget, Stop};
 use sprague_core::table::Cell;
@@ -15,7 +17,11 @@ pub const TOTALS: usize = BLOCKS * BLOCK;
 /// The values in a word.
 pub const WORD: usize = 32;
 const PLANES: usize = 64;
+const SAMPLE: usize = 2048;
+/// A probe costs as much as it saves the sweeps if it shows a needed value for this many totals in [`SAMPLE`].
+const LEAST_GAIN: usize = 250;
 const PROBES_PER_ROUND: usize = 4;
+const CYCLES_PER_PROBE: usize = 6;
 /// What a probe reads.
 const PROBED_BYTES: usize = TOTALS / 8 + 4;
 /// The largest part whose distance in bytes fits a probe's place.
@@ -36,8 +42,9 @@ pub struct Effort {
 }
 
 impl Effort {
+    /// About half of the probes are worth making.
     pub fn cycles_per_total(self) -> usize {
-        self.words * WORD * self.probes / 320
+        self.words * WORD * self.probes / 2 / (TOTALS / CYCLES_PER_PROBE)
     }
 }
 
@@ -52,7 +59,8 @@ pub struct Cover {
 }
 
 impl Cover {
-    /// Moves on to the totals from about `first` on. No value in `cells` reaches `bound`, a power of two.
+    /// Moves on to the totals from about `first` on. No value in `cells` reaches `bound`, a power of two. Returns about
+    /// the cycles that it took.
     pub fn advance<S: Simd, T: Cell>(
         &mut self,
         simd: S,
@@ -61,7 +69,7 @@ impl Cover {
         effort: Effort,
         threads: usize,
         budget: &Budget,
-    ) -> Result<(), Stop> {
+    ) -> Result<usize, Stop> {
         let first = first / 8 * 8;
         self.list_parts(&cells[..=effort.reach.min(LONGEST_REACH).min(first - 8)], bound);
         // The planes start here, which is past heap 0: that is no part.
@@ -73,12 +81,15 @@ impl Cover {
         self.shown.clear();
         self.shown.resize(effort.words.min(self.parts.len() / WORD), [[Lanes::default(); WORD]; BLOCKS]);
         let words_per_job = self.shown.len().div_ceil(threads);
-        let job = Job { parts: &self.parts, cells: &cells[origin..], origin, first, planes: &planes };
+        let needs = &needs(cells, self.shown.len() * WORD);
+        let job = Job { parts: &self.parts, cells: &cells[origin..], origin, first, planes: &planes, needs };
+        let rounds = AtomicUsize::new(0);
         budget.share_out(threads, self.shown.chunks_mut(words_per_job).enumerate(), |(number, shown)| {
-            job.run(simd, number * words_per_job * WORD, effort.probes, shown, budget)
+            rounds.fetch_add(job.run(simd, number * words_per_job * WORD, effort.probes, shown, budget)?, Relaxed);
+            Ok(())
         })?;
         self.totals = first..first + TOTALS;
-        Ok(())
+        Ok(rounds.into_inner() * PROBES_PER_ROUND * CYCLES_PER_PROBE + planes.len() * (cells.len() - origin) / 16)
     }
 
     pub fn words(&self) -> usize {
@@ -110,10 +121,31 @@ struct Job<'a, T> {
     origin: usize,
     first: usize,
     planes: &'a [(u32, usize)],
+    needs: &'a [usize],
+}
+
+/// For each value, how many of [`SAMPLE`] heaps are likely to have a larger one, and so to need it as an option.
+fn needs<T: Cell>(cells: &[T], values: usize) -> Vec<usize> {
+    let mut needs = vec![0; values + 1];
+    let latest = &cells[cells.len().saturating_sub(SAMPLE)..];
+    latest.iter().for_each(|cell| needs[cell.index().min(values)] += 1);
+    let mut above = 1;
+    for need in needs.iter_mut().rev() {
+        (*need, above) = (above * SAMPLE / latest.len(), above + *need);
+    }
+    needs
+}
+
+/// The rounds that pay on a plane with a bit at one heap in `spacing`, for a value that `open` totals lack.
+fn worthwhile_rounds(open: usize, need: usize, spacing: usize) -> usize {
+    // Each round shows a fixed share of the open totals, so the gain halves every so many.
+    let eighths = |number: usize| number.checked_ilog2().map_or(0, |log| 8 * log as usize + (8 * number >> log));
+    let halvings = eighths(open * need).saturating_sub(eighths(LEAST_GAIN * spacing));
+    halvings * spacing * 7 / (80 * PROBES_PER_ROUND)
 }
 
 impl<T: Cell> Job<'_, T> {
-    /// Fills in the words of values from `least` on.
+    /// Fills in the words of values from `least` on, and counts the rounds of probes.
     fn run<S: Simd>(
         &self,
         simd: S,
@@ -121,15 +153,17 @@ impl<T: Cell> Job<'_, T> {
         probes: usize,
         shown: &mut [[[Lanes; WORD]; BLOCKS]],
         budget: &Budget,
-    ) -> Result<(), Stop> {
+    ) -> Result<usize, Stop> {
         let mut rounds_left = vec![probes.div_ceil(PROBES_PER_ROUND); shown.len() * WORD];
+        let (mut open, mut done) = (vec![TOTALS; rounds_left.len()], 0);
         let here = (self.first - self.origin) / 8;
         let mut plane = vec![0; (here + PROBED_BYTES).max((self.cells.len() + SPAN) / 8)];
         let mut drawn = vec![false; self.parts.len()];
         simd.vectorize(
             #[inline(always)]
             || {
-                for &(frequent, _) in self.planes {
+                for &(frequent, count) in self.planes {
+                    let spacing = self.cells.len() / count;
                     budget.check()?;
                     draw_plane(simd, self.cells, frequent, &mut plane);
                     for (at, left) in rounds_left.iter_mut().enumerate().filter(|(_, left)| **left > 0) {
@@ -138,25 +172,30 @@ impl<T: Cell> Job<'_, T> {
                         if self.origin <= 8 && drawn[other] {
                             continue;
                         }
+                        let worthwhile = worthwhile_rounds(open[at], self.needs[least + at], spacing).min(*left);
                         let rounds = &self.parts[other].rounds;
-                        let rounds = &rounds[rounds.len().saturating_sub(*left)..];
+                        let rounds = &rounds[rounds.len().saturating_sub(worthwhile)..];
+                        *left = if worthwhile == 0 { 0 } else { *left - rounds.len() };
+                        if rounds.is_empty() {
+                            continue;
+                        }
+                        done += rounds.len();
                         // SAFETY: no listed part is more than `here` bytes, and the plane has room after those.
-                        let full =
+                        open[at] =
                             unsafe { probe(simd, plane.as_ptr().add(here), rounds, &mut shown[at / WORD], at % WORD) };
-                        *left = if full { 0 } else { *left - rounds.len() };
                     }
                     drawn[frequent as usize] = true;
                 }
                 for square in shown.as_flattened_mut() {
                     transpose(square);
                 }
-                Ok(())
+                Ok(done)
             },
         )
     }
 }
 
-/// Adds what `rounds` show to one row of each block, and says whether that fills the rows.
+/// Adds what `rounds` show to one row of each block, and counts the totals that are still open.
 ///
 /// # Safety
 ///
@@ -168,7 +207,7 @@ unsafe fn probe<S: Simd>(
     rounds: &[Round<PROBES_PER_ROUND>],
     blocks: &mut [[Lanes; WORD]; BLOCKS],
     row: usize,
-) -> bool {
+) -> usize {
     let mut covered = [simd.splat(0); BLOCKS];
     for block in 0..BLOCKS {
         covered[block] = simd.load(&blocks[block][row].0);
@@ -184,12 +223,17 @@ unsafe fn probe<S: Simd>(
             *covered = simd.or(*covered, aligned(simd, shown, round.shift.into()));
         }
     }
-    let mut full = true;
+    let mut open = TOTALS;
     for block in 0..BLOCKS {
         blocks[block][row].0 = simd.lanes(covered[block]);
-        full &= simd.all_ones(simd.push_first_lane(covered[block], u32::MAX));
+        // The last lane is no total.
+        let mut lanes = blocks[block][row].0;
+        lanes[LANES - 1] = 0;
+        for [low, high] in lanes.as_chunks().0 {
+            open -= (u64::from(*low) | u64::from(*high) << 32).count_ones() as usize;
+        }
     }
-    full
+    open
 }
 
 /// Transposes the square of bits in each lane, by swapping ever smaller quarters.

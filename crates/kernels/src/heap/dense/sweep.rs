@@ -6,9 +6,8 @@
 use std::ops::Range;
 
 use sprague_core::budget::{Budget, Stop};
-use sprague_core::table::Cell;
 
-use super::digits::Stretch;
+use super::digits::Digits;
 use super::watch::Watch;
 use crate::heap::moves::Moves;
 use crate::heap::simd::{SPAN, Simd};
@@ -18,30 +17,31 @@ pub const NEAR: usize = 2 * SPAN;
 pub const CYCLES_PER_GROUP: usize = 6;
 const CYCLES_PER_TURN: usize = 100;
 /// Shorter stretches free a slot sooner, and longer ones take fewer turns.
-const TURNS_PER_ROUND: usize = 12;
-const GROUPS_PER_STRETCH: Range<usize> = 8..64;
+const TURNS_PER_ROUND: usize = 6;
+const GROUPS_PER_STRETCH: Range<usize> = 8..96;
 
-pub struct Sweep<'a, S, T> {
+pub struct Sweep<'a, S> {
     pub simd: S,
     pub moves: &'a Moves,
-    pub cells: &'a [T],
+    pub digits: &'a Digits,
     /// A power of two above every value.
     pub bound: usize,
     pub budget: &'a Budget,
 }
 
-impl<S: Simd, T: Cell> Sweep<'_, S, T> {
-    /// Clears bits in each heap's row of `missing`, until the first that is left comes from no split into parts above
-    /// [`NEAR`]. Equal parts count as a split. The table is several times that long. Returns about the cycles it took.
-    pub fn run(&self, heaps: Range<usize>, missing: &mut [u64]) -> Result<usize, Stop> {
+impl<S: Simd> Sweep<'_, S> {
+    /// Clears bits in each heap's row of `missing`, until those that are left below its entry of `swept` come from no
+    /// split into parts above [`NEAR`], and the first is among them. Equal parts count as a split. The table is several
+    /// times that long. Returns about the cycles it took.
+    pub fn run(&self, heaps: Range<usize>, missing: &mut [u64], swept: &mut [usize]) -> Result<usize, Stop> {
+        let first = heaps.start;
+        swept.fill(0);
         let (splits, row) = (&self.moves.splits, missing.len() / heaps.len());
-        let totals = heaps.start - splits[splits.len() - 1]..heaps.end - splits[0];
-        // Parts a little past half of a total only repeat other splits.
-        let groups = NEAR / SPAN..(totals.end / 2).div_ceil(SPAN);
+        let groups = groups(heaps.end - splits[0]);
         let per_stretch = (groups.len() / TURNS_PER_ROUND).clamp(GROUPS_PER_STRETCH.start, GROUPS_PER_STRETCH.end);
         let stretches = groups.len().div_ceil(per_stretch);
-        let boundary = |stretch: usize| SPAN * (groups.start + stretch * groups.len() / stretches);
-        let (leap, mut meter, mut stretch) = (leap(stretches), self.budget.meter(), Stretch::default());
+        let boundary = |stretch: usize| groups.start + stretch * groups.len() / stretches;
+        let (leap, mut meter) = (leap(stretches), self.budget.meter());
         let (mut open, mut turn, mut cycles) = (Vec::with_capacity(heaps.len()), 0, 0);
         self.simd.vectorize(
             #[inline(always)]
@@ -51,16 +51,13 @@ impl<S: Simd, T: Cell> Sweep<'_, S, T> {
                 }
                 while !open.is_empty() {
                     let number = turn * leap % stretches;
-                    let (before, last) = (boundary(number), boundary(number + 1));
-                    stretch.spell(
-                        &self.cells[before + 1..=last],
-                        &self.cells[totals.start - last..totals.end - 1 - before],
-                    );
+                    let stretch = boundary(number)..boundary(number + 1);
                     turn += 1;
                     for (heap, watch) in &mut open {
                         let mut found = 0;
                         for taken in splits {
-                            found |= stretch.find(self.simd, *heap - taken - totals.start, &watch.filter, self.bound);
+                            found |=
+                                self.digits.find(self.simd, stretch.clone(), *heap - taken, &watch.filter, self.bound);
                         }
                         watch.strike(found, turn);
                     }
@@ -68,13 +65,21 @@ impl<S: Simd, T: Cell> Sweep<'_, S, T> {
                     cycles += spent;
                     meter.spend(spent as u64 / 64)?;
                     if turn >= stretches {
-                        open.retain(|(_, watch)| watch.since().is_some_and(|since| turn < since + stretches));
+                        open.retain(|(heap, watch)| {
+                            swept[heap - first] = watch.watched_below(turn - stretches);
+                            swept[heap - first] == 0 && !watch.is_idle()
+                        });
                     }
                 }
                 Ok(cycles)
             },
         )
     }
+}
+
+/// The groups of smaller parts for the totals below `end`. Parts a little past half of a total only repeat other splits.
+pub fn groups(end: usize) -> Range<usize> {
+    NEAR / SPAN..(end / 2).div_ceil(SPAN)
 }
 
 /// A step that visits all of `count` places in a ring, each far from the last ones: neighbouring splits are alike.

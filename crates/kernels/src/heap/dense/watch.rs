@@ -27,20 +27,27 @@ impl<'a> Watch<'a> {
     /// Records that the values in the `found` slots are options, before `turn`.
     #[inline(always)]
     pub fn strike(&mut self, mut found: u8, turn: usize) {
+        self.filter.as_flattened_mut().iter_mut().for_each(|slots| *slots &= !found);
         while found != 0 {
             let slot = found.trailing_zeros() as usize;
             let (value, _) = std::mem::replace(&mut self.slots[slot], (usize::MAX, 0));
             self.missing[value / 64] &= !(1 << (value % 64));
-            self.toggle(slot, value);
             self.fill(slot, turn);
             found &= found - 1;
         }
     }
 
-    /// The turn since which the least missing value has been watched, if there is one.
-    pub fn since(&self) -> Option<usize> {
-        let (value, since) = self.slots.into_iter().min_by_key(|slot| slot.0)?;
-        (value != usize::MAX).then_some(since)
+    /// One more than the largest value that has been watched since `turn`, as all smaller missing ones have then too.
+    #[inline(always)]
+    pub fn watched_below(&self, turn: usize) -> usize {
+        let watched = self.slots.iter().map(|&(value, since)| if since <= turn { value.wrapping_add(1) } else { 0 });
+        watched.fold(0, usize::max)
+    }
+
+    /// Whether no value is missing.
+    #[inline(always)]
+    pub fn is_idle(&self) -> bool {
+        self.slots.iter().all(|&(value, _)| value == usize::MAX)
     }
 
     #[inline(always)]
@@ -48,15 +55,10 @@ impl<'a> Watch<'a> {
         self.next = next_missing(self.missing, self.next);
         if self.next < 64 * self.missing.len() {
             self.slots[slot] = (self.next, turn);
-            self.toggle(slot, self.next);
+            for (table, digit) in self.filter.iter_mut().zip(digits(self.next)) {
+                table[digit] |= 1 << slot;
+            }
             self.next += 1;
-        }
-    }
-
-    #[inline(always)]
-    fn toggle(&mut self, slot: usize, value: usize) {
-        for (table, digit) in self.filter.iter_mut().zip(digits(value)) {
-            table[digit] ^= 1 << slot;
         }
     }
 }

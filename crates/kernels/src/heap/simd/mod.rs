@@ -99,6 +99,8 @@ pub trait Simd: Copy + Send + Sync {
     /// Moves every lane one place towards the last, and makes `first` the first.
     fn push_first_lane(self, vector: Self::Vector, first: u32) -> Self::Vector;
     fn all_ones(self, vector: Self::Vector) -> bool;
+    /// Whether [`Simd::look_up`] is quick, and also takes the bytes from 128 on, for which it gives 0.
+    const ZEROES: bool = false;
     /// Replaces each byte, which is below 128, by the entry of `table` that its low four bits name.
     #[inline(always)]
     fn look_up(self, table: &[u8; 16], bytes: Self::Vector) -> Self::Vector {

@@ -5,11 +5,15 @@
 
 use sprague_core::table::Cell;
 
+use super::MOST_VALUE_BOUND;
 use super::rarity::Rarity;
 use crate::heap::moves::Moves;
-use crate::heap::simd::{Lanes, Simd};
-use crate::heap::stencil::{self, ABSENT, CHUNK, FAR, HISTORY, Stencil, Tap, WORD_COUNTS};
+use crate::heap::simd::{Lanes, SPAN, Simd};
+use crate::heap::stencil::{self, ABSENT, CHUNK, FAR, HISTORY, Nibbles, Scratch, Stencil, Tap, WORD_COUNTS};
 use crate::heap::tuning::Tuning;
+
+/// The latest heaps, which show what codes to expect.
+const SAMPLE: usize = 1024;
 
 /// The taps of a game, for as long as no new heap is rare.
 pub struct Pattern {
@@ -18,6 +22,8 @@ pub struct Pattern {
     pub words: usize,
     /// A power of two above every code.
     code_bound: usize,
+    /// The largest code of the latest heaps.
+    usual_code: usize,
     /// The moves that leave one heap.
     singles: Vec<Tap>,
     /// The splits with a rare part that take the least amount, in ascending order of offset.
@@ -27,6 +33,8 @@ pub struct Pattern {
     /// Where the far taps start in `splits`, and those that reach past the encoded heaps.
     first_far: usize,
     first_remote: usize,
+    /// For each share of the encoded far taps: those that are gathered together, and the others.
+    shares: Vec<(Nibbles, Vec<Tap>)>,
 }
 
 impl Pattern {
@@ -38,20 +46,33 @@ impl Pattern {
         value_bound: usize,
         tuning: &Tuning,
     ) -> Self {
-        let least = moves.splits[0];
+        let (least, latest) = (moves.splits[0], &cells[cells.len().saturating_sub(SAMPLE).max(1)..]);
         let tap = |&heap: &usize| Tap { offset: heap + least, xor: rarity.code(cells[heap].into()).into() };
         let splits: Vec<Tap> = rare.iter().map(tap).collect();
         let singles = moves.shrinking.between(1, FAR).filter(|&amount| rarity.survives(amount));
         Pattern {
             rarity,
-            words: cheapest_words(rarity, cells, moves.splits.len(), value_bound / 2, tuning),
+            words: cheapest_words(rarity, latest, moves.splits.len(), value_bound / 2, tuning),
             code_bound: value_bound / 2,
+            usual_code: rarity.code(latest.iter().copied().max().map_or(0, Into::into)).index(),
             singles: singles.map(|offset| Tap { offset, xor: 0 }).collect(),
             echoes: moves.splits[1..].iter().map(|amount| amount - least).collect(),
             first_far: splits.partition_point(|tap| tap.offset < FAR),
             first_remote: splits.partition_point(|tap| tap.offset < FAR.max(tuning.encoded_heaps)),
             splits,
+            shares: Vec::new(),
         }
+    }
+
+    /// Divides the far taps among `count` jobs.
+    pub fn share_out<S: Simd>(&mut self, count: usize) {
+        let encoded = &self.splits[self.first_far..self.first_remote];
+        let share = |index| Nibbles::new::<S>(self.words, self.usual_code, Share { index, count }.of(encoded));
+        self.shares = (0..count).map(share).collect();
+    }
+
+    pub fn shares(&self) -> usize {
+        self.shares.len()
     }
 
     pub fn stencil(&self) -> Stencil {
@@ -61,7 +82,7 @@ impl Pattern {
 
     /// How many codes before the first guess the taps read.
     pub fn history(&self) -> usize {
-        self.splits[..self.first_remote].last().map_or(0, |tap| tap.offset + CHUNK).max(HISTORY)
+        self.splits[..self.first_remote].last().map_or(0, |tap| tap.offset + CHUNK + SPAN).max(HISTORY)
     }
 
     pub fn cycles_per_heap(&self) -> usize {
@@ -76,11 +97,19 @@ impl Pattern {
         1 + stencil::gather_cycles(self.splits.len() - self.first_far, self.words)
     }
 
-    /// Overwrites `sets` with the options that one share of the far taps gives to a chunk.
-    pub fn gather_far<S: Simd, T: Cell>(&self, simd: S, chunk: Chunk<T>, share: Share, sets: &mut [Lanes]) {
-        sets.fill(Lanes::default());
-        let encoded = share.of(&self.splits[self.first_far..self.first_remote]);
-        stencil::gather(simd, self.words, chunk.codes, chunk.code_at, encoded, sets);
+    /// Adds the options that one share of the far taps gives to a chunk.
+    pub fn gather_far<S: Simd, T: Cell>(
+        &self,
+        simd: S,
+        chunk: Chunk<T>,
+        share: usize,
+        scratch: &mut Scratch,
+        sets: &mut [Lanes],
+    ) {
+        let (nibbles, others) = &self.shares[share];
+        nibbles.gather(simd, chunk.codes, chunk.code_at, scratch, sets);
+        stencil::gather(simd, self.words, chunk.codes, chunk.code_at, others, sets);
+        let share = Share { index: share, count: self.shares.len() };
         for tap in share.of(&self.splits[self.first_remote..]) {
             let mut codes = [ABSENT; CHUNK];
             simd.vectorize(
@@ -97,15 +126,17 @@ impl Pattern {
         if self.code_bound == 32 * self.words {
             return None;
         }
-        let mut seen = vec![false; self.code_bound + 1];
-        let mut see = |code: u16, tap: &Tap| seen[(code.index() ^ tap.xor as usize).min(self.code_bound)] = true;
+        // An absent code keeps its high bits, and so lands past every other.
+        let mut seen = [false; MOST_VALUE_BOUND];
+        let mut see = |code: u16, tap: &Tap| seen[(code.index() ^ tap.xor as usize) % MOST_VALUE_BOUND] = true;
         self.singles.iter().for_each(|tap| see(recent[recent.len() - tap.offset], tap));
         for echo in [0].iter().chain(&self.echoes) {
+            let (near, far) = (&recent[..recent.len() - echo], chunk.code_at + index - echo);
             for tap in &self.splits[..self.first_far] {
-                see(recent[recent.len() - echo - tap.offset], tap);
+                see(near[near.len() - tap.offset], tap);
             }
             for tap in &self.splits[self.first_far..self.first_remote] {
-                see(chunk.codes[chunk.code_at + index - echo - tap.offset], tap);
+                see(chunk.codes[far - tap.offset], tap);
             }
             for tap in &self.splits[self.first_remote..] {
                 let other = chunk.heap + index - echo - tap.offset;
@@ -130,14 +161,12 @@ pub struct Chunk<'a, T> {
 
 /// One of `count` nearly equal parts.
 #[derive(Clone, Copy)]
-pub struct Share {
-    pub index: usize,
-    pub count: usize,
+struct Share {
+    index: usize,
+    count: usize,
 }
 
 impl Share {
-    pub const WHOLE: Share = Share { index: 0, count: 1 };
-
     fn of(self, taps: &[Tap]) -> &[Tap] {
         &taps[taps.len() * self.index / self.count..taps.len() * (self.index + 1) / self.count]
     }
@@ -145,11 +174,10 @@ impl Share {
 
 /// The size of set that is cheapest for the latest heaps: a word costs every heap a little, and a code past the set
 /// costs its heap a pass over all taps.
-fn cheapest_words<T: Cell>(rarity: Rarity, cells: &[T], amounts: usize, code_bound: usize, tuning: &Tuning) -> usize {
-    const SAMPLE: usize = 1024;
+fn cheapest_words<T: Cell>(rarity: Rarity, latest: &[T], amounts: usize, code_bound: usize, tuning: &Tuning) -> usize {
     const CYCLES_PER_SCALAR_TAP: usize = 4;
     let mut in_word = vec![0; code_bound / 32];
-    for &cell in cells[1..].iter().rev().take(SAMPLE) {
+    for &cell in latest {
         in_word[rarity.code(cell.into()).index() / 32] += 1;
     }
     let cycles = |words: usize| {

@@ -15,11 +15,11 @@ use sprague_core::budget::Stop;
 use sprague_core::table::Cell;
 
 use super::append_only::AppendOnly;
-use super::guess::{Chunk, Pattern, Share};
+use super::guess::{Chunk, Pattern};
 use super::verify::{Claim, Verifier};
 use crate::heap::cycle_meter::CycleMeter;
 use crate::heap::simd::{LANES, Lanes, Simd, array_at};
-use crate::heap::stencil::{CHUNK, FAR, HISTORY};
+use crate::heap::stencil::{CHUNK, FAR, HISTORY, Scratch};
 
 /// The chunks, from the one in hand on, whose far options depend only on known codes.
 const OPEN_CHUNKS: usize = FAR / CHUNK;
@@ -36,6 +36,13 @@ struct Padded<T>(T);
 struct Delivery {
     job: Option<usize>,
     sets: Vec<Lanes>,
+}
+
+/// What one thread gathers with.
+#[derive(Default)]
+struct Gatherer {
+    sets: Vec<Lanes>,
+    scratch: Scratch,
 }
 
 pub struct Run<'a, S, T: Cell> {
@@ -63,7 +70,7 @@ impl<'a, S: Simd, T: Cell> Run<'a, S, T> {
     /// `cells` ends where `heaps` starts and `codes` with the codes of its last heaps. Both have room for `heaps`.
     pub fn new(
         simd: S,
-        pattern: &'a Pattern,
+        pattern: &'a mut Pattern,
         claim: Claim<'a>,
         (cells, codes): (&'a mut Vec<T>, &'a mut Vec<u16>),
         end: usize,
@@ -72,6 +79,7 @@ impl<'a, S: Simd, T: Cell> Run<'a, S, T> {
     ) -> Self {
         let worth_sharing = CHUNK * pattern.far_cycles_per_heap() / claim.tuning.job_cycles;
         let shares = helpers.div_ceil(OPEN_CHUNKS - 1).min(worth_sharing);
+        pattern.share_out::<S>(shares.max(1));
         Run {
             simd,
             pattern,
@@ -112,12 +120,13 @@ impl<'a, S: Simd, T: Cell> Run<'a, S, T> {
 
     fn lead(&self, verifier: &mut Verifier, meter: &mut CycleMeter) -> Result<(), Stop> {
         let (simd, pattern) = (self.simd, self.pattern);
-        let (mut far, mut spare) = (self.empty_sets(), self.empty_sets());
+        let (mut far, mut spare) = (self.empty_sets(), Gatherer::default());
         let mut stencil = pattern.stencil();
         let first = self.chunk(0);
         if self.claim.moves.splits.len() > 1 {
             let before = Chunk { heap: first.heap - CHUNK, code_at: first.code_at - CHUNK, ..first };
-            pattern.gather_far(simd, before, Share::WHOLE, &mut far);
+            (0..pattern.shares())
+                .for_each(|share| pattern.gather_far(simd, before, share, &mut spare.scratch, &mut far));
         }
         stencil.start(simd, array_at(first.codes, self.history - HISTORY), &mut far);
 
@@ -128,7 +137,8 @@ impl<'a, S: Simd, T: Cell> Run<'a, S, T> {
             if self.shares > 0 {
                 self.collect(number, &mut far, &mut spare);
             } else if number == 0 || pattern.has_far_taps() {
-                pattern.gather_far(simd, chunk, Share::WHOLE, &mut far);
+                far.fill(Lanes::default());
+                pattern.gather_far(simd, chunk, 0, &mut spare.scratch, &mut far);
             }
             let codes = stencil.settle(simd, &far, &mut |index, recent| pattern.guess_past_set(chunk, index, recent));
             let count = codes.len().min(self.heaps.end - chunk.heap);
@@ -154,9 +164,10 @@ impl<'a, S: Simd, T: Cell> Run<'a, S, T> {
     fn help(&self, verifier: &mut Verifier) {
         const SPINS: usize = 200;
         const YIELDS: usize = 200;
-        let (mut sets, mut idle) = (self.empty_sets(), 0);
+        let (mut gatherer, mut idle) = (Gatherer::default(), 0);
         while !self.guessing_over.load(Acquire) {
-            let worked = self.verify_next(verifier, 1) || self.gather_next(&mut sets) || self.verify_next(verifier, 0);
+            let worked =
+                self.verify_next(verifier, 1) || self.gather_next(&mut gatherer) || self.verify_next(verifier, 0);
             idle = if worked { 0 } else { idle + 1 };
             match idle {
                 0 => {}
@@ -177,29 +188,29 @@ impl<'a, S: Simd, T: Cell> Run<'a, S, T> {
         Chunk { heap, cells: self.cells.0.items(), code_at, codes: self.codes.0.items() }
     }
 
-    fn gather(&self, job: usize, sets: &mut [Lanes]) {
-        let share = Share { index: job % self.shares, count: self.shares };
-        self.pattern.gather_far(self.simd, self.chunk(job / self.shares), share, sets);
+    fn gather(&self, job: usize, Gatherer { sets, scratch }: &mut Gatherer) {
+        sets.clear();
+        sets.resize(CHUNK / LANES * self.pattern.words, Lanes::default());
+        self.pattern.gather_far(self.simd, self.chunk(job / self.shares), job % self.shares, scratch, sets);
     }
 
     /// Does the next gathering job, if its codes are known.
-    fn gather_next(&self, sets: &mut Vec<Lanes>) -> bool {
+    fn gather_next(&self, gatherer: &mut Gatherer) -> bool {
         let open = ((self.codes.0.items().len() - self.history) / CHUNK + OPEN_CHUNKS) * self.shares;
         let claimed = self.next_gather.0.fetch_update(Relaxed, Relaxed, |job| (job < open).then_some(job + 1));
         let Ok(job) = claimed else { return false };
-        sets.resize(CHUNK / LANES * self.pattern.words, Lanes::default());
-        self.gather(job, sets);
+        self.gather(job, gatherer);
         if let Ok(mut delivery) = self.deliveries[job % self.deliveries.len()].0.lock()
             && delivery.job < Some(job)
         {
             delivery.job = Some(job);
-            std::mem::swap(&mut delivery.sets, sets);
+            std::mem::swap(&mut delivery.sets, &mut gatherer.sets);
         }
         true
     }
 
     /// Overwrites `far` with the far options of a chunk.
-    fn collect(&self, number: usize, far: &mut [Lanes], spare: &mut Vec<Lanes>) {
+    fn collect(&self, number: usize, far: &mut [Lanes], spare: &mut Gatherer) {
         let mut add = |job: usize, sets: &[Lanes]| {
             if job.is_multiple_of(self.shares) {
                 return far.copy_from_slice(sets);
@@ -220,9 +231,8 @@ impl<'a, S: Simd, T: Cell> Run<'a, S, T> {
                     continue;
                 }
                 if patience == 0 {
-                    spare.resize(CHUNK / LANES * self.pattern.words, Lanes::default());
                     self.gather(job, spare);
-                    break add(job, spare);
+                    break add(job, &spare.sets);
                 }
                 patience -= 1;
                 hint::spin_loop();

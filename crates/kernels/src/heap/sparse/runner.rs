@@ -29,7 +29,7 @@ impl Runner {
         meter: &mut CycleMeter,
     ) -> Result<bool, Stop> {
         let (start, Claim { rarity, tuning, budget, .. }) = (cells.len(), claim);
-        let pattern = Pattern::new(claim.moves, rarity, rare, cells, claim.value_bound, tuning);
+        let mut pattern = Pattern::new(claim.moves, rarity, rare, cells, claim.value_bound, tuning);
         // The calm so far predicts how long a run will last, and so how much to stake on it.
         let expected = calm.min(most).saturating_mul(pattern.cycles_per_heap());
         let useful = usize::from(claim.depth.is_some()) + CHUNK * pattern.cycles_per_heap() / tuning.job_cycles;
@@ -48,7 +48,7 @@ impl Runner {
         if self.verifiers.len() <= helpers {
             self.verifiers.resize_with(helpers + 1, Verifier::default);
         }
-        let run = Run::new(simd, &pattern, claim, (cells, &mut self.codes), end, batch, helpers);
+        let run = Run::new(simd, &mut pattern, claim, (cells, &mut self.codes), end, batch, helpers);
         let (verified, outcome) = run.finish(&mut self.verifiers, meter);
         cells.truncate(verified);
         if verified < end {

@@ -22,6 +22,7 @@ const PLANES: usize = 8;
 const WINDOW: usize = (1 << 16) + 4 * LANES;
 const PROBES_PER_ROUND: usize = 16;
 const MOST_ROUNDS: usize = 72;
+const MOST_DOUBLINGS: u32 = 2;
 /// The cycles of searching between two looks at the budget.
 const CYCLES_PER_CHECK: usize = 1 << 20;
 
@@ -60,6 +61,8 @@ pub struct Verifier {
     /// The cycles spent on searching since the probes were chosen.
     searching: usize,
     chosen_at: usize,
+    /// How often the reach was doubled because searching took long.
+    doublings: u32,
 }
 
 impl Verifier {
@@ -73,8 +76,10 @@ impl Verifier {
     ) -> Option<usize> {
         claim.depth?;
         // A longer table has more probes to offer, until the reach is at its limit.
-        let growth = if self.reach < longest_reach(claim.value_bound) { 4 } else { 16 };
-        let stale = heaps.start / growth > self.chosen_at || self.searching > 128 * PLANES * self.reach;
+        let longest = self.longest_reach(claim);
+        let is_weak = self.searching > 128 * PLANES * self.reach;
+        self.doublings = (self.doublings + u32::from(is_weak && self.reach == longest)).min(MOST_DOUBLINGS);
+        let stale = is_weak || heaps.start / if self.reach < longest { 4 } else { 16 } > self.chosen_at;
         if stale || self.probes.len() != claim.value_bound {
             self.choose_probes(claim, &cells[..heaps.end]);
         }
@@ -94,6 +99,11 @@ impl Verifier {
         )
     }
 
+    /// Enough for dozens to hundreds of probes per value and plane, if every place among the planes fits a `u16`.
+    fn longest_reach(&self, claim: &Claim) -> usize {
+        ((SPAN * claim.value_bound) << self.doublings).min(8 * (1 << 16) / PLANES - BATCH - 2 * SPAN)
+    }
+
     fn plane_bytes(&self) -> usize {
         (self.reach + BATCH + SPAN) / 8
     }
@@ -104,7 +114,7 @@ impl Verifier {
         counts.truncate(PLANES);
         self.frequent = counts.iter().map(|&(value, _)| value).collect();
         // Within half of the settled heaps, the small part is final and differs from the other one.
-        self.reach = longest_reach(claim.value_bound).min(claim.deepest().min((claim.settled - 1) / 2) / SPAN * SPAN);
+        self.reach = self.longest_reach(claim).min(claim.deepest().min((claim.settled - 1) / 2) / SPAN * SPAN);
         self.planes.resize(WINDOW + BATCH / 8, 0);
         self.remembered.resize(claim.value_bound, Vec::new());
         self.probes = vec![Probes::default(); claim.value_bound];
@@ -222,11 +232,6 @@ impl Verifier {
         }
         Search::Confirmed
     }
-}
-
-/// Enough for some hundred probes per value and plane, if every place among the planes stays within a `u16`.
-fn longest_reach(value_bound: usize) -> usize {
-    (256 * value_bound).min(8 * (1 << 16) / PLANES - BATCH - 2 * SPAN)
 }
 
 enum Search {

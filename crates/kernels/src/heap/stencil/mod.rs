@@ -11,6 +11,7 @@
 use std::array::from_fn;
 use std::hint::select_unpredictable;
 
+pub use self::nibbles::{Nibbles, Scratch};
 pub use self::taps::{Tap, gather, gather_cycles, insert};
 use sprague_core::table::Cell;
 
@@ -48,6 +49,7 @@ macro_rules! with_words {
     };
 }
 
+mod nibbles;
 // This comes after the macro that it uses.
 mod taps;
 

@@ -167,6 +167,8 @@ impl Simd for Avx2 {
         unsafe { _mm256_testc_si256(_mm256_and_si256(low, high), _mm256_set1_epi32(-1)) != 0 }
     }
 
+    const ZEROES: bool = true;
+
     #[inline(always)]
     fn look_up(self, table: &[u8; 16], [low, high]: Self::Vector) -> Self::Vector {
         // SAFETY: `self` proves the instruction set, and the load is exactly the table.

@@ -123,6 +123,8 @@ impl Simd for Avx512 {
         unsafe { _mm512_cmpneq_epi32_mask(vector, self.splat(u32::MAX)) == 0 }
     }
 
+    const ZEROES: bool = true;
+
     #[inline(always)]
     fn look_up(self, table: &[u8; 16], bytes: __m512i) -> __m512i {
         // SAFETY: `self` proves the instruction set, and the load is exactly the table.
