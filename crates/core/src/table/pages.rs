@@ -3,12 +3,11 @@
 //! A page that was read through is soon dropped, so a scan takes constant memory. Pages that were only dipped into
 //! stay while there is room, so scattered reads replay a page once.
 
-use std::collections::BTreeMap;
-
 /// The pages that are kept in any case: enough for a few scans side by side.
 const RECENT: usize = 6;
 
-pub struct Page {
+struct Page {
+    first: usize,
     values: Vec<u16>,
     /// The state after the last value.
     state: Vec<u16>,
@@ -17,34 +16,29 @@ pub struct Page {
 }
 
 pub struct Pages {
-    /// By their first heap.
-    pages: BTreeMap<usize, Page>,
+    /// In ascending order.
+    pages: Vec<Page>,
     most_bytes: usize,
     clock: u64,
 }
 
-impl Page {
-    pub fn new(values: Vec<u16>, state: Vec<u16>) -> Self {
-        Page { values, state, reads: 0, last_read: 0 }
-    }
-
-    fn bytes(&self) -> usize {
-        size_of_val(&self.values[..]) + size_of_val(&self.state[..])
-    }
-}
-
 impl Pages {
     pub fn new(most_bytes: usize) -> Self {
-        Pages { pages: BTreeMap::new(), most_bytes, clock: 0 }
+        Pages { pages: Vec::new(), most_bytes, clock: 0 }
     }
 
     pub fn emptied(&self) -> Self {
         Pages::new(self.most_bytes)
     }
 
+    fn count_before(&self, heap: usize) -> usize {
+        self.pages.partition_point(|page| page.first < heap)
+    }
+
     pub fn read(&mut self, heap: usize) -> Option<u16> {
-        let (first, page) = self.pages.range_mut(..=heap).next_back()?;
-        let value = *page.values.get(heap - first)?;
+        let number = self.count_before(heap + 1).checked_sub(1)?;
+        let page = &mut self.pages[number];
+        let value = *page.values.get(heap - page.first)?;
         self.clock += 1;
         (page.reads, page.last_read) = (page.reads.saturating_add(1), self.clock);
         Some(value)
@@ -52,26 +46,26 @@ impl Pages {
 
     /// Where the nearest page before `heap` ends, and the state there.
     pub fn last_state_up_to(&self, heap: usize) -> Option<(usize, &[u16])> {
-        let (first, page) = self.pages.range(..heap).next_back()?;
-        Some((first + page.values.len(), &page.state[..])).filter(|(end, _)| *end <= heap)
+        let page = self.pages[..self.count_before(heap)].last()?;
+        Some((page.first + page.values.len(), &page.state[..])).filter(|(end, _)| *end <= heap)
     }
 
-    pub fn insert(&mut self, first: usize, page: Page) {
+    pub fn insert(&mut self, first: usize, values: Vec<u16>, state: Vec<u16>) {
         // Pages grow with the spacing of the marks, so a new one may cover older ones.
-        self.pages.retain(|start, _| !(first..first + page.values.len()).contains(start));
+        self.pages.retain(|page| !(first..first + values.len()).contains(&page.first));
         self.clock += 1;
-        self.pages.insert(first, Page { last_read: self.clock, ..page });
-        let mut by_age = Vec::from_iter(self.pages.iter().map(|(&first, page)| (page.last_read, first)));
-        by_age.sort_unstable_by(|a, b| b.cmp(a));
-        let mut bytes = 0;
-        for (age, (_, first)) in by_age.into_iter().enumerate() {
-            let page = &self.pages[&first];
-            if age >= RECENT && (2 * page.reads >= page.values.len() || bytes + page.bytes() > self.most_bytes) {
-                self.pages.remove(&first);
-            } else {
-                bytes += page.bytes();
+        self.pages.push(Page { first, values, state, reads: 0, last_read: self.clock });
+        self.pages.sort_unstable_by_key(|page| std::cmp::Reverse(page.last_read));
+        let (mut kept, mut bytes) = (0, 0);
+        self.pages.retain(|page| {
+            let size = size_of_val(&page.values[..]) + size_of_val(&page.state[..]);
+            let stays = kept < RECENT || 2 * page.reads < page.values.len() && bytes + size <= self.most_bytes;
+            if stays {
+                (kept, bytes) = (kept + 1, bytes + size);
             }
-        }
+            stays
+        });
+        self.pages.sort_unstable_by_key(|page| page.first);
     }
 }
 
@@ -82,7 +76,7 @@ mod tests {
     fn kept_after(reads_per_page: usize, most_bytes: usize) -> usize {
         let mut pages = Pages::new(most_bytes);
         for first in (0..5000).step_by(100) {
-            pages.insert(first, Page::new(vec![7; 100], Vec::new()));
+            pages.insert(first, vec![7; 100], Vec::new());
             assert!((first..first + reads_per_page).all(|heap| pages.read(heap) == Some(7)));
             assert_eq!(pages.read(first + 100), None);
         }

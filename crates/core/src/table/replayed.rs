@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::marks::{Marks, add_counts, shift_in};
-use super::pages::{Page, Pages};
+use super::pages::Pages;
 use crate::budget::{Budget, Stop};
 
 /// The heaps that are replayed at a time, unless states are long.
@@ -62,7 +62,7 @@ impl Replayed {
         let values = reader.skip_to(first, budget).and_then(|()| reader.read(size.min(len - first), budget));
         let values = values.expect("a page is small, and nothing else limits the budget");
         let value = values[heap - first];
-        pages.insert(first, Page::new(values, reader.state));
+        pages.insert(first, values, reader.state);
         value.into()
     }
 

@@ -96,9 +96,13 @@ fn below(law: &Law, end: &Int, budget: &Budget) -> Result<Option<Histogram>, Sto
     let (mut histogram, mut meter) = (Histogram::default(), budget.meter());
     for (heaps, len) in cuts.into_iter().zip([None, Some(&rounds + 1), Some(rounds)]) {
         let mut counts = BTreeMap::<u32, u64>::new();
-        for heap in heaps {
-            meter.spend(2)?;
-            *counts.entry(periodic.early(heap)).or_default() += 1;
+        if let Some(table) = periodic.replayed() {
+            counts.extend((0..).zip(table.counts(heaps, budget)?).filter(|&(_, count)| count > 0));
+        } else {
+            for heap in heaps {
+                meter.spend(2)?;
+                *counts.entry(periodic.early(heap)).or_default() += 1;
+            }
         }
         for (value, count) in counts {
             match len.clone() {

@@ -66,6 +66,21 @@ impl Column {
         HeapValues::tabled(|heap| self.get(heap))
     }
 
+    /// For how many heaps the outcomes were seen to follow `law`, unless some do not.
+    pub fn outcomes_following(&self, law: &Periodic, budget: &Budget) -> Result<Option<usize>, Stop> {
+        const LONGEST_REPLAYED: usize = 1 << 22;
+        let fits = |len: usize| law.fits(|heap| self.get(heap).min(1), len).then_some(len);
+        let (Column::Grundy(table), len) = (self, self.len()) else { return Ok(fits(self.len())) };
+        let Kept::Window(table) = table.kept() else { return Ok(fits(len)) };
+        if law.period > 1 || law.early(law.preperiod) == 0 {
+            return Ok(fits(len.min(LONGEST_REPLAYED)));
+        }
+        // That no later heap loses shows in the counts.
+        let settled = law.preperiod.min(len);
+        let losses = table.values().counts(settled..len, budget)?.first().copied().unwrap_or(0);
+        Ok(fits(settled).filter(|_| losses == 0).map(|_| len))
+    }
+
     fn window(&mut self) -> Option<&mut WindowTable> {
         if let Column::Grundy(table) = self { table.window_mut() } else { None }
     }

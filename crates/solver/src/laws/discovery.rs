@@ -106,7 +106,7 @@ fn find_period(known: &mut Knowledge, measure: Measure, budget: &Budget) -> Resu
     let values: Vec<u32> = (0..(len / 2).min(MOST_CELLS_GUESSED)).map(outcome).collect();
     let sample = Sample { names: Vec::new(), sides: vec![values.len()], bounded: vec![false], values, measure };
     if let Some(Form::Periodic(law)) = Guesser::Period.guess(&sample, budget)?
-        && law.fits(outcome, len)
+        && let Some(len) = column.outcomes_following(&law, budget)?
     {
         let unproved_because =
             "the outcomes of a game that splits follow only from a period of its Grundy values".to_owned();

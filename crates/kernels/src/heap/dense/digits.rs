@@ -75,8 +75,9 @@ impl Digits {
         let count = groups.len();
         let lows = &self.larger[0][offset..].as_chunks::<SPAN>().0[..count];
         let highs = &self.larger[1][offset..].as_chunks::<SPAN>().0[..count];
-        // The compiler would load known constants anew for each group.
-        let [nibble, digit] = black_box([4, 0x0707_0707]);
+        // On x86 the compiler would load known constants anew for each group. Other back ends shift faster by them.
+        const CONSTANTS: [u32; 2] = [4, 0x0707_0707];
+        let [nibble, digit] = if cfg!(target_arch = "x86_64") && S::SIFTS { black_box(CONSTANTS) } else { CONSTANTS };
         let (filter, nibble, digit, mut found) = (*filter, simd.splat(nibble), simd.splat(digit), simd.splat(0));
         for number in 0..count {
             // SAFETY: `count` is the length. A check here would keep the tables from staying in registers.

@@ -175,7 +175,7 @@ fn taps_gathered_together_give_what_single_ones_do() {
             _ => rng.u16(..=usual),
         };
         let codes = Vec::from_iter((0..span + SPAN + CHUNK).map(|_| code(rng)));
-        let tap = |rng: &mut Rng| Tap { offset: rng.usize(CHUNK..CHUNK + span), xor: rng.u32(..=usual.into()) };
+        let tap = |rng: &mut Rng| Tap { offset: rng.usize(CHUNK..CHUNK + span), xor: rng.u32(..=u32::from(usual)) };
         let mut taps = Vec::from_iter((0..rng.usize(..300)).map(|_| tap(rng)));
         taps.sort_unstable();
         let [mut single, mut together] = [(); 2].map(|()| vec![Lanes::default(); CHUNK / LANES * words]);

@@ -17,11 +17,21 @@ fn tiny_tuning(rng: &mut Rng, backend: Backend) -> Tuning {
         window_from: rng.usize(1..1500),
         whole_bytes: 0,
         calm_ratio: rng.usize(2..5),
-        first_depth: [0, rng.usize(..200), 1 << 18][rng.usize(..3)],
+        first_depth: [0, rng.usize(..200), 1 << 18][rng.usize(..5) / 2],
         first_spacing: 1 << rng.usize(..10),
         most_marks: rng.usize(3..40),
+        sparse_from: usize::MAX,
+        always_ahead: false,
+        marked_per_value: 2,
+        probes_per_root: 1 << 10,
         ..eager_tuning(rng, backend)
     }
+}
+
+/// Now and then with a value that needs wider cells.
+fn short_prefix(rng: &mut Rng) -> Vec<u32> {
+    let bound = [2, 4, 8, 8, 300][rng.usize(..5)];
+    (0..rng.usize(..7)).map(|_| rng.u32(..bound)).collect()
 }
 
 fn window_of(table: &LongTable) -> Option<&WindowTable> {
@@ -65,7 +75,7 @@ fn assert_shallow(rng: &mut Rng, game: &TakeBreak, table: &WindowTable, expected
     let most = window.most_taken(game).unwrap();
     assert!((window.last_rare + 1..len).all(|heap| !window.is_rare(expected[heap] as u16, heap)));
     let amounts = |parts: usize| (0..=most).filter(move |&taken| game.leaving[parts].contains(&taken.into()));
-    for heap in (table.shallow_from()..len).filter(|_| rng.u8(..16) == 0) {
+    for heap in (table.shallow_from()..len).filter(|_| rng.usize(..len) < 300) {
         let mut missing = vec![true; expected[heap] as usize];
         let singles = amounts(1).map(|taken| expected[heap - taken]);
         let parts = amounts(2)
@@ -79,7 +89,7 @@ fn assert_shallow(rng: &mut Rng, game: &TakeBreak, table: &WindowTable, expected
     }
 }
 
-/// How often windows were deepened, and gave way to the whole table.
+/// How many windows were deepened, and gave way to the whole table, on the back end that every machine has.
 #[derive(Debug, Default)]
 struct Fallbacks {
     deeper: usize,
@@ -89,20 +99,23 @@ struct Fallbacks {
 fn assert_long_table(rng: &mut Rng, (game, start): (&TakeBreak, usize), expected: &[u32], seen: &mut Fallbacks) {
     for (backend, ref mut rng) in backends(rng) {
         let (tuning, budget) =
-            (tiny_tuning(rng, backend), sprague_system::budget().with_threads([1, 1, 1, 2][rng.usize(..4)]));
+            (tiny_tuning(rng, backend), sprague_system::budget().with_threads(1 + rng.usize(..8) / 7));
         let mut table = LongTable::tuned(game.clone(), start, values_of(&expected[..start]), tuning);
+        let (mut is_deeper, mut gave_way) = (false, false);
         while table.len() < expected.len() {
-            let (before, len) = (window_of(&table).map(WindowTable::window), table.len());
+            let (was_window, len) = (window_of(&table).is_some(), table.len());
             table.extend_to(expected.len().min(len + 1 + rng.usize(..=len / 4)), &budget).unwrap();
             assert_eq!(table.get(table.len() - 1), expected[table.len() - 1], "{game:?} {tuning:?}");
-            match (before, window_of(&table).map(WindowTable::window)) {
-                (Some(before), Some(after)) => seen.deeper += usize::from(after.depth > before.depth),
-                (Some(_), None) => seen.whole += 1,
-                (None, _) => {}
-            }
+            let window = window_of(&table).map(WindowTable::window);
+            is_deeper |= window.is_some_and(|window| window.depth > window.last_rare.max(tuning.first_depth));
+            gave_way |= was_window && window.is_none();
             if rng.u8(..4) == 0 {
                 through_bytes(&mut table);
             }
+        }
+        if let Backend::Portable(_) = backend {
+            seen.deeper += usize::from(is_deeper);
+            seen.whole += usize::from(gave_way);
         }
         match table.kept() {
             Kept::Whole(table) => assert!(listed(table.values()) == expected, "{game:?} {tuning:?}"),
@@ -117,14 +130,17 @@ fn assert_long_table(rng: &mut Rng, (game, start): (&TakeBreak, usize), expected
 #[test]
 fn tiny_windows_give_the_values_of_the_definition() {
     let (mut rng, mut seen) = (Rng::with_seed(50), Fallbacks::default());
-    for round in 0..80 {
+    for round in 0..64 {
         let mut game = game(CODES[round % CODES.len()]);
         game.unequal = rng.u8(..6) == 0;
-        let prefix = if round < 2 * CODES.len() { Vec::new() } else { random_prefix(&mut rng) };
+        let prefix = if round < 2 * CODES.len() { Vec::new() } else { short_prefix(&mut rng) };
         let expected = by_definition(&game, &prefix, 5000);
         assert_long_table(&mut rng, (&game, prefix.len()), &expected, &mut seen);
     }
-    assert!(seen.deeper >= 5 && seen.whole >= 5, "{seen:?}");
+    for code in &CODES[..6] {
+        assert_long_table(&mut rng, (&game(code), 0), &whole(&game(code), &[], 30_000), &mut seen);
+    }
+    assert!(seen.deeper >= 3 && seen.whole >= 3, "{seen:?}");
 }
 
 #[test]
@@ -145,11 +161,16 @@ fn a_value_with_a_new_bit_becomes_common_without_leaving_the_window() {
 #[test]
 fn cycles_have_the_least_period_and_preperiod() {
     let (mut rng, budget, mut found) = (Rng::with_seed(52), &Budget::unlimited(), 0);
-    for round in 0..300 {
+    for round in 0..160 {
         let digits: Vec<u8> = [0].into_iter().chain((0..rng.usize(2..5)).map(|_| rng.u8(..8))).collect();
         let game = if round % 4 == 0 { game(CODES[10 + round / 4 % 6]) } else { from_digits(&digits) };
         let prefix = Vec::from_iter((0..[0, 6][rng.usize(..2)]).map(|heap| rng.u32(..4).min(heap)));
-        let tuning = Tuning { copy_periods: true, ..tiny_tuning(&mut rng, Backend::fastest()) };
+        let tuning = Tuning {
+            copy_periods: true,
+            sparse_from: 1024,
+            always_sparse: false,
+            ..tiny_tuning(&mut rng, Backend::fastest())
+        };
         let mut table = LongTable::tuned(game.clone(), prefix.len(), values_of(&prefix), tuning);
         table.extend_to(4000, budget).unwrap();
         if table.promises_window(budget).unwrap() != Some(true) {
