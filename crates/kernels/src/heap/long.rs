@@ -20,7 +20,7 @@ pub struct LongTable {
 }
 
 pub enum Kept {
-    Whole(HeapTable),
+    Whole(Box<HeapTable>),
     Window(Box<WindowTable>),
 }
 
@@ -32,7 +32,7 @@ impl LongTable {
 
     pub(super) fn tuned(game: TakeBreak, start: usize, prefix: Values, tuning: Tuning) -> Self {
         let (rules, kept) =
-            (Rules::new(&game, start, tuning), Kept::Whole(HeapTable::tuned(game.clone(), prefix, tuning)));
+            (Rules::new(&game, start, tuning), Kept::Whole(Box::new(HeapTable::tuned(game.clone(), prefix, tuning))));
         LongTable { game, rules, tuning, kept, next_try: tuning.window_from }
     }
 
@@ -97,7 +97,7 @@ impl LongTable {
                         let values = table.whole(budget)?;
                         // Waiting this long keeps the cost of all such returns within that of the table.
                         self.next_try = values.len().saturating_mul(4);
-                        self.kept = Kept::Whole(HeapTable::tuned(self.game.clone(), values, self.tuning));
+                        self.kept = Kept::Whole(Box::new(HeapTable::tuned(self.game.clone(), values, self.tuning)));
                     }
                 }
             }

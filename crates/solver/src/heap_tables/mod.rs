@@ -24,17 +24,17 @@ const WINDOW_GROWTH: usize = 64;
 
 /// One of the two kinds of table, read in the same way.
 pub enum Column {
-    Grundy(LongTable),
-    Outcomes(OutcomeTable),
+    Grundy(Box<LongTable>),
+    Outcomes(Box<OutcomeTable>),
 }
 
 impl Column {
     fn grundy(rules: &HeapRules, prefix: Values) -> Self {
-        Column::Grundy(LongTable::new(rules.game.clone(), rules.start, prefix))
+        Column::Grundy(Box::new(LongTable::new(rules.game.clone(), rules.start, prefix)))
     }
 
     fn outcomes(rules: &HeapRules, losing: Vec<bool>) -> Self {
-        Column::Outcomes(OutcomeTable::new(rules.game.leaving[1].clone(), losing))
+        Column::Outcomes(Box::new(OutcomeTable::new(rules.game.leaving[1].clone(), losing)))
     }
 
     fn extend_to(&mut self, len: usize, budget: &Budget) -> Result<(), Stop> {

@@ -139,7 +139,7 @@ fn needs<T: Cell>(cells: &[T], values: usize) -> Vec<usize> {
 /// The rounds that pay on a plane with a bit at one heap in `spacing`, for a value that `open` totals lack.
 fn worthwhile_rounds(open: usize, need: usize, spacing: usize) -> usize {
     // Each round shows a fixed share of the open totals, so the gain halves every so many.
-    let eighths = |number: usize| number.checked_ilog2().map_or(0, |log| 8 * log as usize + (8 * number >> log));
+    let eighths = |number: usize| number.checked_ilog2().map_or(0, |log| 8 * log as usize + ((8 * number) >> log));
     let halvings = eighths(open * need).saturating_sub(eighths(LEAST_GAIN * spacing));
     halvings * spacing * 7 / (80 * PROBES_PER_ROUND)
 }

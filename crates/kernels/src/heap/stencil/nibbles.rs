@@ -172,8 +172,8 @@ unsafe fn look_up<S: Simd>(simd: S, rows: *const u8, reads: &[Read], bytes: &mut
     const VECTORS: usize = CHUNK / SPAN;
     let mut sets = [[simd.splat(0); VECTORS]; 2];
     for half in 0..2 {
-        for vector in 0..VECTORS {
-            sets[half][vector] = simd.load_bytes(array_at(&bytes[half], vector * SPAN));
+        for (set, bytes) in sets[half].iter_mut().zip(bytes[half].as_chunks().0) {
+            *set = simd.load_bytes(bytes);
         }
     }
     for read in reads {
@@ -190,8 +190,8 @@ unsafe fn look_up<S: Simd>(simd: S, rows: *const u8, reads: &[Read], bytes: &mut
         }
     }
     for half in 0..2 {
-        for vector in 0..VECTORS {
-            bytes[half].as_chunks_mut().0[vector] = simd.bytes(sets[half][vector]);
+        for (&set, bytes) in sets[half].iter().zip(bytes[half].as_chunks_mut().0) {
+            *bytes = simd.bytes(set);
         }
     }
 }
