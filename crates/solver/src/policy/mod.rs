@@ -110,6 +110,8 @@ const LAW_ALONE: Allowance = Allowance::share(0.9);
 /// A table that is on its way to a heap of no more bits is also the best search for its period.
 pub const TABLED_BITS: usize = 27;
 pub const LONG_COMPUTATION: Allowance = Allowance::share(0.9);
+/// Play from a position of no more bits is short.
+pub const SMALL_BITS: usize = 11;
 /// From a position of more bits, the length of play is judged before a long computation.
 pub const JUDGED_BITS: usize = 24;
 pub const JUDGING_LENGTH: Allowance = Allowance::millis(50);
@@ -133,8 +135,8 @@ pub const GRUNDY_AS_EXTRA: Allowance = Allowance(0.3, EXTRA_EFFORT);
 /// The larger a position, the less likely a computation is to end before a law is found.
 pub fn quick_computation(size: &Int) -> Allowance {
     let millis = match size.bits() {
-        ..=11 => 1000,
-        12..=JUDGED_BITS => 250,
+        ..=SMALL_BITS => 1000,
+        bits if bits <= JUDGED_BITS => 250,
         _ => 40,
     };
     Allowance(0.4, Work::millis(millis))

@@ -8,10 +8,11 @@ use sprague_core::formula::{Specialisation, specialised};
 use sprague_core::game::{Game, IntExt, Moves, Position};
 use sprague_proof::law::Evidence;
 
+use super::breadth::is_too_wide;
 use super::{Query, Strategy, laws};
 use crate::finding::{Finding, MoveQuery};
 use crate::knowledge::Knowledge;
-use crate::{Answer, Failure, Solver, policy};
+use crate::{Answer, Failure, Method, Solver, policy};
 
 /// A list game as a game on tuples of this length. Its moves must plainly keep the length.
 pub fn with_length(game: &Game, length: usize, budget: &Budget) -> Option<Game> {
@@ -63,6 +64,15 @@ impl FixedLengths {
     }
 }
 
+/// Whether the search of the list, which comes next, is likely to end. That of a long tuple is slower.
+fn is_for_the_list_search(known: &Knowledge, list: &Position, allowed: Work, budget: &Budget) -> bool {
+    let (searcher, is_small) = (&known.searcher, list.size().bits() <= policy::SMALL_BITS);
+    known.options.method == Method::Auto
+        && list.items() >= policy::SPARSE_LENGTH
+        && is_small
+        && !is_too_wide(&known.game, searcher.ignores_order(), list, searcher.as_interpreted(allowed), budget)
+}
+
 impl Strategy for FixedLengths {
     fn value(&mut self, known: &mut Knowledge, query: &mut Query) -> Answer<Finding> {
         let (length, is_last) = (query.position.items(), self.turn == Turn::AfterAllLengths);
@@ -72,6 +82,9 @@ impl Strategy for FixedLengths {
         }
         let mut budget = policy::ONE_LENGTH[self.turn as usize].of(&query.patience);
         let (allowed, failed) = (budget.left().unwrap_or(Work::ENDLESS), self.failed[query.measure as usize]);
+        if is_last && is_for_the_list_search(known, query.position, allowed, &budget) {
+            return Ok(None);
+        }
         let has_failed = failed.is_some_and(|(least, before)| length >= least && allowed / 2 <= before);
         if has_failed && !is_last {
             return Ok(None);

@@ -36,11 +36,12 @@ struct Guesses<'a> {
     /// Of each guess in turn, all of one length.
     merits: Vec<i64>,
     /// For the guesses that have been followed, where each shown letter leads.
-    followed: Vec<Option<Box<[SmallVec<[Ranked; 2]>]>>>,
+    followed: Vec<Option<Box<[Successors]>>>,
 }
 
 /// A guess's kind and number.
 type Ranked = (u32, u32);
+type Successors = SmallVec<[Ranked; 2]>;
 
 impl Guesses<'_> {
     fn ranked(&mut self, guess: Guess) -> Ranked {
