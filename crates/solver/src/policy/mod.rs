@@ -129,7 +129,7 @@ pub const SPARSE_LENGTH: usize = 5;
 pub const ONE_LENGTH: [Allowance; 2] = [Allowance(0.4, EXTRA_EFFORT), Allowance::share(0.9)];
 pub const SHORT_WIN: Allowance = Allowance(0.5, Work::millis(100));
 /// For the Grundy value of a short win whose options are all small.
-pub const TABLE_OF_OPTIONS: Allowance = Allowance(0.5, Work::seconds(4));
+pub const TABLE_OF_OPTIONS: Allowance = Allowance(0.5, Work::seconds(2));
 pub const GRUNDY_AS_EXTRA: Allowance = Allowance(0.3, EXTRA_EFFORT);
 
 /// The larger a position, the less likely a computation is to end before a law is found.
