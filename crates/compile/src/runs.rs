@@ -212,7 +212,7 @@ pub fn mark_sums(first: Track, second: Track, count: usize, cells: &[u32], seen:
         (left, right) = (left.wrapping_offset(a_stride), right.wrapping_offset(b_stride));
     }
     // With a long stride, each cell has a line of the cache to itself.
-    Some(if a_stride.unsigned_abs().max(b_stride.unsigned_abs()) < 16 { 2 * count - done } else { 3 * count })
+    Some(if a_stride.unsigned_abs().max(b_stride.unsigned_abs()) < 16 { count } else { 3 * count })
 }
 
 /// Marks the xors of the last cells of `front` with their mirror images in `back`, while whole groups are values, and
