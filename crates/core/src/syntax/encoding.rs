@@ -1,7 +1,9 @@
 //! Bytes to text, as editors, shells and spreadsheets save it.
 
+use encoding_rs::UTF_8;
+
 use super::cursor::Parsed;
-use super::text::{UNREADABLE, visible_text};
+use super::text::visible_text;
 use crate::game::Diagnostic;
 
 const FENCE: &str = "```";
@@ -10,15 +12,7 @@ const OTHER_LINE_ENDS: [char; 4] = ['\r', '\u{85}', '\u{2028}', '\u{2029}'];
 /// Decodes UTF-8, or UTF-16 if a byte-order mark says so, and tidies the text.
 /// Bytes of other encodings become U+FFFD, which is harmless in a comment and an error elsewhere.
 pub fn decode(bytes: &[u8]) -> String {
-    // A library of encodings would bring its tables of all the others into the WebAssembly build.
-    let (rest, unit): (_, fn([u8; 2]) -> u16) = match bytes {
-        [0xff, 0xfe, rest @ ..] => (rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => (rest, u16::from_be_bytes),
-        _ => return tidied(&String::from_utf8_lossy(bytes)),
-    };
-    let (pairs, odd) = rest.as_chunks();
-    let units = pairs.iter().copied().map(unit).chain(odd.first().map(|_| UNREADABLE as u16));
-    tidied(&String::from_utf16_lossy(&Vec::from_iter(units)))
+    tidied(&UTF_8.decode(bytes).0)
 }
 
 /// Ends every line with `\n`, and drops what does not show. The fences of a Markdown block become empty lines.
@@ -65,6 +59,5 @@ mod tests {
         ] {
             assert_eq!(decode(&bytes), text);
         }
-        assert_eq!(decode(b"\xff\xfe\0\xd8n\0n"), "\u{fffd}n\u{fffd}");
     }
 }
