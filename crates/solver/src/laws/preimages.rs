@@ -11,15 +11,16 @@ use sprague_core::game::{Expr, ExprKind, Formula, Halt, Int, IntExt, Position};
 const LONGEST_RUN: u32 = 4;
 const MOST_HEAPS: usize = 1 << 20;
 
-fn calls(expr: &Expr) -> bool {
-    matches!(expr.kind, ExprKind::Helper(..)) || expr.children().into_iter().any(calls)
+/// Whether a guessed tree calls its one helper, which is itself.
+pub fn recurs(expr: &Expr) -> bool {
+    matches!(expr.kind, ExprKind::Helper(..)) || expr.children().into_iter().any(recurs)
 }
 
 /// One step of the recurrence: the heap that it asks about, or for the value v, -1 - v. It adds each branch, as one
 /// that asks or not. `None` if a call is not a whole branch.
 fn one_step(body: &Expr, branches: &mut Vec<(bool, Expr)>) -> Option<Expr> {
     let (asks, branch) = match &body.kind {
-        ExprKind::If(parts) if !calls(&parts[0]) => {
+        ExprKind::If(parts) if !recurs(&parts[0]) => {
             let then = one_step(&parts[1], branches)?;
             return Some(Expr::cases([(parts[0].clone(), then)], one_step(&parts[2], branches)?));
         }
@@ -27,7 +28,7 @@ fn one_step(body: &Expr, branches: &mut Vec<(bool, Expr)>) -> Option<Expr> {
         _ => (false, body),
     };
     branches.push((asks, branch.clone()));
-    (!calls(branch)).then(|| if asks { branch.clone() } else { Expr::from(-1) - branch.clone() })
+    (!recurs(branch)).then(|| if asks { branch.clone() } else { Expr::from(-1) - branch.clone() })
 }
 
 fn at(formula: &Formula, heap: &Int, meter: &mut Meter) -> Result<Int, Halt> {

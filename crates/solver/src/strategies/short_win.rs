@@ -15,7 +15,7 @@ use crate::{Answer, Failure, attempt, policy};
 const HOW: &str = "Computed from one move to a small position, whose loss was found by search.";
 const MOVES_PER_RULE: usize = 1 << 12;
 const LARGEST_BITS: usize = 20;
-const TABLED_BITS: usize = 24;
+const SMALL_OPTION_BITS: usize = 24;
 /// In a batch, it is given up after so many positions in a row.
 const MOST_FAILURES: usize = 8;
 
@@ -35,7 +35,7 @@ impl ShortWin {
 fn has_only_small_options(known: &Knowledge, position: &Position, budget: &Budget) -> bool {
     let visit = &mut |parts: &[Position], _: &mut Meter| {
         // An error is the only way to end the visit.
-        parts.iter().all(|part| part.size().bits() <= TABLED_BITS).then_some(()).ok_or(Stop::Effort.into())
+        parts.iter().all(|part| part.size().bits() <= SMALL_OPTION_BITS).then_some(()).ok_or(Stop::Effort.into())
     };
     let (rules, budget) = (known.game.rules_as(), &policy::SHORT_WIN.of(budget));
     rules.is_some_and(|program| each_move(&Thinned::new(program, MOVES_PER_RULE), position, budget, visit).is_ok())

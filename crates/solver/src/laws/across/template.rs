@@ -9,6 +9,7 @@ use sprague_proof::law::{Form, Measure, Variation};
 use crate::Options;
 use crate::guess::{Points, Sample, across_parameters};
 use crate::knowledge::Knowledge;
+use crate::laws::preimages::recurs;
 use crate::laws::sampling::{bounds, misfits, sample};
 use crate::laws::vetting::{Vetting, vet};
 
@@ -27,9 +28,6 @@ pub struct Setting {
 
 /// The tree, with the parameters of this game. It may call itself, as helper 0.
 pub fn formula_in(game: &Game, body: &Expr) -> Arc<Formula> {
-    fn recurs(expr: &Expr) -> bool {
-        matches!(expr.kind, ExprKind::Helper(..)) || expr.children().into_iter().any(recurs)
-    }
     let (coordinates, params) = (game.rules.coordinates().unwrap_or_default(), &game.definitions().params);
     let call = Expr::helper(0, (0..coordinates.len()).map(Expr::slot));
     Arc::new(match recurs(body) {
