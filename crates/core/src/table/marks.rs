@@ -1,6 +1,7 @@
 //! What is kept of a long table: its first values, and a bounded number of places from which the rest can be replayed.
 
 use super::Cell;
+use super::counts::add_counts;
 
 /// A place in a table.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -95,27 +96,4 @@ pub(super) fn shift_in<T: Cell>(state: &mut Vec<u16>, cells: &[T]) {
     let new = cells.len().min(state.len());
     state.drain(..new);
     state.extend(cells[cells.len() - new..].iter().map(|&cell| cell.into() as u16));
-}
-
-/// Lengthens `counts` to the largest of `cells`, and counts them.
-pub(super) fn add_counts<T: Cell>(cells: &[T], counts: &mut Vec<u64>) {
-    // Neighbours are often equal, and an increment waits for the one before it on the same counter.
-    const COUNTERS: usize = 4;
-    const VALUES: usize = 256;
-    let Some(largest) = cells.iter().copied().max() else { return };
-    counts.resize(counts.len().max(largest.index() + 1), 0);
-    let mut rest = cells;
-    if largest.index() < VALUES && cells.len() > COUNTERS * VALUES {
-        let (mut counters, groups) = ([[0u64; VALUES]; COUNTERS], cells.as_chunks::<COUNTERS>());
-        rest = groups.1;
-        for group in groups.0 {
-            for at in 0..COUNTERS {
-                counters[at][group[at].index() % VALUES] += 1;
-            }
-        }
-        for (value, count) in counts.iter_mut().enumerate().take(VALUES) {
-            *count += counters.iter().map(|counter| counter[value]).sum::<u64>();
-        }
-    }
-    rest.iter().for_each(|cell| counts[cell.index()] += 1);
 }

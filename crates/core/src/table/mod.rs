@@ -1,5 +1,6 @@
 //! Bottom-up values: how they are stored, and their plain definition.
 
+mod counts;
 mod marks;
 mod pages;
 pub mod plain;
@@ -8,6 +9,7 @@ mod replayed;
 mod values;
 mod window;
 
+pub use counts::count_keys;
 pub use marks::{Mark, Marks};
 pub use plain_window::shallow_table;
 pub use replayed::{Replay, Replayed};

@@ -4,7 +4,8 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::marks::{Marks, add_counts, shift_in};
+use super::counts::add_counts;
+use super::marks::{Marks, shift_in};
 use super::pages::Pages;
 use crate::budget::{Budget, Stop};
 

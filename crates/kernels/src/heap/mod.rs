@@ -9,7 +9,6 @@ mod moves;
 mod outcomes;
 mod period;
 mod planes;
-mod probes;
 mod recurrence;
 mod simd;
 mod sliding;

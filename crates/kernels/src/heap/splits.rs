@@ -11,7 +11,7 @@ use super::simd::{SPAN, Sieve, Simd, array_at};
 const GROUPS: usize = 16;
 
 #[inline(always)]
-fn mirrored_xors<T: Cell>(front: &[T; SPAN], back: &[T; SPAN]) -> [T; SPAN] {
+pub fn mirrored_xors<T: Cell>(front: &[T; SPAN], back: &[T; SPAN]) -> [T; SPAN] {
     let mut xors = [T::default(); SPAN];
     for at in 0..SPAN {
         xors[at] = front[at] ^ back[SPAN - 1 - at];

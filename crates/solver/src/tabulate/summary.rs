@@ -2,6 +2,7 @@
 
 use sprague_core::budget::{Budget, Stop};
 use sprague_core::game::{Int, IntExt};
+use sprague_core::table::count_keys;
 use sprague_kernels::heap::Kept;
 use sprague_kernels::histogram;
 use sprague_proof::law::{Form, Measure};
@@ -33,7 +34,7 @@ fn grid_summary(values: &[u32], measure: Measure, budget: &Budget) -> Result<Sum
     let (mut counts, keys) = (Vec::new(), largest.map_or(FIRST, |(key, _)| key + 1) as usize);
     budget.reserve(&mut counts, keys)?;
     counts.resize(keys, 0);
-    histogram::count(values, |cell| key(cell) as usize, &mut counts);
+    count_keys(values, |cell| key(cell) as usize, &mut counts);
     let won_at_once = counts[key(WON) as usize];
     counts.drain(..FIRST as usize);
     let largest = largest.map(|(key, at)| (Int::from(key - FIRST), at as u64));

@@ -100,8 +100,8 @@ impl Ahead {
         self.swept.resize(heaps.len(), 0);
         let threads = threads_for(heaps.len() * round_cycles(moves, heap)).min(NEAR / LEAST_HEAPS_PER_THREAD);
         let (cover, share) = (&self.cover, heaps.len().div_ceil(threads));
-        self.digits.spell(cells, groups(heaps.end - least).end, budget)?;
-        let sweep = Sweep { simd, moves, digits: &self.digits, bound, budget };
+        self.digits.spell((cells, bound), groups(heaps.end - least).end, budget)?;
+        let sweep = Sweep { simd, moves, digits: &self.digits, budget };
         let jobs =
             heaps.clone().step_by(share).zip(self.missing.chunks_mut(share * row)).zip(self.swept.chunks_mut(share));
         meter.budget.share_out(threads, jobs, |((first, missing), swept)| {
@@ -123,7 +123,7 @@ fn effort<T: Cell>(moves: &Moves, cells: &[T], tuning: &Tuning) -> Effort {
     let largest = cells.iter().rev().take(LEAST_LEN).fold(0, |most, cell| most.max(cell.index()));
     // A value that the probes miss makes a sweep longer, so a long table is worth more of them.
     let probes = tuning.probes_per_root * (cells.len() / moves.splits.len()).isqrt();
-    Effort { words: ((largest + WORD / 2) / WORD + 1).next_multiple_of(2), probes, reach: tuning.probed_heaps }
+    Effort { words: ((largest + WORD / 2) / WORD + 1).next_multiple_of(2), probes, tile: tuning.tile }
 }
 
 fn round_cycles(moves: &Moves, heap: usize) -> usize {

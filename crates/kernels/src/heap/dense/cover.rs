@@ -1,4 +1,8 @@
-//! Shows most options of the next heaps by [probes](crate::heap::probes), one value at a time.
+//! Shows most options of the next heaps by probes: loads that test one split for thousands of totals.
+//!
+//! Take a frequent value `w`, and a heap `a` with the value `u ^ w`. Splitting `a` off gives the option `u` wherever
+//! the other part has the value `w`. The *plane* of `w` has a byte for each heap, whose bit `i` says whether the heap
+//! `i` [rows](ROW) later has that value. So a row of bytes from any place of it holds the answers for all the totals.
 
 use std::ops::Range;
 use std::sync::atomic::AtomicUsize;
@@ -7,28 +11,25 @@ use std::sync::atomic::Ordering::Relaxed;
 use sprague_core::budget::{Budget, Stop};
 use sprague_core::table::Cell;
 
-use crate::heap::probes::{BLOCK, Probes, Round, aligned, by_frequency, draw_plane};
-use crate::heap::simd::{LANES, Lanes, SPAN, Simd};
+use super::parts::{Kind, Parts};
+use crate::heap::simd::{LANES, Lanes, Simd};
 
-/// The blocks that a probe serves.
+/// The vectors that a probe reads.
 const BLOCKS: usize = 4;
+const BLOCK_BYTES: usize = 4 * LANES;
+const ROW: usize = BLOCKS * BLOCK_BYTES;
 /// The totals that are covered at a time.
-pub const TOTALS: usize = BLOCKS * BLOCK;
+pub const TOTALS: usize = 8 * ROW;
 /// The values in a word.
 pub const WORD: usize = 32;
-const PLANES: usize = 64;
+const PLANES_PER_TILE: usize = 64;
+const MOST_PLANES: usize = 1024;
 const SAMPLE: usize = 2048;
 /// A probe costs as much as it saves the sweeps if it shows a needed value for this many totals in [`SAMPLE`].
-const LEAST_GAIN: usize = 250;
-const PROBES_PER_ROUND: usize = 4;
-const CYCLES_PER_PROBE: usize = 6;
-/// What a probe reads.
-const PROBED_BYTES: usize = TOTALS / 8 + 4;
-/// The largest part whose distance in bytes fits a probe's place.
-const LONGEST_REACH: usize = 8 * u16::MAX as usize;
-
-/// The heaps of one value. A place is the bytes by which the bits of the other part lie before the totals.
-type Parts = Probes<PROBES_PER_ROUND>;
+const LEAST_GAIN: usize = 400;
+/// The probes for one value between two counts of its open totals.
+const PROBES_PER_COUNT: usize = 96;
+const CYCLES_PER_PROBE: usize = 8;
 
 /// How much to probe.
 #[derive(Clone, Copy)]
@@ -37,8 +38,8 @@ pub struct Effort {
     pub words: usize,
     /// The most for one value.
     pub probes: usize,
-    /// The largest part.
-    pub reach: usize,
+    /// The most heaps in a tile.
+    pub tile: usize,
 }
 
 impl Effort {
@@ -51,15 +52,13 @@ impl Effort {
 #[derive(Default)]
 pub struct Cover {
     pub totals: Range<usize>,
-    /// For each value, the heaps up to `listed` that have it.
-    parts: Vec<Parts>,
-    listed: usize,
+    parts: Parts,
     /// For each word of values and each block, a square of bits in each lane: a row is a total, a column a value.
     shown: Vec<[[Lanes; WORD]; BLOCKS]>,
 }
 
 impl Cover {
-    /// Moves on to the totals from about `first` on. No value in `cells` reaches `bound`, a power of two. Returns about
+    /// Moves on to the totals from `first` on. No value in `cells` reaches `bound`, a power of two. Returns about
     /// the cycles that it took.
     pub fn advance<S: Simd, T: Cell>(
         &mut self,
@@ -70,26 +69,20 @@ impl Cover {
         threads: usize,
         budget: &Budget,
     ) -> Result<usize, Stop> {
-        let first = first / 8 * 8;
-        self.list_parts(&cells[..=effort.reach.min(LONGEST_REACH).min(first - 8)], bound);
-        // The planes start here, which is past heap 0: that is no part.
-        let origin = first - self.listed.next_multiple_of(8);
-        let mut planes = by_frequency(&cells[origin..], bound);
-        planes.truncate(PLANES);
-
         self.totals = 0..0;
+        self.parts.list(&cells[..first], bound.max(2 * WORD), effort.tile, budget)?;
+        let planes = &self.parts.most_frequent(MOST_PLANES.min(PLANES_PER_TILE * self.parts.tiles));
         self.shown.clear();
-        self.shown.resize(effort.words.min(self.parts.len() / WORD), [[Lanes::default(); WORD]; BLOCKS]);
+        self.shown.resize(effort.words.min(self.parts.bound / WORD), [[Lanes::default(); WORD]; BLOCKS]);
         let words_per_job = self.shown.len().div_ceil(threads);
-        let needs = &needs(cells, self.shown.len() * WORD);
-        let job = Job { parts: &self.parts, cells: &cells[origin..], origin, first, planes: &planes, needs };
-        let rounds = AtomicUsize::new(0);
+        let job = Job { parts: &self.parts, cells, first, planes, needs: &needs(cells, self.shown.len() * WORD) };
+        let cycles = AtomicUsize::new(4 * first);
         budget.share_out(threads, self.shown.chunks_mut(words_per_job).enumerate(), |(number, shown)| {
-            rounds.fetch_add(job.run(simd, number * words_per_job * WORD, effort.probes, shown, budget)?, Relaxed);
+            cycles.fetch_add(job.run(simd, number * words_per_job * WORD, effort.probes, shown, budget)?, Relaxed);
             Ok(())
         })?;
         self.totals = first..first + TOTALS;
-        Ok(rounds.into_inner() * PROBES_PER_ROUND * CYCLES_PER_PROBE + planes.len() * (cells.len() - origin) / 16)
+        Ok(cycles.into_inner())
     }
 
     pub fn words(&self) -> usize {
@@ -98,30 +91,31 @@ impl Cover {
 
     /// Clears the bits of the values that splits of `total` were seen to have.
     pub fn strike_shown(&self, total: usize, missing: &mut [u64]) {
-        let at = total - self.totals.start;
-        let word = |blocks: &[[Lanes; WORD]; BLOCKS]| u64::from(blocks[at / BLOCK][at % WORD].0[at % BLOCK / WORD]);
+        let (byte, bit) = ((total - self.totals.start) % ROW, (total - self.totals.start) / ROW);
+        let (block, row, lane) = (byte / BLOCK_BYTES, byte % 4 * 8 + bit, byte % BLOCK_BYTES / 4);
+        let word = |blocks: &[[Lanes; WORD]; BLOCKS]| u64::from(blocks[block][row].0[lane]);
         for (missing, [low, high]) in missing.iter_mut().zip(self.shown.as_chunks().0) {
             *missing &= !(word(low) | word(high) << WORD);
-        }
-    }
-
-    fn list_parts<T: Cell>(&mut self, cells: &[T], bound: usize) {
-        self.parts.resize(bound.max(2 * WORD), Parts::default());
-        for (part, cell) in cells.iter().enumerate().skip(self.listed + 1) {
-            self.parts[cell.index()].add(part.div_ceil(8) as u16, part.wrapping_neg() % 8, usize::MAX);
-            self.listed = part;
         }
     }
 }
 
 struct Job<'a, T> {
-    parts: &'a [Parts],
-    /// From heap `origin` on, which no part reaches past from the `first` total.
+    parts: &'a Parts,
     cells: &'a [T],
-    origin: usize,
     first: usize,
-    planes: &'a [(u32, usize)],
+    planes: &'a [Kind],
     needs: &'a [usize],
+}
+
+/// A value that is being probed.
+struct Sought {
+    value: usize,
+    probes_left: usize,
+    /// The probes until the open totals are counted again.
+    until_count: usize,
+    /// The logarithm of how many totals lack the value and need it.
+    gain: usize,
 }
 
 /// For each value, how many of [`SAMPLE`] heaps are likely to have a larger one, and so to need it as an option.
@@ -136,16 +130,14 @@ fn needs<T: Cell>(cells: &[T], values: usize) -> Vec<usize> {
     needs
 }
 
-/// The rounds that pay on a plane with a bit at one heap in `spacing`, for a value that `open` totals lack.
-fn worthwhile_rounds(open: usize, need: usize, spacing: usize) -> usize {
-    // Each round shows a fixed share of the open totals, so the gain halves every so many.
-    let eighths = |number: usize| number.checked_ilog2().map_or(0, |log| 8 * log as usize + ((8 * number) >> log));
-    let halvings = eighths(open * need).saturating_sub(eighths(LEAST_GAIN * spacing));
-    halvings * spacing * 7 / (80 * PROBES_PER_ROUND)
+/// About eight times the binary logarithm.
+#[inline(always)]
+fn eighths(number: usize) -> usize {
+    number.checked_ilog2().map_or(0, |log| 8 * log as usize + ((8 * number) >> log))
 }
 
 impl<T: Cell> Job<'_, T> {
-    /// Fills in the words of values from `least` on, and counts the rounds of probes.
+    /// Fills in the words of values from `least` on, and returns about the cycles that it took.
     fn run<S: Simd>(
         &self,
         simd: S,
@@ -154,83 +146,111 @@ impl<T: Cell> Job<'_, T> {
         shown: &mut [[[Lanes; WORD]; BLOCKS]],
         budget: &Budget,
     ) -> Result<usize, Stop> {
-        let mut rounds_left = vec![probes.div_ceil(PROBES_PER_ROUND); shown.len() * WORD];
-        let (mut open, mut done) = (vec![TOTALS; rounds_left.len()], 0);
-        let here = (self.first - self.origin) / 8;
-        let mut plane = vec![0; (here + PROBED_BYTES).max((self.cells.len() + SPAN) / 8)];
-        let mut drawn = vec![false; self.parts.len()];
+        let (parts, values) = (self.parts, least..least + shown.len() * WORD);
+        let new =
+            |value| Sought { value, probes_left: probes, until_count: 0, gain: eighths(TOTALS * self.needs[value]) };
+        let mut sought: Vec<Sought> = values.map(new).collect();
+        let mut rows = vec![[Lanes::default(); BLOCKS]; sought.len()];
+        let (mut plane, mut cycles) = (Vec::new(), 0);
+        let mut drawn = vec![false; parts.tiles * parts.bound];
         simd.vectorize(
             #[inline(always)]
             || {
-                for &(frequent, count) in self.planes {
-                    let spacing = self.cells.len() / count;
+                for &Kind { tile, value: frequent, count } in self.planes {
                     budget.check()?;
-                    draw_plane(simd, self.cells, frequent, &mut plane);
-                    for (at, left) in rounds_left.iter_mut().enumerate().filter(|(_, left)| **left > 0) {
-                        let other = (least + at) ^ frequent as usize;
-                        // If the other value had a plane over the whole table, that has shown the same splits.
-                        if self.origin <= 8 && drawn[other] {
-                            continue;
-                        }
-                        let worthwhile = worthwhile_rounds(open[at], self.needs[least + at], spacing).min(*left);
-                        let rounds = &self.parts[other].rounds;
-                        let rounds = &rounds[rounds.len().saturating_sub(worthwhile)..];
-                        *left = if worthwhile == 0 { 0 } else { *left - rounds.len() };
-                        if rounds.is_empty() {
-                            continue;
-                        }
-                        done += rounds.len();
-                        // SAFETY: no listed part is more than `here` bytes, and the plane has room after those.
-                        open[at] =
-                            unsafe { probe(simd, plane.as_ptr().add(here), rounds, &mut shown[at / WORD], at % WORD) };
+                    // The other parts lie in the tile's mirror image.
+                    let mirror = parts.tiles - 1 - tile;
+                    let others = parts.heaps(mirror);
+                    let cells = &self.cells[self.first + 1 - others.end..];
+                    draw(cells, T::truncate(frequent as u32), others.len(), &mut plane);
+                    cycles += others.len() / 8;
+                    let spacing = others.len() / count;
+                    let least_gain = eighths(LEAST_GAIN * spacing);
+                    sought.retain(|sought| sought.probes_left > 0 && sought.gain > least_gain);
+                    if sought.is_empty() {
+                        break;
                     }
-                    drawn[frequent as usize] = true;
+                    for sought in &mut sought {
+                        let other = sought.value ^ frequent;
+                        // Each probe shows a fixed share of the open totals, so the gain halves every so many.
+                        let worthwhile = ((sought.gain - least_gain) * spacing * 11 / 128).min(sought.probes_left);
+                        // A plane of the other parts has shown the same splits.
+                        let worthwhile = if drawn[mirror * parts.bound + other] { 0 } else { worthwhile };
+                        let distances = parts.distances(mirror, other);
+                        let distances = &distances[..distances.len().min(worthwhile)];
+                        if distances.is_empty() {
+                            continue;
+                        }
+                        let row = &mut rows[sought.value - least];
+                        // SAFETY: a distance is below the length of its tile, and the plane is a row longer than that.
+                        unsafe { probe(simd, plane.as_ptr().cast(), distances, row) };
+                        cycles += CYCLES_PER_PROBE * distances.len();
+                        sought.probes_left -= distances.len();
+                        sought.until_count = sought.until_count.saturating_sub(distances.len());
+                        if sought.until_count == 0 {
+                            (sought.gain, sought.until_count) =
+                                (eighths(open(row) * self.needs[sought.value]), PROBES_PER_COUNT);
+                        }
+                    }
+                    drawn[tile * parts.bound + frequent] = true;
                 }
-                for square in shown.as_flattened_mut() {
-                    transpose(square);
+                for (squares, rows) in shown.iter_mut().zip(rows.chunks_exact(WORD)) {
+                    for (block, square) in squares.iter_mut().enumerate() {
+                        square.iter_mut().zip(rows).for_each(|(line, row)| *line = row[block]);
+                        transpose(square);
+                    }
                 }
-                Ok(done)
+                Ok(cycles)
             },
         )
     }
 }
 
-/// Adds what `rounds` show to one row of each block, and counts the totals that are still open.
-///
+/// Writes the plane of `value`, so that a row can be read from each of the first `places` of `cells`.
+#[inline(always)]
+fn draw<T: Cell>(cells: &[T], value: T, places: usize, plane: &mut Vec<[u8; ROW]>) {
+    plane.resize(places.div_ceil(ROW) + 8, [0; ROW]);
+    let ((whole, rest), mut bytes) = (cells.as_chunks::<ROW>(), [0u8; ROW]);
+    let known = whole.len().min(plane.len());
+    let (rows, beyond) = plane.split_at_mut(known);
+    beyond.fill([0; ROW]);
+    if let Some(row) = beyond.first_mut() {
+        row.iter_mut().zip(rest).for_each(|(byte, &cell)| *byte = u8::from(cell == value));
+        bytes = *row;
+    }
+    for (row, cells) in rows.iter_mut().zip(whole).rev() {
+        for at in 0..ROW {
+            bytes[at] = bytes[at].wrapping_add(bytes[at]).wrapping_add(u8::from(cells[at] == value));
+        }
+        *row = bytes;
+    }
+}
+
 /// # Safety
 ///
-/// [`PROBED_BYTES`] must be readable at each distance before `here`.
+/// A row of bytes must be readable at each distance after `plane`.
 #[inline(always)]
-unsafe fn probe<S: Simd>(
-    simd: S,
-    here: *const u8,
-    rounds: &[Round<PROBES_PER_ROUND>],
-    blocks: &mut [[Lanes; WORD]; BLOCKS],
-    row: usize,
-) -> usize {
-    let mut covered = [simd.splat(0); BLOCKS];
-    for block in 0..BLOCKS {
-        covered[block] = simd.load(&blocks[block][row].0);
-    }
-    for round in rounds {
-        for (block, covered) in covered.iter_mut().enumerate() {
-            let mut shown = simd.splat(0);
-            for distance in round.places {
-                // SAFETY: the caller's promise.
-                let bytes = unsafe { &*here.sub(distance.into()).add(block * BLOCK / 8).cast() };
-                shown = simd.or(shown, simd.load_bytes(bytes));
-            }
-            *covered = simd.or(*covered, aligned(simd, shown, round.shift.into()));
+unsafe fn probe<S: Simd>(simd: S, plane: *const u8, distances: &[u16], row: &mut [Lanes; BLOCKS]) {
+    let mut shown = [simd.splat(0); BLOCKS];
+    for &distance in distances {
+        // SAFETY: the caller's promise.
+        let bytes: &[[u8; BLOCK_BYTES]; BLOCKS] = unsafe { &*plane.add(distance.into()).cast() };
+        for block in 0..BLOCKS {
+            shown[block] = simd.or(shown[block], simd.load_bytes(&bytes[block]));
         }
     }
-    let mut open = TOTALS;
     for block in 0..BLOCKS {
-        blocks[block][row].0 = simd.lanes(covered[block]);
-        // The last lane is no total.
-        let mut lanes = blocks[block][row].0;
-        lanes[LANES - 1] = 0;
-        for [low, high] in lanes.as_chunks().0 {
-            open -= (u64::from(*low) | u64::from(*high) << 32).count_ones() as usize;
+        row[block].0 = simd.lanes(simd.or(shown[block], simd.load(&row[block].0)));
+    }
+}
+
+/// The totals that no probe has shown.
+#[inline(always)]
+fn open(row: &[Lanes; BLOCKS]) -> usize {
+    let mut open = 0;
+    for lanes in row {
+        for &[low, high] in lanes.0.as_chunks().0 {
+            open += (u64::from(low) | u64::from(high) << 32).count_zeros() as usize;
         }
     }
     open

@@ -1,6 +1,7 @@
 //! Tests a stretch of splits for eight values at once, by looking up each digit of their xors.
 //!
-//! A value has four digits, of 4, 3, 4 and 3 bits. They are stored two to a byte, in two rows.
+//! A value has four digits, which are stored two to a byte, in two rows. A lookup reads the low four bits of a byte,
+//! whose top bit must be clear. So the upper digit of a byte has three bits, and the lower one four or three.
 
 use std::hint::black_box;
 use std::ops::Range;
@@ -16,9 +17,26 @@ pub const MOST_VALUE_BOUND: usize = 1 << 14;
 /// For each place and digit, a bit for each of eight values that has it.
 pub type Filter = [[u8; 16]; 4];
 
-#[inline(always)]
-pub fn digits(value: usize) -> [usize; 4] {
-    [value % 16, value / 16 % 8, value / 128 % 16, value / 2048 % 8]
+/// How the values below some bound are written.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Spelling {
+    places: usize,
+    /// Whether the first digit has three bits. The clear bit after it saves masking the second, once that is shifted.
+    is_spaced: bool,
+}
+
+impl Spelling {
+    fn of(bound: usize) -> Self {
+        let places = 2 + usize::from(bound > 1 << 7) + usize::from(bound > 1 << 11);
+        Spelling { places, is_spaced: places == 3 && bound <= 1 << 10 }
+    }
+
+    #[inline(always)]
+    pub fn digits(self, value: usize) -> [usize; 4] {
+        let first = 4 - usize::from(self.is_spaced);
+        let rest = value >> first;
+        [value - (rest << first), rest % 8, rest / 8 % 16, rest / 128 % 8]
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -28,18 +46,29 @@ struct Group([[u8; SPAN]; 2]);
 /// A table, laid out so that a split needs no unpacking and no reversal.
 #[derive(Default)]
 pub struct Digits {
+    pub spelling: Spelling,
     /// The groups of heaps from heap 1 on, each in descending order.
     smaller: Vec<Group>,
     larger: [Vec<u8>; 2],
 }
 
 impl Digits {
-    /// Catches up with `cells`, of which the first `groups` may be smaller parts.
-    pub fn spell<T: Cell>(&mut self, cells: &[T], groups: usize, budget: &Budget) -> Result<(), Stop> {
+    /// Catches up with `cells`, which are below `bound`, and of which the first `groups` may be smaller parts.
+    pub fn spell<T: Cell>(
+        &mut self,
+        (cells, bound): (&[T], usize),
+        groups: usize,
+        budget: &Budget,
+    ) -> Result<(), Stop> {
+        let spelling = Spelling::of(bound);
+        if spelling != self.spelling {
+            *self = Digits { spelling, ..Digits::default() };
+        }
         for (row, bytes) in self.larger.iter_mut().enumerate() {
             let new = &cells[bytes.len()..];
             budget.reserve(bytes, new.len())?;
-            bytes.extend(new.iter().map(|&cell| (cell.into() >> (7 * row)) as u8 % 128));
+            let digits = new.iter().map(|cell| spelling.digits(cell.index()));
+            bytes.extend(digits.map(|digits| (digits[2 * row] | digits[2 * row + 1] << 4) as u8));
         }
         for group in self.smaller.len()..groups {
             budget.reserve(&mut self.smaller, 1)?;
@@ -49,14 +78,14 @@ impl Digits {
         Ok(())
     }
 
-    /// Splits the parts in `groups` off `total`, and returns the bits of the values that occur as xors. All of these are
-    /// below `bound`.
+    /// Splits the parts in `groups` off `total`, and returns the bits of the values that occur as xors.
     #[inline(always)]
-    pub fn find<S: Simd>(&self, simd: S, groups: Range<usize>, total: usize, filter: &Filter, bound: usize) -> u8 {
-        let found = match bound {
-            0..=128 => self.find_by::<S, 2>(simd, groups, total, filter),
-            129..=2048 => self.find_by::<S, 3>(simd, groups, total, filter),
-            _ => self.find_by::<S, 4>(simd, groups, total, filter),
+    pub fn find<S: Simd>(&self, simd: S, groups: Range<usize>, total: usize, filter: &Filter) -> u8 {
+        let found = match self.spelling {
+            Spelling { is_spaced: true, .. } => self.find_by::<S, 3, true>(simd, groups, total, filter),
+            Spelling { places: 2, .. } => self.find_by::<S, 2, false>(simd, groups, total, filter),
+            Spelling { places: 3, .. } => self.find_by::<S, 3, false>(simd, groups, total, filter),
+            _ => self.find_by::<S, 4, false>(simd, groups, total, filter),
         };
         let lane = simd.lanes(found).into_iter().fold(0, |all, lane| all | lane);
         let pair = lane | lane >> 16;
@@ -64,34 +93,34 @@ impl Digits {
     }
 
     #[inline(always)]
-    fn find_by<S: Simd, const PLACES: usize>(
+    fn find_by<S: Simd, const PLACES: usize, const IS_SPACED: bool>(
         &self,
         simd: S,
         groups: Range<usize>,
         total: usize,
         filter: &Filter,
     ) -> S::Vector {
-        let (offset, groups) = (total - groups.end * SPAN, &self.smaller[groups]);
-        let count = groups.len();
-        let lows = &self.larger[0][offset..].as_chunks::<SPAN>().0[..count];
-        let highs = &self.larger[1][offset..].as_chunks::<SPAN>().0[..count];
+        let (heaps, groups) = (total - groups.end * SPAN..total - groups.start * SPAN, &self.smaller[groups]);
+        let (lows, highs) = (self.larger[0][heaps.clone()].as_ptr(), self.larger[1][heaps].as_ptr());
         // On x86 the compiler would load known constants anew for each group. Other back ends shift faster by them.
         const CONSTANTS: [u32; 2] = [4, 0x0707_0707];
         let [nibble, digit] = if cfg!(target_arch = "x86_64") && S::SIFTS { black_box(CONSTANTS) } else { CONSTANTS };
         let (filter, nibble, digit, mut found) = (*filter, simd.splat(nibble), simd.splat(digit), simd.splat(0));
-        for number in 0..count {
-            // SAFETY: `count` is the length. A check here would keep the tables from staying in registers.
-            let Group(smaller) = unsafe { groups.get_unchecked(count - 1 - number) };
-            let larger = [&lows[number], &highs[number]];
+        let mut larger: [*const [u8; SPAN]; 2] = [lows.cast(), highs.cast()];
+        for Group(smaller) in groups.iter().rev() {
             let mut values = simd.splat(u32::MAX);
             for (place, table) in filter[..PLACES].iter().enumerate() {
-                let mut xors = simd.xor(simd.load_bytes(&smaller[place / 2]), simd.load_bytes(larger[place / 2]));
+                // SAFETY: each row has a span for every group. Checks would add a quarter to the instructions.
+                let larger = unsafe { &*larger[place / 2] };
+                let mut xors = simd.xor(simd.load_bytes(&smaller[place / 2]), simd.load_bytes(larger));
                 if place % 2 == 1 {
-                    xors = simd.and(simd.shift_right(xors, nibble), digit);
+                    xors = simd.shift_right(xors, nibble);
+                    xors = if IS_SPACED { xors } else { simd.and(xors, digit) };
                 }
                 values = simd.and(values, simd.look_up(table, xors));
             }
             found = simd.or(found, values);
+            larger = [larger[0].wrapping_add(1), larger[1].wrapping_add(1)];
         }
         found
     }

@@ -7,6 +7,7 @@ mod ahead;
 mod cover;
 mod digits;
 mod one_heap;
+mod parts;
 mod sweep;
 mod watch;
 
@@ -91,14 +92,18 @@ impl Dense {
     fn choose(&mut self, heap: usize, least_ahead: usize) {
         let per_heap = self.streak.cycles / self.streak.heaps;
         let (to_beat, wait) = match self.to_beat {
-            // The first heap ahead pays for many, so the streak so far must have cost as much.
-            None if self.streak.cycles / TOTALS < least_ahead => {
+            // The first heap ahead pays for many, so the streak so far must have cost a good share of that.
+            None if self.streak.cycles / (TOTALS / 4) < least_ahead => {
                 self.next_choice = heap + REVIEW;
                 return;
             }
-            None if 3 * least_ahead < 2 * per_heap => (Some(per_heap), TOTALS),
+            // A heap alone takes half as long again as its count says, for the branches that are mispredicted.
+            None if least_ahead < per_heap => (Some(per_heap + per_heap / 2), TOTALS),
             None => (None, REVIEW),
-            Some(one_heap) if per_heap < one_heap => (Some(one_heap + one_heap / 10), TOTALS.max(heap / 8)),
+            Some(alone) if per_heap < alone => {
+                let wait = TOTALS.max(heap / 8);
+                (Some(alone + alone / heap.div_ceil(wait)), wait)
+            }
             Some(_) => (None, heap / 2),
         };
         (self.streak, self.to_beat, self.next_choice) = (Streak::default(), to_beat, heap + wait);

@@ -24,8 +24,6 @@ pub struct Sweep<'a, S> {
     pub simd: S,
     pub moves: &'a Moves,
     pub digits: &'a Digits,
-    /// A power of two above every value.
-    pub bound: usize,
     pub budget: &'a Budget,
 }
 
@@ -47,7 +45,7 @@ impl<S: Simd> Sweep<'_, S> {
             #[inline(always)]
             || {
                 for (heap, missing) in heaps.zip(missing.chunks_exact_mut(row)) {
-                    open.push((heap, Watch::new(missing)));
+                    open.push((heap, Watch::new(missing, self.digits.spelling)));
                 }
                 while !open.is_empty() {
                     let number = turn * leap % stretches;
@@ -56,8 +54,7 @@ impl<S: Simd> Sweep<'_, S> {
                     for (heap, watch) in &mut open {
                         let mut found = 0;
                         for taken in splits {
-                            found |=
-                                self.digits.find(self.simd, stretch.clone(), *heap - taken, &watch.filter, self.bound);
+                            found |= self.digits.find(self.simd, stretch.clone(), *heap - taken, &watch.filter);
                         }
                         watch.strike(found, turn);
                     }

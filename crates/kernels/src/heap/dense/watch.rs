@@ -1,12 +1,13 @@
 //! The least values that no split of a heap has shown yet.
 
-use super::digits::{Filter, digits};
+use super::digits::{Filter, Spelling};
 
 const SLOTS: usize = 8;
 
 /// Watches the first eight missing values. One that is found gives its slot to the next.
 pub struct Watch<'a> {
     pub filter: Filter,
+    spelling: Spelling,
     /// A bit for each value.
     missing: &'a mut [u64],
     /// The value in each slot, or `usize::MAX`, and the first turn that watched it.
@@ -16,8 +17,9 @@ pub struct Watch<'a> {
 
 impl<'a> Watch<'a> {
     #[inline(always)]
-    pub fn new(missing: &'a mut [u64]) -> Self {
-        let mut watch = Watch { filter: Filter::default(), missing, slots: [(usize::MAX, 0); SLOTS], next: 0 };
+    pub fn new(missing: &'a mut [u64], spelling: Spelling) -> Self {
+        let mut watch =
+            Watch { filter: Filter::default(), spelling, missing, slots: [(usize::MAX, 0); SLOTS], next: 0 };
         for slot in 0..SLOTS {
             watch.fill(slot, 0);
         }
@@ -55,7 +57,7 @@ impl<'a> Watch<'a> {
         self.next = next_missing(self.missing, self.next);
         if self.next < 64 * self.missing.len() {
             self.slots[slot] = (self.next, turn);
-            for (table, digit) in self.filter.iter_mut().zip(digits(self.next)) {
+            for (table, digit) in self.filter.iter_mut().zip(self.spelling.digits(self.next)) {
                 table[digit] |= 1 << slot;
             }
             self.next += 1;

@@ -94,8 +94,11 @@ pub trait Simd: Copy + Send + Sync {
     fn first_lane(self, vector: Self::Vector) -> u32;
     /// Moves every lane one place towards the first, and clears the last.
     fn drop_first_lane(self, vector: Self::Vector) -> Self::Vector;
-    /// Like [`Simd::drop_first_lane`], four times over.
-    fn drop_four_lanes(self, vector: Self::Vector) -> Self::Vector;
+    /// Like [`Simd::drop_first_lane`], twice over.
+    #[inline(always)]
+    fn drop_two_lanes(self, vector: Self::Vector) -> Self::Vector {
+        self.drop_first_lane(self.drop_first_lane(vector))
+    }
     /// Moves every lane one place towards the last, and makes `first` the first.
     fn push_first_lane(self, vector: Self::Vector, first: u32) -> Self::Vector;
     fn all_ones(self, vector: Self::Vector) -> bool;
@@ -109,8 +112,6 @@ pub trait Simd: Copy + Send + Sync {
 
     /// Bit `i` says whether `cells[i] == value`.
     fn equal<T: Cell>(self, cells: &[T; SPAN], value: T) -> u64;
-    /// Bit `i` says whether `cells[i] <= value`.
-    fn at_most<T: Cell>(self, cells: &[T; SPAN], value: T) -> u64;
     /// Whether `front[i] ^ back[SPAN - 1 - i] == xor` for some `i`.
     fn any_mirrored_xor<T: Cell>(self, front: &[T; SPAN], back: &[T; SPAN], xor: T) -> bool;
 

@@ -81,11 +81,6 @@ impl Simd for Portable {
     }
 
     #[inline(always)]
-    fn drop_four_lanes(self, vector: Self::Vector) -> Self::Vector {
-        from_fn(|lane| vector.get(lane + 4).copied().unwrap_or(0))
-    }
-
-    #[inline(always)]
     fn push_first_lane(self, vector: Self::Vector, first: u32) -> Self::Vector {
         from_fn(|lane| if lane == 0 { first } else { vector[lane - 1] })
     }
@@ -98,11 +93,6 @@ impl Simd for Portable {
     #[inline(always)]
     fn equal<T: Cell>(self, cells: &[T; SPAN], value: T) -> u64 {
         pack(from_fn(|at| u8::from(cells[at] == value)))
-    }
-
-    #[inline(always)]
-    fn at_most<T: Cell>(self, cells: &[T; SPAN], value: T) -> u64 {
-        pack(from_fn(|at| u8::from(cells[at] <= value)))
     }
 
     #[inline(always)]

@@ -9,11 +9,13 @@ use super::MOST_VALUE_BOUND;
 use super::rarity::Rarity;
 use crate::heap::moves::Moves;
 use crate::heap::simd::{Lanes, SPAN, Simd};
-use crate::heap::stencil::{self, ABSENT, CHUNK, FAR, HISTORY, Nibbles, Scratch, Stencil, Tap, WORD_COUNTS};
+use crate::heap::stencil::{self, ABSENT, CHUNK, FAR, HISTORY, Narrow, Nibbles, Scratch, Stencil, Tap, WORD_COUNTS};
 use crate::heap::tuning::Tuning;
 
 /// The latest heaps, which show what codes to expect.
 const SAMPLE: usize = 1024;
+/// Enough for gathering them as far taps to pay.
+const MANY_TAPS: usize = 32;
 
 /// The taps of a game, for as long as no new heap is rare.
 pub struct Pattern {
@@ -64,8 +66,13 @@ impl Pattern {
         }
     }
 
-    /// Divides the far taps among `count` jobs.
+    /// Divides the far taps among `count` jobs. With none, no chunk is gathered ahead, so nearer taps are far too.
     pub fn share_out<S: Simd>(&mut self, count: usize) {
+        let nearly_far = self.splits.partition_point(|tap| tap.offset < CHUNK);
+        if count == 0 && self.first_remote - nearly_far >= MANY_TAPS {
+            self.first_far = nearly_far;
+        }
+        let count = count.max(1);
         let encoded = &self.splits[self.first_far..self.first_remote];
         let share = |index| Nibbles::new::<S>(self.words, self.usual_code, Share { index, count }.of(encoded));
         self.shares = (0..count).map(share).collect();
@@ -78,6 +85,14 @@ impl Pattern {
     pub fn stencil(&self) -> Stencil {
         let echoed = self.splits[..self.first_far].to_vec();
         Stencil::new(self.words, self.code_bound, self.singles.clone(), echoed, self.echoes.clone())
+    }
+
+    /// A quicker stencil that goes on from `codes` and takes all the taps, if there is one.
+    pub fn narrow(&self, codes: &[u16]) -> Option<Narrow> {
+        let echoes = [0].iter().chain(&self.echoes);
+        let splits =
+            echoes.flat_map(|echo| self.splits.iter().map(move |tap| Tap { offset: tap.offset + echo, ..*tap }));
+        (self.first_remote == self.splits.len()).then(|| Narrow::new(splits.chain(self.singles.clone()), codes))?
     }
 
     /// How many codes before the first guess the taps read.

@@ -4,8 +4,11 @@
 //! rolled back with all that follow, and the dense kernel computes that heap.
 
 mod append_only;
+mod binary;
 mod census;
 mod guess;
+mod probes;
+mod probing;
 mod rarity;
 mod run;
 mod runner;

@@ -19,7 +19,7 @@ use super::guess::{Chunk, Pattern};
 use super::verify::{Claim, Verifier};
 use crate::heap::cycle_meter::CycleMeter;
 use crate::heap::simd::{LANES, Lanes, Simd, array_at};
-use crate::heap::stencil::{CHUNK, FAR, HISTORY, Scratch};
+use crate::heap::stencil::{CHUNK, FAR, HISTORY, Narrow, Scratch};
 
 /// The chunks, from the one in hand on, whose far options depend only on known codes.
 const OPEN_CHUNKS: usize = FAR / CHUNK;
@@ -79,7 +79,7 @@ impl<'a, S: Simd, T: Cell> Run<'a, S, T> {
     ) -> Self {
         let worth_sharing = CHUNK * pattern.far_cycles_per_heap() / claim.tuning.job_cycles;
         let shares = helpers.div_ceil(OPEN_CHUNKS - 1).min(worth_sharing);
-        pattern.share_out::<S>(shares.max(1));
+        pattern.share_out::<S>(shares);
         Run {
             simd,
             pattern,
@@ -120,32 +120,15 @@ impl<'a, S: Simd, T: Cell> Run<'a, S, T> {
 
     fn lead(&self, verifier: &mut Verifier, meter: &mut CycleMeter) -> Result<(), Stop> {
         let (simd, pattern) = (self.simd, self.pattern);
-        let (mut far, mut spare) = (self.empty_sets(), Gatherer::default());
-        let mut stencil = pattern.stencil();
-        let first = self.chunk(0);
-        if self.claim.moves.splits.len() > 1 {
-            let before = Chunk { heap: first.heap - CHUNK, code_at: first.code_at - CHUNK, ..first };
-            (0..pattern.shares())
-                .for_each(|share| pattern.gather_far(simd, before, share, &mut spare.scratch, &mut far));
-        }
-        stencil.start(simd, array_at(first.codes, self.history - HISTORY), &mut far);
-
         let (mut new_cells, mut new_codes) = (self.cells.0.writer(), self.codes.0.writer());
         let (cycles, mut next_batch_end) = (CHUNK * pattern.cycles_per_heap(), self.batch);
-        for number in 0..self.heaps.len().div_ceil(CHUNK) {
-            let chunk = self.chunk(number);
-            if self.shares > 0 {
-                self.collect(number, &mut far, &mut spare);
-            } else if number == 0 || pattern.has_far_taps() {
-                far.fill(Lanes::default());
-                pattern.gather_far(simd, chunk, 0, &mut spare.scratch, &mut far);
-            }
-            let codes = stencil.settle(simd, &far, &mut |index, recent| pattern.guess_past_set(chunk, index, recent));
-            let count = codes.len().min(self.heaps.end - chunk.heap);
-            let mut guesses = [T::default(); CHUNK];
+        // Takes the codes of a chunk, and says whether to go on.
+        let mut accept = |number: usize, codes: &[u16]| {
+            let heap = self.heaps.start + number * CHUNK;
+            let (count, mut guesses) = (codes.len().min(self.heaps.end - heap), [T::default(); CHUNK]);
             simd.vectorize(
                 #[inline(always)]
-                || pattern.rarity.decode(codes, chunk.heap, &mut guesses),
+                || pattern.rarity.decode(codes, heap, &mut guesses),
             );
             new_cells.append(&guesses[..count]);
             new_codes.append(&codes[..count]);
@@ -153,10 +136,46 @@ impl<'a, S: Simd, T: Cell> Run<'a, S, T> {
                 next_batch_end += self.batch;
                 self.verify_next(verifier, 2 * self.helpers);
             }
-            if count < CHUNK || self.first_doubt.load(Relaxed) < self.heaps.end {
+            let is_over = count < CHUNK || heap + CHUNK >= self.heaps.end;
+            if is_over || self.first_doubt.load(Relaxed) < self.heaps.end {
+                return Ok(false);
+            }
+            meter.spend(cycles, heap).map(|()| true)
+        };
+
+        let mut start = 0;
+        if Narrow::suits(simd)
+            && self.shares == 0
+            && let Some(mut narrow) = pattern.narrow(self.codes.0.items())
+        {
+            while let Some(codes) = narrow.settle(simd) {
+                if !accept(start, &codes)? {
+                    return Ok(());
+                }
+                start += 1;
+            }
+        }
+
+        let (mut far, mut spare) = (self.empty_sets(), Gatherer::default());
+        let (mut stencil, first) = (pattern.stencil(), self.chunk(start));
+        if self.claim.moves.splits.len() > 1 {
+            let before = Chunk { heap: first.heap - CHUNK, code_at: first.code_at - CHUNK, ..first };
+            (0..pattern.shares())
+                .for_each(|share| pattern.gather_far(simd, before, share, &mut spare.scratch, &mut far));
+        }
+        stencil.start(simd, array_at(first.codes, first.code_at - HISTORY), &mut far);
+        for number in start.. {
+            let chunk = self.chunk(number);
+            if self.shares > 0 {
+                self.collect(number, &mut far, &mut spare);
+            } else if number == start || pattern.has_far_taps() {
+                far.fill(Lanes::default());
+                pattern.gather_far(simd, chunk, 0, &mut spare.scratch, &mut far);
+            }
+            let codes = stencil.settle(simd, &far, &mut |index, recent| pattern.guess_past_set(chunk, index, recent));
+            if !accept(number, codes)? {
                 break;
             }
-            meter.spend(cycles, chunk.heap)?;
         }
         Ok(())
     }

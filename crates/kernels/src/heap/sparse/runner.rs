@@ -4,8 +4,9 @@ use sprague_core::budget::Stop;
 use sprague_core::table::{Cell, Values};
 
 use super::guess::Pattern;
+use super::probing::BATCH;
 use super::run::Run;
-use super::verify::{BATCH, Claim, Verifier};
+use super::verify::{Claim, Verifier};
 use crate::heap::cycle_meter::CycleMeter;
 use crate::heap::simd::Simd;
 use crate::heap::stencil::CHUNK;
@@ -48,6 +49,7 @@ impl Runner {
         if self.verifiers.len() <= helpers {
             self.verifiers.resize_with(helpers + 1, Verifier::default);
         }
+        self.verifiers.iter_mut().for_each(|verifier| verifier.start(&claim));
         let run = Run::new(simd, &mut pattern, claim, (cells, &mut self.codes), end, batch, helpers);
         let (verified, outcome) = run.finish(&mut self.verifiers, meter);
         cells.truncate(verified);

@@ -8,9 +8,9 @@
 //! - middle ones are gathered here for 16 heaps at a time;
 //! - near ones depend on the 16 heaps in hand, so each new code ors a row of a table into the sets of the next 16.
 
-use std::array::from_fn;
 use std::hint::select_unpredictable;
 
+pub use self::narrow::Narrow;
 pub use self::nibbles::{Nibbles, Scratch};
 pub use self::taps::{Tap, gather, gather_cycles, insert};
 use sprague_core::table::Cell;
@@ -28,8 +28,6 @@ pub const HISTORY: usize = FAR + CHUNK;
 pub const ABSENT: u16 = u16::MAX;
 /// The sizes of a set, in words, that have a kernel.
 pub const WORD_COUNTS: [usize; 10] = [1, 2, 3, 4, 5, 6, 8, 12, 16, 32];
-/// The heaps that are settled in one step if no tap is shorter.
-const ABREAST: usize = 4;
 /// The codes kept in a row before the last ones move back to the front.
 const RECENT: usize = HISTORY + 16 * CHUNK;
 
@@ -49,6 +47,7 @@ macro_rules! with_words {
     };
 }
 
+mod narrow;
 mod nibbles;
 // This comes after the macro that it uses.
 mod taps;
@@ -63,9 +62,6 @@ pub struct Stencil {
     near: Vec<Lanes>,
     /// The first lanes of `near`. Scalar loads from here keep the vectors off the path from one code to the next.
     nearest: Vec<u32>,
-    /// For sets of one word and no tap shorter than [`ABREAST`]: what a code at each place of a step adds to the sets of
-    /// the 16 heaps after that step. Empty otherwise.
-    abreast: Vec<[Lanes; ABREAST]>,
     /// Middle taps that apply once.
     direct: Vec<Tap>,
     /// Middle taps that apply, like the far ones, as they are and again with each echo added to their offset.
@@ -92,9 +88,6 @@ impl Stencil {
             }
         }
         let nearest = near.iter().map(|row| row.0[0]).collect();
-        let later = |row: &Lanes| from_fn(|place| Lanes(without_first(row.0, ABREAST - 1 - place)));
-        let is_spaced = words == 1 && near.iter().all(|row| row.0[..ABREAST - 1] == [0; ABREAST - 1]);
-        let abreast = if is_spaced { near.iter().map(later).collect() } else { Vec::new() };
         // The nearest taps go last, as they wait for the codes that were just stored.
         for taps in [&mut direct, &mut echoed] {
             taps.sort_unstable_by(|a, b| b.cmp(a));
@@ -107,7 +100,6 @@ impl Stencil {
             words,
             near,
             nearest,
-            abreast,
             direct,
             echoed,
             echoes,
@@ -182,17 +174,11 @@ impl Stencil {
             for word in 0..W {
                 pending[word] = simd.or(pending[word], set[word]);
             }
-            let mut next = at;
-            if W == 1
-                && let Some(rows) = self.abreast.first_chunk()
-            {
-                next += settle_abreast(simd, rows, &mut pending[0], &mut recent[at..]);
-            }
             let mut options = [0; W];
             for word in 0..W {
                 options[word] = simd.first_lane(pending[word]);
             }
-            for heap in next..at + LANES {
+            for heap in at..at + LANES {
                 let mut code = mex(&options);
                 if code == 32 * W {
                     std::hint::cold_path();
@@ -213,33 +199,6 @@ impl Stencil {
         }
         CHUNK
     }
-}
-
-/// Writes the next 16 codes, or fewer if a set is full, and counts them. No heap waits for another of its step.
-#[inline(always)]
-fn settle_abreast<S: Simd>(
-    simd: S,
-    rows: &[[Lanes; ABREAST]; 32],
-    pending: &mut S::Vector,
-    codes: &mut [u16],
-) -> usize {
-    for (step, codes) in codes[..LANES].as_chunks_mut::<ABREAST>().0.iter_mut().enumerate() {
-        let sets = simd.lanes(*pending);
-        let mexes: [u32; ABREAST] = from_fn(|place| sets[place].trailing_ones());
-        if mexes.iter().fold(0, |bits, mex| bits | mex) >= 32 {
-            return step * ABREAST;
-        }
-        *pending = simd.drop_four_lanes(*pending);
-        for place in 0..ABREAST {
-            codes[place] = mexes[place] as u16;
-            *pending = simd.or(*pending, simd.load(&rows[mexes[place] as usize % 32][place].0));
-        }
-    }
-    LANES
-}
-
-fn without_first(lanes: [u32; LANES], count: usize) -> [u32; LANES] {
-    from_fn(|lane| lanes.get(lane + count).copied().unwrap_or(0))
 }
 
 /// The first clear bit, or `32 * W` if there is none, found without a branch.

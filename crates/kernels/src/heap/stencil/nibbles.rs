@@ -1,7 +1,7 @@
 //! Gathers many taps that lie close together, in fewer operations than [single ones](super::gather) take.
 //!
 //! Codes fall into *groups* of 16. The stretch that the taps read is first spread into a row of bytes for each group,
-//! which has the low four bits of that group's codes and 128 elsewhere. A tap's xor then only picks the row and the
+//! which has the low four bits of that group's codes and the top bit elsewhere. A tap's xor then only picks the row and the
 //! table, and one lookup gives eight bits of the sets of 64 heaps.
 
 use super::{CHUNK, Tap};
@@ -59,8 +59,6 @@ struct Line([u8; SPAN]);
 /// What a thread needs to gather.
 #[derive(Default)]
 pub struct Scratch {
-    /// The low four bits of each code, and its group.
-    halves: [Vec<u8>; 2],
     rows: Vec<Line>,
     /// For each eight codes, a byte of each heap's set.
     bytes: Vec<[u8; CHUNK]>,
@@ -78,8 +76,7 @@ impl Nibbles {
             let heaps = |count: usize| (near[count - 1].offset - first.offset + CHUNK).next_multiple_of(SPAN);
             // In operations for each chunk.
             let saving = |count: usize| count * (48 * words + 48 - 22 * groups.min(rows));
-            let gain =
-                |count: usize| saving(count).saturating_sub(40 * groups + heaps(count) / SPAN * (12 * rows + 30));
+            let gain = |count: usize| saving(count).saturating_sub(40 * groups + heaps(count) / SPAN * (8 * rows + 24));
             let best = (1..=near.len()).filter(|_| S::ZEROES).max_by_key(|&count| gain(count));
             let Some(count) = best.filter(|&count| gain(count) > 0) else {
                 let skipped = near.len().div_ceil(2);
@@ -109,14 +106,13 @@ impl Nibbles {
             return;
         }
         scratch.rows.resize(self.rows * self.stride / SPAN, Line([0; SPAN]));
-        scratch.halves.iter_mut().for_each(|half| half.resize(self.stride, 0));
         scratch.bytes.clear();
         scratch.bytes.resize(4 * self.words, [0; CHUNK]);
         simd.vectorize(
             #[inline(always)]
             || {
                 for batch in &self.batches {
-                    if !self.spread(&codes[at - batch.offset..][..batch.heaps], scratch) {
+                    if !self.spread(&codes[at - batch.offset..][..batch.heaps], &mut scratch.rows) {
                         super::gather(simd, self.words, codes, at, &batch.taps, sets);
                         continue;
                     }
@@ -142,25 +138,27 @@ impl Nibbles {
 
     /// Whether every code has its row.
     #[inline(always)]
-    fn spread(&self, codes: &[u16], Scratch { halves: [lows, highs], rows, .. }: &mut Scratch) -> bool {
-        let (lows, highs, mut beyond) = (&mut lows[..codes.len()], &mut highs[..codes.len()], 0);
-        for ((low, high), &code) in lows.iter_mut().zip(&mut *highs).zip(codes) {
-            (*low, *high) = (code as u8 % GROUP as u8, (code / GROUP as u16) as u8);
-            // The group of an absent code is the last of all, which wraps around.
-            beyond = high.wrapping_add(1).max(beyond);
-        }
-        for (at, (low, high)) in lows.as_chunks::<SPAN>().0.iter().zip(highs.as_chunks::<SPAN>().0).enumerate() {
-            let (low, mut high) = (*low, *high);
-            for row in rows.chunks_exact_mut(self.stride / SPAN) {
-                let mut line = [0; SPAN];
+    fn spread(&self, codes: &[u16], rows: &mut [Line]) -> bool {
+        /// The rows whose codes fit seven bits.
+        const PAGE: usize = 8;
+        let lines = self.stride / SPAN;
+        for (number, page) in rows.chunks_mut(PAGE * lines).enumerate() {
+            for (at, codes) in codes.as_chunks::<SPAN>().0.iter().enumerate() {
+                let mut bytes = [0u8; SPAN];
                 for place in 0..SPAN {
-                    line[place] = low[place] | if high[place] == 0 { 0 } else { 128 };
-                    high[place] = high[place].wrapping_sub(1);
+                    bytes[place] = codes[place].wrapping_sub((number * PAGE * GROUP) as u16).min(255) as u8;
                 }
-                row[at].0 = line;
+                let (mut line, mut first) = (at, 0u8);
+                while let Some(Line(spread)) = page.get_mut(line) {
+                    for place in 0..SPAN {
+                        spread[place] = (bytes[place] ^ first).saturating_add(128 - GROUP as u8);
+                    }
+                    (line, first) = (line + lines, first.wrapping_add(GROUP as u8));
+                }
             }
         }
-        usize::from(beyond) <= self.rows
+        // An absent code is the last of all, which wraps around.
+        usize::from(codes.iter().fold(0, |most, code| code.wrapping_add(1).max(most))) <= self.rows * GROUP
     }
 }
 

@@ -4,6 +4,7 @@ mod checkpoints;
 mod limits;
 mod outcomes;
 mod splitting;
+mod stencils;
 mod storage;
 mod subtraction;
 mod windows;
@@ -64,7 +65,7 @@ fn eager_tuning(rng: &mut Rng, backend: Backend) -> Tuning {
         marked_per_value: rng.usize(..3),
         always_ahead: rng.u8(..4) > 0,
         probes_per_root: rng.usize(..8),
-        probed_heaps: [rng.usize(1..900), 1 << 17][rng.usize(..2)],
+        tile: [rng.usize(20..900), 1 << 17][rng.usize(..2)],
         sparse_from: 0,
         calm: rng.usize(..12),
         always_sparse: rng.u8(..4) > 0,

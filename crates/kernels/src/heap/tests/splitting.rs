@@ -106,7 +106,7 @@ fn looking_ahead_with_any_amounts_digits_and_threads() {
         }
         let game = TakeBreak { unequal: round % 4 == 0, ..from_digits(&digits) };
         // A few large values give xors that agree with small ones in all but their last digits.
-        let large = [0, 0, 0, 128, 128, 2048][rng.usize(..6)];
+        let large = [0, 0, 64, 128, 512, 1024, 2048][rng.usize(..7)];
         let value = |_| rng.u32(..8) + if rng.u8(..4) == 0 { large } else { 0 };
         let prefix: Vec<u32> = (0..[0, 40, 700][round % 3]).map(value).collect();
         let expected = by_definition(&game, &prefix, if round % 10 == 0 { 3000 } else { 1000 });
@@ -159,35 +159,5 @@ fn a_prefix_that_only_looks_periodic_is_not_copied() {
             let prefix: Vec<u32> = (0..150).map(|heap| heap % 3).collect();
             assert_kernels(&mut rng, &TakeBreak { unequal, ..game(code) }, &prefix, 450);
         }
-    }
-}
-
-#[test]
-fn taps_gathered_together_give_what_single_ones_do() {
-    use crate::heap::simd::{LANES, Lanes, SPAN, Simd, with_simd};
-    use crate::heap::stencil::{ABSENT, CHUNK, Nibbles, Scratch, Tap, WORD_COUNTS, gather};
-
-    fn compare<S: Simd>(simd: S, rng: &mut Rng) -> bool {
-        let (words, usual, span) = (WORD_COUNTS[rng.usize(..8)], rng.u16(..600), rng.usize(1..5000));
-        let code = |rng: &mut Rng| match rng.u16(..4000) {
-            0 => rng.u16(..2048),
-            1..200 => ABSENT,
-            _ => rng.u16(..=usual),
-        };
-        let codes = Vec::from_iter((0..span + SPAN + CHUNK).map(|_| code(rng)));
-        let tap = |rng: &mut Rng| Tap { offset: rng.usize(CHUNK..CHUNK + span), xor: rng.u32(..=u32::from(usual)) };
-        let mut taps = Vec::from_iter((0..rng.usize(..300)).map(|_| tap(rng)));
-        taps.sort_unstable();
-        let [mut single, mut together] = [(); 2].map(|()| vec![Lanes::default(); CHUNK / LANES * words]);
-        gather(simd, words, &codes, codes.len(), &taps, &mut single);
-        let (nibbles, others) = Nibbles::new::<S>(words, usual.into(), &taps);
-        nibbles.gather(simd, &codes, codes.len(), &mut Scratch::default(), &mut together);
-        gather(simd, words, &codes, codes.len(), &others, &mut together);
-        assert!(single.iter().zip(&together).all(|(a, b)| a.0 == b.0));
-        others.len() < taps.len() || !S::ZEROES
-    }
-    for (backend, ref mut rng) in backends(&mut Rng::with_seed(19)) {
-        let batched = (0..200).filter(|_| with_simd!(backend, simd => compare(simd, rng)));
-        assert!(batched.count() > 50);
     }
 }

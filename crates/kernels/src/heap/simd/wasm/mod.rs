@@ -52,14 +52,11 @@ fn reversed<T: Cell>(cells: v128) -> v128 {
 }
 
 #[inline(always)]
-fn compared<T: Cell, const OR_LESS: bool>(cells: v128, value: v128) -> v128 {
-    match (size_of::<T>(), OR_LESS) {
-        (1, false) => u8x16_eq(cells, value),
-        (2, false) => u16x8_eq(cells, value),
-        (_, false) => u32x4_eq(cells, value),
-        (1, true) => u8x16_le(cells, value),
-        (2, true) => u16x8_le(cells, value),
-        (_, true) => u32x4_le(cells, value),
+fn same<T: Cell>(a: v128, b: v128) -> v128 {
+    match size_of::<T>() {
+        1 => u8x16_eq(a, b),
+        2 => u16x8_eq(a, b),
+        _ => u32x4_eq(a, b),
     }
 }
 
@@ -68,20 +65,6 @@ fn compared<T: Cell, const OR_LESS: bool>(cells: v128, value: v128) -> v128 {
 fn bits(bytes: [v128; 4]) -> u64 {
     let [a, b, c, d] = registers!(at => u64::from(u8x16_bitmask(bytes[at])) << (16 * at));
     a | b | c | d
-}
-
-#[inline(always)]
-fn compare<T: Cell, const OR_LESS: bool>(cells: &[T; SPAN], value: T) -> u64 {
-    let value = repeated(value);
-    bits(registers!(at => {
-        let width = size_of::<T>();
-        let [a, b, c, d] = registers!(part => compared::<T, OR_LESS>(register(cells, at * width + part % width), value));
-        match width {
-            1 => a,
-            2 => i8x16_narrow_i16x8(a, b),
-            _ => i8x16_narrow_i16x8(i16x8_narrow_i32x4(a, b), i16x8_narrow_i32x4(c, d)),
-        }
-    }))
 }
 
 /// Each byte of a lane looks up its own bit of the power. A place outside the table gives 0.
@@ -190,13 +173,8 @@ impl Simd for Simd128 {
 
     #[inline(always)]
     fn drop_first_lane(self, vector: Self::Vector) -> Self::Vector {
-        let after = self.drop_four_lanes(vector);
+        let after = [vector[1], vector[2], vector[3], ZERO];
         registers!(at => u32x4_shuffle::<1, 2, 3, 4>(vector[at], after[at]))
-    }
-
-    #[inline(always)]
-    fn drop_four_lanes(self, [_, b, c, d]: Self::Vector) -> Self::Vector {
-        [b, c, d, ZERO]
     }
 
     #[inline(always)]
@@ -217,12 +195,16 @@ impl Simd for Simd128 {
 
     #[inline(always)]
     fn equal<T: Cell>(self, cells: &[T; SPAN], value: T) -> u64 {
-        compare::<T, false>(cells, value)
-    }
-
-    #[inline(always)]
-    fn at_most<T: Cell>(self, cells: &[T; SPAN], value: T) -> u64 {
-        compare::<T, true>(cells, value)
+        let value = repeated(value);
+        bits(registers!(at => {
+            let width = size_of::<T>();
+            let [a, b, c, d] = registers!(part => same::<T>(register(cells, at * width + part % width), value));
+            match width {
+                1 => a,
+                2 => i8x16_narrow_i16x8(a, b),
+                _ => i8x16_narrow_i16x8(i16x8_narrow_i32x4(a, b), i16x8_narrow_i32x4(c, d)),
+            }
+        }))
     }
 
     #[inline(always)]
@@ -230,7 +212,7 @@ impl Simd for Simd128 {
         let (parts, xor, mut any) = (4 * size_of::<T>(), repeated(xor), ZERO);
         for part in 0..parts {
             let mirror = reversed::<T>(register(back, parts - 1 - part));
-            any = v128_or(any, compared::<T, false>(v128_xor(register(front, part), xor), mirror));
+            any = v128_or(any, same::<T>(v128_xor(register(front, part), xor), mirror));
         }
         v128_any_true(any)
     }

@@ -32,44 +32,21 @@ impl Avx2 {
         }
     }
 
-    /// Compares one of the registers that `cells` fill.
     #[inline(always)]
-    fn compare_part<T: Cell, const OR_LESS: bool>(self, cells: &[T; SPAN], part: usize, value: __m256i) -> __m256i {
-        assert!(part < 2 * size_of::<T>());
-        // SAFETY: the array is that many registers long.
-        let cells = unsafe {
-            let cells = _mm256_loadu_si256(cells.as_ptr().cast::<__m256i>().add(part));
-            match size_of::<T>() {
-                _ if !OR_LESS => cells,
-                1 => _mm256_max_epu8(cells, value),
-                2 => _mm256_max_epu16(cells, value),
-                _ => _mm256_max_epu32(cells, value),
-            }
-        };
-        self.same::<T>(cells, value)
+    fn drop_bytes<const COUNT: i32>(self, [low, high]: [__m256i; 2]) -> [__m256i; 2] {
+        // SAFETY: `self` proves the instruction set.
+        unsafe {
+            let after = [_mm256_permute2x128_si256::<0x21>(low, high), _mm256_permute2x128_si256::<0x81>(high, high)];
+            [_mm256_alignr_epi8::<COUNT>(after[0], low), _mm256_alignr_epi8::<COUNT>(after[1], high)]
+        }
     }
 
+    /// Compares one of the registers that `cells` fill.
     #[inline(always)]
-    fn compare<T: Cell, const OR_LESS: bool>(self, cells: &[T; SPAN], value: T) -> u64 {
-        let (value, parts, mut bits) = (self.splat(repeated(value))[0], 2 * size_of::<T>(), 0);
-        let step = if size_of::<T>() == 2 { 2 } else { 1 };
-        for turn in 0..parts / step {
-            let same = self.compare_part::<T, OR_LESS>(cells, turn * step, value);
-            // SAFETY: `self` proves the instruction set.
-            let found = unsafe {
-                match size_of::<T>() {
-                    1 => _mm256_movemask_epi8(same),
-                    2 => {
-                        let packed =
-                            _mm256_packs_epi16(same, self.compare_part::<T, OR_LESS>(cells, 2 * turn + 1, value));
-                        _mm256_movemask_epi8(_mm256_permute4x64_epi64::<0b11_01_10_00>(packed))
-                    }
-                    _ => _mm256_movemask_ps(_mm256_castsi256_ps(same)),
-                }
-            };
-            bits |= u64::from(found as u32) << (turn * step * SPAN / parts);
-        }
-        bits
+    fn compare_part<T: Cell>(self, cells: &[T; SPAN], part: usize, value: __m256i) -> __m256i {
+        assert!(part < 2 * size_of::<T>());
+        // SAFETY: the array is that many registers long.
+        self.same::<T>(unsafe { _mm256_loadu_si256(cells.as_ptr().cast::<__m256i>().add(part)) }, value)
     }
 }
 
@@ -139,16 +116,13 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
-    fn drop_first_lane(self, [low, high]: Self::Vector) -> Self::Vector {
-        let [after_low, after_high] = self.drop_four_lanes([low, high]);
-        // SAFETY: `self` proves the instruction set.
-        unsafe { [_mm256_alignr_epi8::<4>(after_low, low), _mm256_alignr_epi8::<4>(after_high, high)] }
+    fn drop_first_lane(self, vector: Self::Vector) -> Self::Vector {
+        self.drop_bytes::<4>(vector)
     }
 
     #[inline(always)]
-    fn drop_four_lanes(self, [low, high]: Self::Vector) -> Self::Vector {
-        // SAFETY: `self` proves the instruction set.
-        unsafe { [_mm256_permute2x128_si256::<0x21>(low, high), _mm256_permute2x128_si256::<0x81>(high, high)] }
+    fn drop_two_lanes(self, vector: Self::Vector) -> Self::Vector {
+        self.drop_bytes::<8>(vector)
     }
 
     #[inline(always)]
@@ -180,12 +154,24 @@ impl Simd for Avx2 {
 
     #[inline(always)]
     fn equal<T: Cell>(self, cells: &[T; SPAN], value: T) -> u64 {
-        self.compare::<T, false>(cells, value)
-    }
-
-    #[inline(always)]
-    fn at_most<T: Cell>(self, cells: &[T; SPAN], value: T) -> u64 {
-        self.compare::<T, true>(cells, value)
+        let (value, parts, mut bits) = (self.splat(repeated(value))[0], 2 * size_of::<T>(), 0);
+        let step = if size_of::<T>() == 2 { 2 } else { 1 };
+        for turn in 0..parts / step {
+            let same = self.compare_part(cells, turn * step, value);
+            // SAFETY: `self` proves the instruction set.
+            let found = unsafe {
+                match size_of::<T>() {
+                    1 => _mm256_movemask_epi8(same),
+                    2 => {
+                        let packed = _mm256_packs_epi16(same, self.compare_part(cells, 2 * turn + 1, value));
+                        _mm256_movemask_epi8(_mm256_permute4x64_epi64::<0b11_01_10_00>(packed))
+                    }
+                    _ => _mm256_movemask_ps(_mm256_castsi256_ps(same)),
+                }
+            };
+            bits |= u64::from(found as u32) << (turn * step * SPAN / parts);
+        }
+        bits
     }
 
     #[inline(always)]

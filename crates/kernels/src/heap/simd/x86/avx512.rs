@@ -18,24 +18,6 @@ impl Avx512 {
         let extensions = is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("avx512vl");
         Avx2::detect().filter(|_| extensions && is_x86_feature_detected!("avx512f")).map(|_| Avx512(()))
     }
-
-    #[inline(always)]
-    fn compare<T: Cell, const RELATION: i32>(self, cells: &[T; SPAN], value: T) -> u64 {
-        let (value, mut bits) = (self.splat(repeated(value)), 0);
-        for part in 0..size_of::<T>() {
-            // SAFETY: the array is `size_of::<T>()` registers long.
-            let found = unsafe {
-                let cells = _mm512_loadu_si512(cells.as_ptr().cast::<__m512i>().add(part));
-                match size_of::<T>() {
-                    1 => _mm512_cmp_epu8_mask::<RELATION>(cells, value),
-                    2 => _mm512_cmp_epu16_mask::<RELATION>(cells, value).into(),
-                    _ => _mm512_cmp_epu32_mask::<RELATION>(cells, value).into(),
-                }
-            };
-            bits |= found << (part * SPAN / size_of::<T>());
-        }
-        bits
-    }
 }
 
 impl Simd for Avx512 {
@@ -106,9 +88,9 @@ impl Simd for Avx512 {
     }
 
     #[inline(always)]
-    fn drop_four_lanes(self, vector: __m512i) -> __m512i {
+    fn drop_two_lanes(self, vector: __m512i) -> __m512i {
         // SAFETY: `self` proves the instruction set.
-        unsafe { _mm512_alignr_epi32::<4>(self.splat(0), vector) }
+        unsafe { _mm512_alignr_epi32::<2>(self.splat(0), vector) }
     }
 
     #[inline(always)]
@@ -133,12 +115,20 @@ impl Simd for Avx512 {
 
     #[inline(always)]
     fn equal<T: Cell>(self, cells: &[T; SPAN], value: T) -> u64 {
-        self.compare::<T, _MM_CMPINT_EQ>(cells, value)
-    }
-
-    #[inline(always)]
-    fn at_most<T: Cell>(self, cells: &[T; SPAN], value: T) -> u64 {
-        self.compare::<T, _MM_CMPINT_LE>(cells, value)
+        let (value, mut bits) = (self.splat(repeated(value)), 0);
+        for part in 0..size_of::<T>() {
+            // SAFETY: the array is `size_of::<T>()` registers long.
+            let found = unsafe {
+                let cells = _mm512_loadu_si512(cells.as_ptr().cast::<__m512i>().add(part));
+                match size_of::<T>() {
+                    1 => _mm512_cmpeq_epu8_mask(cells, value),
+                    2 => _mm512_cmpeq_epu16_mask(cells, value).into(),
+                    _ => _mm512_cmpeq_epu32_mask(cells, value).into(),
+                }
+            };
+            bits |= found << (part * SPAN / size_of::<T>());
+        }
+        bits
     }
 
     #[inline(always)]

@@ -6,37 +6,44 @@
 
 use sprague_core::table::Cell;
 
-use super::simd::{LANES, SPAN, Simd};
+use crate::heap::simd::{LANES, SPAN, Simd};
 
 /// The heaps whose bits fill a vector but for its last lane, which feeds the shift that aligns them.
 pub const BLOCK: usize = 32 * (LANES - 1);
 
-/// `N` probes that need the same shift, each as the byte that it reads. Some may repeat the first.
+const PROBES_PER_ROUND: usize = 16;
+
+/// Probes that need the same shift, each as the byte that it reads. Some may repeat the first.
 #[derive(Clone, Copy)]
-pub struct Round<const N: usize> {
-    pub places: [u16; N],
-    pub shift: u16,
+pub struct Round {
+    pub places: [u32; PROBES_PER_ROUND],
+    pub shift: u32,
 }
 
 /// A list of probes, packed into rounds.
 #[derive(Clone, Default)]
-pub struct Probes<const N: usize> {
-    pub rounds: Vec<Round<N>>,
+pub struct Probes {
+    pub rounds: Vec<Round>,
     /// For each shift, its last round and the room that is left there.
     open: [(u32, u8); 8],
 }
 
-impl<const N: usize> Probes<N> {
-    /// Adds a probe, unless that would make more than `most_rounds`.
+impl Probes {
+    /// A bit for each shift that a probe may have, if no more than so many rounds are to be begun and not full.
+    pub fn shifts_with_room(&self, most_begun: usize) -> u8 {
+        let begun = self.open.iter().rfold(0u8, |bits, &(_, room)| bits << 1 | u8::from(room > 0));
+        if (begun.count_ones() as usize) < most_begun { u8::MAX } else { begun }
+    }
+
     #[inline]
-    pub fn add(&mut self, place: u16, shift: usize, most_rounds: usize) {
+    pub fn add(&mut self, place: u32, shift: usize) {
         let (round, room) = &mut self.open[shift];
         if *room > 0 {
             self.rounds[*round as usize].places[usize::from(*room)] = place;
             *room -= 1;
-        } else if self.rounds.len() < most_rounds {
-            (*round, *room) = (self.rounds.len() as u32, N as u8 - 1);
-            self.rounds.push(Round { places: [place; N], shift: shift as u16 });
+        } else {
+            (*round, *room) = (self.rounds.len() as u32, PROBES_PER_ROUND as u8 - 1);
+            self.rounds.push(Round { places: [place; PROBES_PER_ROUND], shift: shift as u32 });
         }
     }
 }
