@@ -150,7 +150,8 @@ impl<B: Word> CramBoard<B> {
         set.has(last / 2) || last.checked_sub(self.stride).is_some_and(|above| above % 2 == 0 && set.has(above / 2))
     }
 
-    #[inline(always)]
+    /// Inlined, it would be unrolled for each lane into more code than the rest of the search.
+    #[inline(never)]
     fn transposed(&self, set: B) -> B {
         let images = self
             .transposed

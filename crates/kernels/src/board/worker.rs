@@ -119,7 +119,10 @@ pub(super) struct Worker<'a, G: Board> {
 }
 
 /// Nearly all the time goes here, so it is compiled for several kinds of processor.
-#[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[multiversion::multiversion(targets(
+    "x86_64+avx2+bmi1+bmi2+lzcnt+popcnt+avx512f+avx512vl+avx512bw+avx512dq+avx512cd+avx512vpopcntdq+gfni",
+    "x86_64+avx2+bmi1+bmi2+lzcnt+popcnt",
+))]
 fn searched<G: Board>(
     worker: &mut Worker<G>,
     set: G::Set,

@@ -152,7 +152,9 @@ impl<T: Cell> Job<'_, T> {
         let mut sought: Vec<Sought> = values.map(new).collect();
         let mut rows = vec![[Lanes::default(); BLOCKS]; sought.len()];
         let (mut plane, mut cycles) = (Vec::new(), 0);
-        let mut drawn = vec![false; parts.tiles * parts.bound];
+        let mut drawn = Vec::new();
+        budget.reserve(&mut drawn, parts.tiles * parts.bound)?;
+        drawn.resize(parts.tiles * parts.bound, false);
         simd.vectorize(
             #[inline(always)]
             || {

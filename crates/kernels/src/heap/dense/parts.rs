@@ -16,7 +16,7 @@ pub struct Kind {
 
 #[derive(Default)]
 pub struct Parts {
-    /// The heaps from 1 up to this one are listed, which leaves out itself.
+    /// The heaps in `1..end` are listed.
     end: usize,
     pub tiles: usize,
     pub bound: usize,
@@ -26,7 +26,7 @@ pub struct Parts {
 }
 
 impl Parts {
-    /// Lists all heaps but 0, in tiles of equal length up to `longest`. No value reaches `bound`.
+    /// Lists all heaps but 0, in tiles of nearly equal length, at most `longest`. No value reaches `bound`.
     pub fn list<T: Cell>(&mut self, cells: &[T], bound: usize, longest: usize, budget: &Budget) -> Result<(), Stop> {
         (self.end, self.bound) = (cells.len(), bound);
         self.tiles = (cells.len() - 1).div_ceil(longest.min(1 << u16::BITS));

@@ -16,7 +16,7 @@ pub struct Binary<S: Simd> {
     /// The heaps with each remainder modulo [`LOWS`].
     lows: [S::Vector; LOWS],
     next: u32,
-    /// The heaps whose value is below `next`, and those that have the last number but for its remainder.
+    /// The heaps whose value is below `next`, and those whose bits above the low ones are as in `next - 1`.
     below: S::Vector,
     high: S::Vector,
 }

@@ -88,11 +88,12 @@ impl Pattern {
     }
 
     /// A quicker stencil that goes on from `codes` and takes all the taps, if there is one.
-    pub fn narrow(&self, codes: &[u16]) -> Option<Narrow> {
+    pub fn narrow<S: Simd>(&self, simd: S, codes: &[u16]) -> Option<Narrow> {
         let echoes = [0].iter().chain(&self.echoes);
         let splits =
             echoes.flat_map(|echo| self.splits.iter().map(move |tap| Tap { offset: tap.offset + echo, ..*tap }));
-        (self.first_remote == self.splits.len()).then(|| Narrow::new(splits.chain(self.singles.clone()), codes))?
+        (self.first_remote == self.splits.len())
+            .then(|| Narrow::new(simd, splits.chain(self.singles.clone()), codes))?
     }
 
     /// How many codes before the first guess the taps read.

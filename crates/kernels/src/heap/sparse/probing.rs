@@ -16,7 +16,6 @@ pub const BATCH: usize = 16 * BLOCK;
 /// There is a plane for every so many possible values, within these bounds.
 const VALUES_PER_PLANE: usize = 16;
 const PLANES: (usize, usize) = (8, 32);
-const MOST_ROOM: usize = 1 << 16;
 const FIRST_CREDIT: isize = 500;
 const MOST_ROUNDS: usize = 72;
 
@@ -24,8 +23,8 @@ const MOST_ROUNDS: usize = 72;
 struct List {
     /// Their places are those for the first block, among the planes.
     probes: Probes,
-    /// The groups of splits that may still be searched for new probes. Beyond the first, they match what searches for
-    /// single heaps have cost, so a value for which no good probe is left wastes no more than that.
+    /// The groups of splits that may still be searched for new probes. Beyond the first, they are a share of what
+    /// searches for single heaps have cost, so a value for which no good probe is left wastes no more than that.
     credit: isize,
 }
 
@@ -46,12 +45,13 @@ pub struct Probing {
 }
 
 impl Probing {
-    /// Gives planes to the values that are frequent at the end of `cells`. The probes so far are kept if their planes
-    /// are nearly as good. They will reach back by up to `room` heaps, a multiple of [`SPAN`].
+    /// Gives planes to the values that are frequent at the end of `cells`. Probes may reach back by `room` heaps, a
+    /// multiple of [`SPAN`]. Those so far are kept if that and the bound are as they were, and their planes are nearly
+    /// as good, except for lists that have no room to learn.
     pub fn review<T: Cell>(&mut self, cells: &[T], value_bound: usize, room: usize) {
         let counts = by_frequency(&cells[cells.len().saturating_sub(64 * value_bound).max(1)..], value_bound);
         let planes = (value_bound / VALUES_PER_PLANE).clamp(PLANES.0, PLANES.1);
-        let (best, room) = (&counts[..planes.min(counts.len())], room.min(MOST_ROOM));
+        let best = &counts[..planes.min(counts.len())];
         let kept: usize =
             counts.iter().filter(|(value, _)| self.frequent.contains(value)).map(|(_, count)| count).sum();
         let most: usize = best.iter().map(|(_, count)| count).sum();
@@ -61,19 +61,23 @@ impl Probing {
             self.planes.resize(planes * self.plane_bytes(), 0);
             self.lists = vec![List { probes: Probes::default(), credit: FIRST_CREDIT }; value_bound];
         }
+        for list in self.lists.iter_mut().filter(|list| list.probes.rounds.len() == MOST_ROUNDS) {
+            list.probes = Probes::default();
+        }
     }
 
     /// Notes that no probe showed `value` for some heap, and a search passed `parts` splits.
     pub fn missed(&mut self, value: u32, parts: usize) {
         let credit = &mut self.lists[value as usize].credit;
-        *credit = credit.saturating_add_unsigned(16 + parts / SPAN);
+        *credit = credit.saturating_add_unsigned(8 + parts / (4 * SPAN));
     }
 
     fn plane_bytes(&self) -> usize {
         (self.room + BATCH + SPAN) / 8
     }
 
-    /// Starts on cells that may differ from those so far, where a move and its smaller part may take up to `reach`.
+    /// Starts a run, in which a move and its smaller part may take up to `reach` from a heap. The probes are kept, so
+    /// the cells within the reach so far must be as they were. Later cells may differ.
     pub fn start(&mut self, reach: usize) {
         if reach < self.most_reach.min(self.room) {
             self.lists.iter_mut().for_each(|list| list.probes = Probes::default());
@@ -103,7 +107,7 @@ impl Probing {
     }
 
     /// Adds to `covered` the heaps of the block from `start` on that a probe shows to have an option with `value`.
-    /// `None` once that leaves no others.
+    /// It may return `None` if that leaves no others.
     #[inline(always)]
     pub fn cover<S: Simd, T: Cell>(
         &mut self,
@@ -179,5 +183,58 @@ impl Probing {
             }
         }
         None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use fastrand::Rng;
+
+    use super::*;
+    use crate::heap::simd::{Backend, with_simd};
+
+    /// Returns how many heaps were shown to have some option.
+    fn check_runs<S: Simd>(simd: S, rng: &mut Rng) -> usize {
+        let (mut probing, mut shown) = (Probing::default(), 0);
+        let (splits, largest) = ([rng.usize(..9), rng.usize(9..=128)], rng.u8(4..64));
+        let mut cells = Vec::from_iter((0..600).map(|_| rng.u8(..=largest)));
+        for _ in 0..4 {
+            // Each run has new cells past those that any probe may split off.
+            cells.truncate(600);
+            cells.extend((0..4000).map(|_| rng.u8(..=largest)));
+            let (reach, mut start) = (rng.usize(..600), rng.usize(1200..1500));
+            probing.start(reach);
+            for batch in 0..3 {
+                if batch == 0 || rng.u8(..4) == 0 {
+                    probing.review(&cells[..start], 64, SPAN << rng.u8(2..4));
+                }
+                let len = [2 * SPAN, 7 * SPAN, rng.usize(1..=BLOCK)][rng.usize(..3)];
+                probing.draw(simd, &cells, start..start + len);
+                let past = std::array::from_fn(|lane| u32::MAX.unbounded_shl(len.saturating_sub(32 * lane) as u32));
+                for value in 0..4 {
+                    let covered = probing.cover(simd, &cells, &splits, start, value, simd.load::<u32>(&past));
+                    let covered = covered.map_or([u32::MAX; LANES], |covered| simd.lanes(covered));
+                    for at in (0..len).filter(|at| covered[at / 32] >> (at % 32) & 1 == 1) {
+                        let has = |taken: usize, part: usize| u32::from(cells[part] ^ cells[start + at - taken - part]);
+                        assert!(
+                            splits.iter().any(|&taken| {
+                                (1..=reach.saturating_sub(taken)).any(|part| has(taken, part) == value)
+                            })
+                        );
+                        shown += 1;
+                    }
+                }
+                start += len + [0, SPAN, 5][rng.usize(..3)];
+            }
+        }
+        shown
+    }
+
+    #[test]
+    fn a_probe_shows_only_options_within_its_reach() {
+        for backend in Backend::available() {
+            let rng = &mut Rng::with_seed(21);
+            assert!((0..30).map(|_| with_simd!(backend, simd => check_runs(simd, rng))).sum::<usize>() > 50_000);
+        }
     }
 }

@@ -19,7 +19,7 @@ use super::guess::{Chunk, Pattern};
 use super::verify::{Claim, Verifier};
 use crate::heap::cycle_meter::CycleMeter;
 use crate::heap::simd::{LANES, Lanes, Simd, array_at};
-use crate::heap::stencil::{CHUNK, FAR, HISTORY, Narrow, Scratch};
+use crate::heap::stencil::{CHUNK, FAR, HISTORY, Scratch};
 
 /// The chunks, from the one in hand on, whose far options depend only on known codes.
 const OPEN_CHUNKS: usize = FAR / CHUNK;
@@ -144,9 +144,8 @@ impl<'a, S: Simd, T: Cell> Run<'a, S, T> {
         };
 
         let mut start = 0;
-        if Narrow::suits(simd)
-            && self.shares == 0
-            && let Some(mut narrow) = pattern.narrow(self.codes.0.items())
+        if self.shares == 0
+            && let Some(mut narrow) = pattern.narrow(simd, self.codes.0.items())
         {
             while let Some(codes) = narrow.settle(simd) {
                 if !accept(start, &codes)? {

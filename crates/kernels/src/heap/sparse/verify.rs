@@ -18,6 +18,7 @@ use crate::heap::tuning::Tuning;
 
 /// The cycles of searching, for each heap that probes may reach back, after which they are reviewed.
 const WEAK: usize = 256;
+const MOST_ROOM: usize = 1 << 16;
 const MOST_DOUBLINGS: u32 = 2;
 /// The cycles of searching between two looks at the budget.
 const CYCLES_PER_CHECK: usize = 1 << 20;
@@ -75,12 +76,12 @@ impl Verifier {
         heaps: Range<usize>,
     ) -> Option<usize> {
         claim.depth?;
-        let room = (SPAN * claim.value_bound) << self.doublings;
-        let is_weak = self.searching > WEAK * room;
+        let room = |doublings: u32| MOST_ROOM.min((SPAN * claim.value_bound) << doublings);
+        let is_weak = self.searching > WEAK * room(self.doublings);
         if is_weak || heaps.start / 4 > self.reviewed_at || self.remembered.len() != claim.value_bound {
-            let is_short = is_weak && self.doublings < MOST_DOUBLINGS && room < claim.reach();
+            let is_short = is_weak && self.doublings < MOST_DOUBLINGS && room(self.doublings) < claim.reach();
             self.doublings += u32::from(is_short);
-            self.probing.review(&cells[..heaps.end], claim.value_bound, room << u32::from(is_short));
+            self.probing.review(&cells[..heaps.end], claim.value_bound, room(self.doublings));
             self.remembered.resize(claim.value_bound, Vec::new());
             (self.searching, self.reviewed_at) = (0, heaps.end);
         }

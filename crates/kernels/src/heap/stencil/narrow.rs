@@ -38,14 +38,11 @@ pub struct Narrow {
 }
 
 impl Narrow {
-    pub fn suits<S: Simd>(_: S) -> bool {
-        S::ZEROES
-    }
-
-    /// Starts after `codes`, if they and the taps suit it. They are at least as many as a block, and as any offset.
-    pub fn new(taps: impl Iterator<Item = Tap>, codes: &[u16]) -> Option<Self> {
+    /// Starts after `codes`, if they, the taps and the back end suit it. They are at least as many as a block, and as any offset.
+    pub fn new<S: Simd>(_: S, taps: impl Iterator<Item = Tap>, codes: &[u16]) -> Option<Self> {
         let mut taps: Vec<Tap> = taps.take(MOST_TAPS + 1).collect();
-        if taps.len() > MOST_TAPS || taps.iter().any(|tap| tap.offset < STEP || tap.xor as usize >= CODES) {
+        if !S::ZEROES || taps.len() > MOST_TAPS || taps.iter().any(|tap| tap.offset < STEP || tap.xor as usize >= CODES)
+        {
             return None;
         }
         taps.sort_unstable_by(|a, b| b.cmp(a));

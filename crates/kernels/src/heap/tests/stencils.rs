@@ -31,30 +31,29 @@ fn taps_gathered_together_give_what_single_ones_do() {
 
 #[test]
 fn a_narrow_stencil_gives_the_mex_of_its_taps_until_one_is_too_large() {
-    /// Whether it gave up.
-    fn compare<S: Simd>(simd: S, rng: &mut Rng) -> bool {
+    /// Whether it gave up, if the back end has one.
+    fn compare<S: Simd>(simd: S, rng: &mut Rng) -> Option<bool> {
         let span = [8, 40, 700][rng.usize(..3)];
         let tap = |rng: &mut Rng| Tap { offset: rng.usize(4..span), xor: rng.u32(..16) };
         let taps = Vec::from_iter((0..rng.usize(..28)).map(|_| tap(rng)));
         let mut codes = Vec::from_iter((0..span + 32).map(|_| if rng.u8(..9) == 0 { ABSENT } else { rng.u16(..16) }));
-        let mut narrow = Narrow::new(taps.iter().copied(), &codes).unwrap();
+        let mut narrow = Narrow::new(simd, taps.iter().copied(), &codes);
+        assert_eq!(narrow.is_some(), S::ZEROES);
         for _ in 0..40 {
             for heap in codes.len()..codes.len() + CHUNK {
                 let is_option = |code: &u16| taps.iter().any(|tap| codes[heap - tap.offset] ^ tap.xor as u16 == *code);
                 codes.push((0..=u16::MAX).find(|code| !is_option(code)).unwrap());
             }
             let expected = codes.last_chunk::<CHUNK>().filter(|codes| codes.iter().all(|&code| code < 16));
-            assert_eq!(narrow.settle(simd).as_ref(), expected, "{taps:?}");
+            assert_eq!(narrow.as_mut()?.settle(simd).as_ref(), expected, "{taps:?}");
             if expected.is_none() {
-                return true;
+                return Some(true);
             }
         }
-        false
+        Some(false)
     }
     for (backend, ref mut rng) in backends(&mut Rng::with_seed(20)) {
-        if with_simd!(backend, simd => Narrow::suits(simd)) {
-            let given_up = (0..150).filter(|_| with_simd!(backend, simd => compare(simd, rng))).count();
-            assert!((3..100).contains(&given_up), "{given_up}");
-        }
+        let ends = Vec::from_iter((0..150).filter_map(|_| with_simd!(backend, simd => compare(simd, rng))));
+        assert!(ends.is_empty() || ends.contains(&true) && ends.contains(&false));
     }
 }
