@@ -36,6 +36,14 @@ fn rules_that_are_no_code_have_the_quotient_of_the_code_that_they_play() {
 }
 
 #[test]
+fn the_quotient_of_a_position_holds_the_followers_that_its_simplest_form_lacks() {
+    // Heap 3 equals 0 in misere play, and can move to Nim heaps of 1 and 2.
+    for heap in ["3", "4"] {
+        assert_eq!(answer(&["quotient", "sub:1,2", heap], &[]).1["order"], 6);
+    }
+}
+
+#[test]
 fn what_has_no_quotient_is_refused_with_its_cause() {
     for (arguments, status, cause) in [
         (&["quotient", "turning-turtles"][..], 2, "cancel"),

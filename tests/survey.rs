@@ -313,7 +313,7 @@ fn slips_are_refused_before_any_work() {
         (&[rules, "--vary", "k=1..1e18"], "passes the limit"),
         (&[rules, "--vary", "k=1..3", "-p", "k=2"], "twice"),
         (&["."], "no .game or .pddl file"),
-        (&["0.?", "--cluster"], "sprague[cluster]"),
+        (&["0.?", "--cluster"], ".[cluster]"),
     ] {
         folder.refuses(arguments, cause);
     }

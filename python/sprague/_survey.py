@@ -111,5 +111,5 @@ def run_on_dask(native: _native.Survey, scheduler: str | Client | None) -> None:
     try:
         from . import _cluster  # Dask is optional, and slow to import.
     except ImportError as error:
-        raise InputError("a survey on a cluster needs Dask: pip install 'sprague[cluster]'") from error
+        raise InputError("a survey on a cluster needs Dask: in a clone, pip install '.[cluster]'") from error
     _cluster.run(native, scheduler)

@@ -67,7 +67,7 @@ def test_the_package_installs_the_program():
 def test_without_dask_the_message_says_what_to_install():
     script = "import sys, sprague; sys.modules['distributed'] = None; sprague.survey('0.7', cluster=True)"
     ran = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=False)
-    assert "pip install 'sprague[cluster]'" in ran.stderr
+    assert "pip install '.[cluster]'" in ran.stderr
 
 
 def test_a_malformed_address_is_refused():

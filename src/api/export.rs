@@ -195,7 +195,7 @@ impl Game {
             true => Ok(program),
             false => Err(Error::withholding(
                 Conjecture::Program(program),
-                Withheld::by_law("every position", law.as_deref()),
+                Withheld::by_law("the answer at every position", law.as_deref()),
             )),
         }
     }

@@ -68,7 +68,11 @@ pub fn quotient_text(found: &FoundQuotient, games: &[Game]) -> String {
     };
     if order > 1 {
         let relations = monoid.relations().into_iter().map(|(word, least)| format!("{word} = {least}"));
-        text += &section(&format!("The generators {} have the relations", monoid.letters().join(", ")), relations);
+        let title = match &monoid.letters()[..] {
+            [letter] => format!("The generator {letter} has the relation"),
+            letters => format!("The generators {} have the relations", letters.join(", ")),
+        };
+        text += &section(&title, relations);
         text += &section("A sum loses exactly when the product of its images is one of", losing.into_iter());
     }
     for game in (0..games.len()).filter(|_| quotient.heaps() > 0) {

@@ -15,6 +15,12 @@ const SPLITS_PER_CHECK: usize = 1 << 14;
 
 type TabledSplits<'a> = dyn Fn(usize, RangeInclusive<usize>, u32, &mut dyn FnMut(usize)) + 'a;
 
+fn splits_by<'a>(value: impl Fn(usize) -> u32 + 'a) -> Box<TabledSplits<'a>> {
+    Box::new(move |total, parts, xor, visit| {
+        parts.filter(|&part| value(part) ^ value(total - part) == xor).for_each(visit)
+    })
+}
+
 /// The values of the heaps below the one that moves.
 pub struct HeapValues<'a> {
     value: Box<dyn Fn(&Int) -> Int + 'a>,
@@ -30,9 +36,7 @@ impl<'a> HeapValues<'a> {
     pub fn tabled(value: impl Fn(usize) -> u32 + Copy + 'a) -> Self {
         HeapValues {
             value: Box::new(move |heap| value(heap.to_usize().unwrap_or_default()).into()),
-            splits: Some(Box::new(move |total, parts, xor, visit| {
-                parts.filter(|&part| value(part) ^ value(total - part) == xor).for_each(visit)
-            })),
+            splits: Some(splits_by(value)),
             form: None,
             quotient: None,
         }
@@ -267,31 +271,55 @@ impl Finder<'_> {
 
     /// Splits `total` in two, beside the heaps in `smaller`, which neither part may be below.
     fn two_heaps(&mut self, smaller: &[Int], total: &Int, unequal: bool) -> Result<(), Stop> {
-        let Some(range) = run(smaller.last().cloned().unwrap_or(Int::ONE), (total - u8::from(unequal)) / 2u8) else {
+        let Some(mut range) = run(smaller.last().cloned().unwrap_or(Int::ONE), (total - u8::from(unequal)) / 2u8)
+        else {
             return Ok(());
         };
         let beside = smaller.iter().fold(Int::ZERO, |all, heap| self.joint(all, &self.value(heap)));
         let heaps_of = |part: Int| [smaller, &[part.clone(), total - part]].concat();
+        let word = |number: &Int| number.to_usize().unwrap_or_default();
         if let Some(splits) = &self.values.splits {
-            let word = |number: &Int| number.to_usize().unwrap_or_default();
-            let (first, last) = (word(&range.first), range.last.as_ref().map_or(0, word));
-            let Ok(xor) = u32::try_from(self.target ^ &beside) else { return Ok(()) };
-            let (mut count, mut has_room) = (0usize, true);
-            for first in (first..=last).step_by(SPLITS_PER_CHECK) {
-                let last = last.min(first + (SPLITS_PER_CHECK - 1));
-                self.meter.spend((last - first) as u64 / 4 + 1)?;
-                splits(word(total), first..=last, xor, &mut |part| {
-                    count += 1;
-                    has_room = has_room && self.list(&heaps_of(part.into()));
-                });
-            }
-            self.moves.count(count);
-            return Ok(());
+            let parts = word(&range.first)..=range.last.as_ref().map_or(0, word);
+            return self.tabled_splits(splits, word(total), parts, &beside, heaps_of);
+        }
+        // A preperiod may have millions of heaps. Beside those, the total acts like a word in the same phase.
+        if let (Some(Form::Periodic(law)), None) = (self.values.form, self.values.quotient)
+            && let preperiod = Int::from(law.preperiod)
+            && range.first < preperiod
+            && range.last.as_ref() > Some(&preperiod)
+        {
+            let least = 2 * law.preperiod;
+            let like = least + word(&((total - least) % Int::from(law.period)));
+            let splits = splits_by(|heap| law.repeated(heap));
+            self.tabled_splits(&splits, like, word(&range.first)..=law.preperiod - 1, &beside, heaps_of)?;
+            range.first = preperiod;
         }
         let found = self.passing(&range, |this, part| {
             this.is_wanted(this.joint(this.joint(this.value(part), &this.value(&(total - part))), &beside))
         })?;
         self.record(&found, heaps_of)
+    }
+
+    fn tabled_splits(
+        &mut self,
+        splits: &TabledSplits,
+        total: usize,
+        parts: RangeInclusive<usize>,
+        beside: &Int,
+        heaps_of: impl Fn(Int) -> Vec<Int>,
+    ) -> Result<(), Stop> {
+        let Ok(xor) = u32::try_from(self.target ^ beside) else { return Ok(()) };
+        let (mut count, mut has_room) = (0usize, true);
+        for first in parts.clone().step_by(SPLITS_PER_CHECK) {
+            let last = (first + (SPLITS_PER_CHECK - 1)).min(*parts.end());
+            self.meter.spend((last - first) as u64 / 4 + 1)?;
+            splits(total, first..=last, xor, &mut |part| {
+                count += 1;
+                has_room = has_room && self.list(&heaps_of(part.into()));
+            });
+        }
+        self.moves.count(count);
+        Ok(())
     }
 
     fn three_heaps(&mut self, total: &Int) -> Result<(), Stop> {

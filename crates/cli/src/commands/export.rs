@@ -67,7 +67,7 @@ pub fn run(arguments: &Arguments, shared: &Shared, budget: &Budget, out: &mut dy
     let (evidence, sums) = (exported.evidence.to_string(), exported.sums != Sums::None);
     let answer = json!({ "evidence": evidence, "sums": sums, "source": exported.source });
     if !request.options.accepts(exported.evidence) {
-        let mut withheld = Withheld::by_law("every position", exported.law.as_deref());
+        let mut withheld = Withheld::by_law("the answer at every position", exported.law.as_deref());
         let may_tabulate = problem.most.is_none() && game.shape().arity().is_some();
         withheld.undecided.notes.extend(may_tabulate.then(|| "--to N exports an exact table".to_owned()));
         return fields.withhold(withheld, out, |out, style| write!(out, "{}", style.line(answer)));

@@ -55,7 +55,7 @@ pub struct Arguments {
     /// Analyse again the games in the file that are not proved
     #[arg(long, requires = "output")]
     retry: bool,
-    /// Run on a new Dask cluster on this machine (needs `pip install 'sprague[cluster]'`)
+    /// Run on a new Dask cluster on this machine (needs the Python package, with its `cluster` extra)
     #[arg(long)]
     cluster: bool,
     /// Run on the Dask scheduler at this address
@@ -97,7 +97,7 @@ pub fn run(
     let json = if shared.format == Format::Csv { None } else { shared.json()? };
     let lacks_dask = || {
         Diagnostic::new("this build of sprague has no Dask")
-            .help("`pip install 'sprague[cluster]'` installs a `sprague` that has it")
+            .help("in a clone, `pip install '.[cluster]'` installs a `sprague` that has it")
     };
     let wants_dask = arguments.cluster || arguments.scheduler.is_some();
     let cluster = wants_dask.then(|| cluster.ok_or_else(lacks_dask)).transpose()?;

@@ -63,6 +63,12 @@ impl Periodic {
         if self.zeros_only { value.min(1) } else { value }
     }
 
+    /// The value of any heap, but for the saltus.
+    pub fn repeated(&self, heap: usize) -> u32 {
+        let since = heap.checked_sub(self.preperiod).filter(|&since| since >= self.period);
+        self.early(since.map_or(heap, |since| self.preperiod + since % self.period))
+    }
+
     /// Whether a table of `len` values follows this law.
     pub fn fits(&self, value: impl Fn(usize) -> u32, len: usize) -> bool {
         let settled = (self.preperiod + self.period).min(len);
@@ -72,8 +78,7 @@ impl Periodic {
 
     pub fn value(&self, heap: &Int) -> Int {
         match heap.to_usize() {
-            Some(heap) if heap < self.preperiod + self.period => self.early(heap).into(),
-            Some(heap) if self.saltus == 0 => self.early(self.preperiod + (heap - self.preperiod) % self.period).into(),
+            Some(heap) if self.saltus == 0 || heap < self.preperiod + self.period => self.repeated(heap).into(),
             _ => {
                 let since = heap - self.preperiod;
                 let phase = (&since % Int::from(self.period)).to_usize().unwrap_or_default();

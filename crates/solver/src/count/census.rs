@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use sprague_core::budget::{Budget, Stop};
-use sprague_core::game::{Diagnostic, Effect, Int, IntExt, Position, Status};
+use sprague_core::game::{Diagnostic, Effect, Int, IntExt, Position, Shape, Status};
 use sprague_games::graph::Tokens;
 use sprague_proof::law::{Evidence, Histogram, Law, Measure};
 
@@ -35,8 +35,13 @@ pub fn playable(solver: &Solver, region: &Region, budget: &Budget) -> Result<(Ve
         Region::Lists { length, .. } if *length > LONGEST_LIST => return Err(Stop::Memory.into()),
         Region::Lists { length, from, to } => Frame::with_arity(*length, from, to)?,
         Region::Vertices => {
-            let no_range = || Diagnostic::new("a count needs a range").help("give it with --from and --to");
-            let tokens = solver.game().rules_as::<Tokens>().ok_or_else(no_range)?;
+            let Some(tokens) = solver.game().rules_as::<Tokens>() else {
+                // A game that would refuse any range says so at once.
+                if solver.game().outline().is_none_or(|program| program.shape != Shape::List) {
+                    Frame::arity(&solver.known, &Int::ZERO, &Int::ZERO)?;
+                }
+                return Err(Diagnostic::new("a count needs a range").help("give it with --from and --to").into());
+            };
             budget.admit(80 * tokens.graph.len() as u64)?;
             return Ok((tokens.graph.vertices().map(|vertex| tokens.position(vertex)).collect(), 0));
         }

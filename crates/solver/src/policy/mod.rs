@@ -49,6 +49,7 @@ pub fn strategies(known: &Knowledge) -> [Vec<Box<dyn Strategy>>; 2] {
     slow.push(Box::new(LawSearch(if computes || has_lengths { LAW_BEFORE_COMPUTING } else { LAW_ALONE })));
     if has_lengths && computes {
         quick.push(Box::new(QuickComputation::new(SPARSE_LENGTH..usize::MAX)));
+        quick.push(Box::new(SearchFirst::from_length(SPARSE_LENGTH)));
     }
     if has_lengths {
         quick.push(Box::new(FixedLengths::new(Turn::BeforeAllLengths)));
@@ -56,6 +57,9 @@ pub fn strategies(known: &Knowledge) -> [Vec<Box<dyn Strategy>>; 2] {
     }
     if computes {
         quick.push(Box::new(QuickComputation::new(0..if has_lengths { SPARSE_LENGTH } else { usize::MAX })));
+        if !has_lengths && known.board.is_none() {
+            quick.push(Box::new(SearchFirst::from_length(0)));
+        }
         slow.push(Box::new(LongComputation::default()));
         slow.push(Box::new(ShortWin::above(0)));
     }
@@ -107,6 +111,9 @@ pub const EXTRA_EFFORT: Work = Work::seconds(1);
 pub const RECOGNITION: Allowance = Allowance(0.25, EXTRA_EFFORT);
 const LAW_BEFORE_COMPUTING: Allowance = Allowance::share(2.0 / 3.0);
 const LAW_ALONE: Allowance = Allowance::share(0.9);
+/// For a short list or text, a brief search for a law and a longer one of the position come before that.
+pub const LAW_BEFORE_SEARCH: Allowance = Allowance(0.1, EXTRA_EFFORT);
+pub const SEARCH_BEFORE_LAW: Allowance = Allowance(0.35, Work::seconds(5));
 /// A table that is on its way to a heap of no more bits is also the best search for its period.
 pub const TABLED_BITS: usize = 27;
 pub const LONG_COMPUTATION: Allowance = Allowance::share(0.9);

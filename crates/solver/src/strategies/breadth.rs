@@ -2,9 +2,10 @@
 
 use sprague_core::budget::{Budget, Stop, Work};
 use sprague_core::eval::Thinned;
-use sprague_core::game::{Game, Halt, Position};
+use sprague_core::game::{Game, Halt, IntExt, Position};
 use sprague_core::search::each_move;
 
+use crate::knowledge::Knowledge;
 use crate::policy;
 use crate::random::Rng;
 use crate::unordered::sort;
@@ -19,6 +20,14 @@ const SPREADING: usize = 4;
 
 fn pairs(count: usize) -> usize {
     count * count.saturating_sub(1) / 2
+}
+
+/// Whether the position is a list or text of small numbers, whose search may well end within the budget.
+pub fn may_be_searched(known: &Knowledge, position: &Position, budget: &Budget) -> bool {
+    let (searcher, allowed) = (&known.searcher, budget.left().unwrap_or(Work::ENDLESS));
+    position.row().is_some()
+        && position.size().bits() <= policy::SMALL_BITS
+        && !is_too_wide(&known.game, searcher.ignores_order(), position, searcher.as_interpreted(allowed), budget)
 }
 
 /// Whether the search from this position seems to take far more than `allowed`.

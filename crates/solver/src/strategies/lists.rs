@@ -8,7 +8,7 @@ use sprague_core::formula::{Specialisation, specialised};
 use sprague_core::game::{Game, IntExt, Moves, Position};
 use sprague_proof::law::Evidence;
 
-use super::breadth::is_too_wide;
+use super::breadth::may_be_searched;
 use super::{Query, Strategy, laws};
 use crate::finding::{Finding, MoveQuery};
 use crate::knowledge::Knowledge;
@@ -65,12 +65,10 @@ impl FixedLengths {
 }
 
 /// Whether the search of the list, which comes next, is likely to end. That of a long tuple is slower.
-fn is_for_the_list_search(known: &Knowledge, list: &Position, allowed: Work, budget: &Budget) -> bool {
-    let (searcher, is_small) = (&known.searcher, list.size().bits() <= policy::SMALL_BITS);
+fn is_for_the_list_search(known: &Knowledge, list: &Position, budget: &Budget) -> bool {
     known.options.method == Method::Auto
         && list.items() >= policy::SPARSE_LENGTH
-        && is_small
-        && !is_too_wide(&known.game, searcher.ignores_order(), list, searcher.as_interpreted(allowed), budget)
+        && may_be_searched(known, list, budget)
 }
 
 impl Strategy for FixedLengths {
@@ -82,7 +80,7 @@ impl Strategy for FixedLengths {
         }
         let mut budget = policy::ONE_LENGTH[self.turn as usize].of(&query.patience);
         let (allowed, failed) = (budget.left().unwrap_or(Work::ENDLESS), self.failed[query.measure as usize]);
-        if is_last && is_for_the_list_search(known, query.position, allowed, &budget) {
+        if is_last && is_for_the_list_search(known, query.position, &budget) {
             return Ok(None);
         }
         let has_failed = failed.is_some_and(|(least, before)| length >= least && allowed / 2 <= before);

@@ -8,6 +8,7 @@ mod descent;
 mod graphs;
 mod laws;
 mod lists;
+mod search_first;
 mod sets;
 mod short_win;
 #[cfg(test)]
@@ -19,6 +20,7 @@ pub use cram::CramBoards;
 pub use graphs::{Fused, KaylesGraphs};
 pub use laws::{Conjecture, LawSearch, ProvedLaw};
 pub use lists::{FixedLengths, IndependentItems, Turn, with_length};
+pub use search_first::SearchFirst;
 pub use short_win::ShortWin;
 
 use std::sync::Arc;

@@ -1,10 +1,11 @@
 //! Who wins a misere sum. A search of its trees and a search for its quotient take turns, since either may be hopeless.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use sprague_core::budget::{Budget, Stop, Work};
 use sprague_core::game::{Game, Halt, Int, IntExt, PeriodTheorem, Ruleset};
-use sprague_core::search::{FormId, Forms, Memo, Part, WholeSums};
+use sprague_core::search::{FormId, Forms, Memo, Part, Valuation, WholeSums};
 use sprague_misere::{Element, Generators, Quotient, Tameness};
 use sprague_proof::heap_game;
 use sprague_proof::structure::{Family, HeapRules};
@@ -42,6 +43,26 @@ struct Played {
     family: Option<Family>,
     /// The form of each position.
     trees: Memo,
+}
+
+/// Notes each form that it gives.
+struct Noted<'a> {
+    forms: &'a mut Forms,
+    given: BTreeSet<FormId>,
+}
+
+impl Valuation for Noted<'_> {
+    fn clear(&mut self) {
+        self.forms.clear();
+    }
+
+    fn option(&mut self, parts: &[FormId], budget: &Budget) -> Result<(), Stop> {
+        self.forms.option(parts, budget)
+    }
+
+    fn value(&mut self, budget: &Budget) -> Result<FormId, Stop> {
+        self.forms.value(budget).inspect(|&form| _ = self.given.insert(form))
+    }
 }
 
 /// Keeps its trees and its quotient from one sum to the next.
@@ -128,6 +149,17 @@ impl MisereSums {
     pub(super) fn forms_of(&mut self, rules: Rules, sum: &[Part], budget: &Budget) -> Result<Vec<FormId>, Halt> {
         let form = |(game, part): &Part| self.games[*game].trees.value(rules[*game], part, &mut self.forms, budget);
         sum.iter().map(form).collect()
+    }
+
+    /// The forms of all that play can reach. The form of a position may lack some of its followers, which a simpler
+    /// form does without.
+    pub(super) fn forms_in_reach(&mut self, rules: Rules, sum: &[Part], budget: &Budget) -> Result<Vec<FormId>, Halt> {
+        self.games.iter_mut().for_each(|played| played.trees = Memo::default());
+        let mut noted = Noted { forms: &mut self.forms, given: BTreeSet::new() };
+        for (game, part) in sum {
+            self.games[*game].trees.value(rules[*game], part, &mut noted, budget)?;
+        }
+        Ok(noted.given.into_iter().collect())
     }
 
     pub(super) fn is_searchable(&self, sum: &[Part]) -> bool {

@@ -193,7 +193,7 @@ impl MisereTheory {
         match listed {
             Some(listed) => {
                 let parts = self.played(listed, budget)?;
-                let mut roots = self.engine.forms_of(&rules, &parts, budget)?;
+                let mut roots = self.engine.forms_in_reach(&rules, &parts, budget)?;
                 roots.retain(|&form| form != 0);
                 self.engine.start(Vec::new(), &roots, budget)?
             }
