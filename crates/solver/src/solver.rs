@@ -3,7 +3,7 @@
 use sprague_core::budget::Budget;
 use sprague_core::game::{Game, Moves, Position};
 use sprague_proof::certificate::Certificate;
-use sprague_proof::law::{Law, Measure, Settings};
+use sprague_proof::law::{Evidence, Law, Measure, Settings};
 use sprague_proof::smt_script;
 
 use crate::finding::{Finding, MoveQuery};
@@ -78,6 +78,7 @@ impl Solver {
     pub(crate) fn decide(
         &mut self,
         position: &Position,
+        shows_prediction: bool,
         budget: &Budget,
     ) -> Result<(Finding, Option<Finding>), Failure> {
         if self.game().misere {
@@ -87,7 +88,15 @@ impl Solver {
             Some(finding) => finding,
             None => self.value(position, Measure::Outcome, budget)?,
         };
+        // Beside a proved law, a conjecture would be vetted at this position only to be left out.
+        let is_unseen = |law: &Law| !shows_prediction && !self.known.options.accepts(law.evidence());
+        let has_proved_law = decisive.law().is_some_and(|law| law.evidence() == Evidence::Proved);
         let grundy = match decisive.measure {
+            Measure::Outcome
+                if has_proved_law && self.known.laws.get(Measure::Grundy).is_some_and(|law| is_unseen(law)) =>
+            {
+                None
+            }
             Measure::Grundy => Some(decisive.clone()),
             Measure::Outcome => {
                 self.strategies[decisive.author].grundy_as_extra(&mut self.known, position, &decisive, budget)?

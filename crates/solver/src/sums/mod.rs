@@ -32,8 +32,17 @@ pub struct Wanted {
     pub moves: usize,
     /// Whether a win stands only with a move, even where not all moves could be tried.
     pub needs_move: bool,
-    pub grundy: bool,
+    pub grundy: Grundy,
     pub shown: Shown,
+}
+
+/// What the user will see of the Grundy value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Grundy {
+    Nothing,
+    Answer,
+    /// Where there is no answer, also what a conjecture predicts.
+    Prediction,
 }
 
 /// What the user will see of the winning moves. A theory may spare itself the rest, unless the win is only conjectured.
@@ -47,7 +56,7 @@ pub enum Shown {
 
 impl Wanted {
     pub fn moves(moves: usize) -> Self {
-        Wanted { moves, needs_move: moves > 0, grundy: false, shown: Shown::All }
+        Wanted { moves, needs_move: moves > 0, grundy: Grundy::Nothing, shown: Shown::All }
     }
 
     /// For an answer that is as sure as this.
@@ -112,9 +121,13 @@ impl SumSolver {
 
     /// Lists at most `limit` winning moves.
     pub fn solve(&mut self, sum: &[Component], limit: usize, budget: &Budget) -> Result<Solution, Failure> {
+        self.showing(sum, limit, self.counted(sum, limit), Grundy::Prediction, budget)
+    }
+
+    fn counted(&self, sum: &[Component], limit: usize) -> Shown {
         let is_counted_unlisted =
             limit == 0 && self.starts.are_absent() && sum.iter().all(|it| matches!(it.position, Position::Heap(_)));
-        self.showing(sum, limit, if is_counted_unlisted { Shown::Count } else { Shown::All }, budget)
+        if is_counted_unlisted { Shown::Count } else { Shown::All }
     }
 
     /// Like [`SumSolver::solve`], for an answer that shows no grounds. Unless it `is_counted`, it shows only the
@@ -132,17 +145,24 @@ impl SumSolver {
             return Ok(solution);
         }
         if is_counted {
-            return self.solve(sum, limit, budget);
+            return self.showing(sum, limit, self.counted(sum, limit), Grundy::Answer, budget);
         }
         // Where only one move is asked for, that of a list gets less effort.
         let may_have_rows = !self.starts.are_absent() || sum.iter().any(|it| it.position.row().is_some());
         let listed = if may_have_rows { limit } else { limit.min(1) };
-        self.showing(sum, listed, if limit == 0 { Shown::Nothing } else { Shown::First }, budget)
+        self.showing(sum, listed, if limit == 0 { Shown::Nothing } else { Shown::First }, Grundy::Answer, budget)
     }
 
-    fn showing(&mut self, sum: &[Component], limit: usize, shown: Shown, budget: &Budget) -> Result<Solution, Failure> {
+    fn showing(
+        &mut self,
+        sum: &[Component],
+        limit: usize,
+        shown: Shown,
+        grundy: Grundy,
+        budget: &Budget,
+    ) -> Result<Solution, Failure> {
         // One move is looked for, as the evidence that a win is one.
-        let wanted = Wanted { moves: limit.max(1), needs_move: limit > 0, grundy: true, shown };
+        let wanted = Wanted { moves: limit.max(1), needs_move: limit > 0, grundy, shown };
         let mut solution = self.answer(sum, wanted, budget)?;
         solution.moves.truncate(limit);
         Ok(solution)

@@ -5,7 +5,7 @@ use sprague_core::game::{Int, Moves};
 use sprague_proof::law::Measure;
 
 use super::values::{Repeats, SumValues};
-use super::{Component, Shown, Solution, SumTheory, Wanted, remaining};
+use super::{Component, Grundy, Shown, Solution, SumTheory, Wanted, remaining};
 use crate::finding::{Finding, MoveQuery};
 use crate::{Answer, Failure, Solver};
 
@@ -22,10 +22,9 @@ impl SumTheory for SinglePosition {
     ) -> Answer<Solution> {
         let [Component { game, position }] = sum else { return Ok(None) };
         let solver = &mut solvers[*game];
-        let (decisive, grundy) = if wanted.grundy {
-            solver.decide(position, budget)?
-        } else {
-            (solver.value(position, Measure::Outcome, budget)?, None)
+        let (decisive, grundy) = match wanted.grundy {
+            Grundy::Nothing => (solver.value(position, Measure::Outcome, budget)?, None),
+            shown => solver.decide(position, shown == Grundy::Prediction, budget)?,
         };
         let wins = !decisive.value.is_zero();
         let mut solution = Solution::new(wins, vec![decisive.clone()]);

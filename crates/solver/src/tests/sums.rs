@@ -1,11 +1,11 @@
 //! Long sums and brief answers against the definition.
 
 use fastrand::Rng;
-use sprague_core::budget::Budget;
+use sprague_core::budget::{Budget, Work};
 use sprague_core::game::{Int, Position};
 
 use crate::tests::twins::{Twins, game};
-use crate::{Component, Options, SHORT_SUM, Solution, SumSolver};
+use crate::{Component, Method, Options, SHORT_SUM, Solution, SumSolver};
 
 const HEAP_GAMES: [&str; 7] =
     ["kayles", "0.07", "0.137", "4.7", "sub:2,5,7", "grundy", "n -> n - 1; n -> n / 2 if n > 0"];
@@ -62,6 +62,33 @@ fn a_brief_answer_starts_as_the_full_one_does() {
                 [false, true].map(|counts| solver.solve_briefly(&sum, limit, counts, budget).unwrap());
             assert_eq!(counted.move_count, full.move_count, "{spec} {sum:?}");
             assert_eq!([brief, counted].map(start), [full.clone(), full].map(start), "{spec} {sum:?}");
+        }
+    }
+}
+
+#[test]
+fn a_batch_spends_nothing_on_a_conjecture_that_it_leaves_out() {
+    // Its outcomes are proved, and its Grundy values only conjectured.
+    let (mut solver, budget) = (solver("n -> n - k for k in 1..n/2"), &Budget::unlimited());
+    assert_eq!(solver.solve(&sum_of([1 << 50]), 1, budget).unwrap().grundy_withheld, Some((1u64 << 49).into()));
+    let before = budget.spent();
+    for heap in (1 << 50)..(1 << 50) + 100 {
+        assert_eq!(solver.solve_briefly(&sum_of([heap]), 0, false, budget).unwrap().grundy, None);
+    }
+    assert!(budget.spent().saturating_sub(before) < Work::millis(5));
+}
+
+#[test]
+fn splits_by_a_period_are_those_of_the_definition() {
+    let budget = &Budget::unlimited();
+    for spec in ["kayles", "0.07", "0.45", "4.7"] {
+        let (mut by_law, brute) = (solver(spec), Options { method: Method::Brute, ..Options::default() });
+        let mut by_definition = SumSolver::new(vec![game(spec)], brute, budget).unwrap();
+        by_law.solve(&sum_of([1 << 60, 1]), 0, budget).unwrap();
+        for heap in (100..200).chain(990..1030) {
+            let [fast, plain] =
+                [&mut by_law, &mut by_definition].map(|it| it.solve(&sum_of([heap, 3]), 9, budget).unwrap());
+            assert_eq!((fast.move_count, fast.moves), (plain.move_count, plain.moves), "{spec} {heap}");
         }
     }
 }

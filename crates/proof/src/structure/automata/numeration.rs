@@ -95,6 +95,12 @@ impl Numeration {
     pub fn digits(self, number: &Int) -> Vec<usize> {
         if let Numeration::Base(base) = self {
             if let Some(word) = number.to_u64() {
+                if base == 2 {
+                    return (0..u64::BITS - word.leading_zeros())
+                        .rev()
+                        .map(|place| (word >> place & 1) as usize)
+                        .collect();
+                }
                 let places = word.checked_ilog(base.into()).map_or(0, |last| last + 1);
                 let (mut digits, mut rest, base) = (vec![0; places as usize], word, u64::from(base));
                 for digit in digits.iter_mut().rev() {
