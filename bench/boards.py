@@ -2,7 +2,7 @@
 """Time sprague against igsolve on Cram and Chomp, and alone on Node Kayles, on Linux, after `cargo build --release`.
 
 The peer comes from `cargo install igsolve`. It runs each board both ways round, and its better run counts.
-Times are processor time on one thread; the gain from threads is by the clock.
+Times are the best processor time of a few runs on one thread; the gain from threads is by the clock.
 Memory is the peak resident size, and in brackets the part of it that is data and not shared code.
 """
 
@@ -57,16 +57,19 @@ def run(*command: str) -> Run:
         return Run(usage.ru_utime + usage.ru_stime, elapsed, memory, output.read())
 
 
-def run_peer(program: str, game: str, board: str) -> Run:
+def run_peer(args: argparse.Namespace, game: str, board: str) -> Run:
     rows, columns = board.split("x")
     table = ["--tt", "hash-map"] if game == "cram" and int(rows) * int(columns) > MOST_SUCCINCT_CELLS else []
-    return min(run(program, *table, game, "-r", r, "-c", c) for r, c in {(rows, columns), (columns, rows)})
+    commands = [[args.igsolve, *table, game, "-r", r, "-c", c] for r, c in {(rows, columns), (columns, rows)}]
+    first, command = min((run(*command), command) for command in commands)
+    return min([first, *(run(*command) for _ in range(args.repeats - 1))])
 
 
 def run_own(args: argparse.Namespace, *position: str) -> tuple[int, Run, str]:
     """The value, the run on one thread, and the gain from more."""
     solve = [args.sprague, "solve", *position, "--format", "json", "--threads"]
-    own, threaded = run(*solve, "1"), run(*solve, str(args.threads))
+    own = min(run(*solve, "1") for _ in range(args.repeats))
+    threaded = min((run(*solve, str(args.threads)) for _ in range(args.repeats)), key=lambda each: each.elapsed)
     value, other = (json.loads(each.output)["grundy"] for each in (own, threaded))
     if value != other:
         sys.exit(f"threads change the value of {' '.join(position)}")
@@ -75,7 +78,7 @@ def run_own(args: argparse.Namespace, *position: str) -> tuple[int, Run, str]:
 
 def compare(args: argparse.Namespace, game: str, board: str) -> float:
     """Print a row of the table, and return how many times as fast sprague is on one thread."""
-    (value, own, gain), peer = run_own(args, game, board), run_peer(args.igsolve, game, board)
+    (value, own, gain), peer = run_own(args, game, board), run_peer(args, game, board)
     if re.findall(r"Nimber of initial position: (\d+)", peer.output) != [str(value)]:
         sys.exit(f"the programs disagree on {game} {board}")
     figures = [figure for each in (peer, own) for figure in (f"{each.seconds:.2f} s", each.memory)]
@@ -104,7 +107,10 @@ def main() -> None:
     parser.add_argument("--sprague", default=str(Path(__file__).resolve().parent.parent / "target/release/sprague"))
     parser.add_argument("--igsolve", default="igsolve", help="the peer, if it is not on PATH")
     parser.add_argument("--threads", type=int, default=2, help="for the last column")
+    parser.add_argument("--repeats", type=int, default=3, help="runs of each program, of which the best counts")
     args = parser.parse_args()
+    if args.repeats < 1:
+        parser.error("--repeats must be at least 1")
     if not set(args.boards) <= set(usual + large):
         parser.error(f"the boards are {', '.join(usual + large)}")
     for program in (args.sprague, args.igsolve):
