@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use sprague_core::budget::{Budget, Work};
 use sprague_core::game::{Int, Position};
-use sprague_proof::law::Measure;
+use sprague_proof::law::{Evidence, Form, Measure};
 
 use super::{Component, Solution};
 use crate::finding::{Finding, Ground};
@@ -63,25 +63,32 @@ impl SumValues {
         let (mut repeats, mut meter) = (Repeats::<usize>::new(), budget.meter());
         for (at, component) in sum.iter().enumerate() {
             meter.spend(8)?;
-            let (found, ground) = match repeats.get(component).filter(|_| is_long) {
-                Some(&first) => (all.values[first].clone(), all.grounds[first] as usize),
-                None => {
-                    let before = budget.spent();
-                    let finding = value(component)?;
-                    // Only a law is found without asking several strategies in vain.
-                    let cost =
-                        if finding.law().is_some() { budget.spent().saturating_sub(before) } else { Work::ENDLESS };
-                    if is_long {
-                        repeats.keep(component, at, cost);
-                    }
-                    (finding.value.clone(), all.example_of(finding, sum, at))
+            let (found, ground) = if is_long && let Some(found) = all.by_last_period(sum, component) {
+                (found, all.examples.len() - 1)
+            } else if let Some(&first) = repeats.get(component) {
+                (all.values[first].clone(), all.grounds[first] as usize)
+            } else {
+                let before = budget.spent();
+                let finding = value(component)?;
+                // Only a law is found without asking several strategies in vain.
+                let cost = if finding.law().is_some() { budget.spent().saturating_sub(before) } else { Work::ENDLESS };
+                if is_long {
+                    repeats.keep(component, at, cost);
                 }
+                (finding.value.clone(), all.example_of(finding, sum, at))
             };
             all.total ^= &found;
             all.values.push(found);
             all.grounds.push(ground as u32);
         }
         Ok(all)
+    }
+
+    /// A proved period answers for every heap of its game, in far less time than a question to the strategies takes.
+    fn by_last_period(&self, sum: &[Component], component: &Component) -> Option<Int> {
+        let law = self.examples.last()?.law().filter(|law| law.evidence() == Evidence::Proved)?;
+        let (Form::Periodic(periodic), Position::Heap(heap)) = (law.form(), &component.position) else { return None };
+        (sum[*self.places.last()?].game == component.game).then(|| periodic.value(heap))
     }
 
     fn example_of(&mut self, finding: Finding, sum: &[Component], at: usize) -> usize {

@@ -46,6 +46,16 @@ fn moves_that_are_not_listed_are_counted_as_those_that_are() {
 }
 
 #[test]
+fn a_long_sum_of_huge_heaps_of_two_games_has_the_xor_of_their_values() {
+    let (mut random, budget) = (Rng::with_seed(4), &Budget::unlimited());
+    let mut solver = SumSolver::new(vec![game("kayles"), game("0.07")], Options::default(), budget).unwrap();
+    let component = |_| Component { game: random.usize(..2), position: Position::heap(random.u64(..1 << 60)) };
+    let sum = Vec::from_iter((0..10 * SHORT_SUM).map(component));
+    let mut value = |sum: &[Component]| solver.solve(sum, 0, budget).unwrap().grundy.unwrap().0;
+    assert_eq!(value(&sum), sum.chunks(2).fold(Int::ZERO, |total, pair| total ^ value(pair)));
+}
+
+#[test]
 fn a_brief_answer_starts_as_the_full_one_does() {
     let (mut random, budget) = (Rng::with_seed(3), &Budget::unlimited());
     let start = |solution: Solution| (solution.outcome, solution.best_move().cloned(), solution.grundy.map(|it| it.0));
