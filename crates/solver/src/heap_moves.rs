@@ -282,12 +282,14 @@ impl Finder<'_> {
             let parts = word(&range.first)..=range.last.as_ref().map_or(0, word);
             return self.tabled_splits(splits, word(total), parts, &beside, heaps_of);
         }
-        // A preperiod may have millions of heaps. Beside those, the total acts like a word in the same phase.
+        // A preperiod may have millions of heaps. Beside each of them the other part is past it, so a small total in the
+        // same phase gives the same values.
         if let (Some(Form::Periodic(law)), None) = (self.values.form, self.values.quotient)
             && let preperiod = Int::from(law.preperiod)
             && range.first < preperiod
             && range.last.as_ref() > Some(&preperiod)
         {
+            self.meter.spend(if law.replayed().is_some() { 4 * law.preperiod as u64 } else { 0 })?;
             let least = 2 * law.preperiod;
             let like = least + word(&((total - least) % Int::from(law.period)));
             let splits = splits_by(|heap| law.repeated(heap));

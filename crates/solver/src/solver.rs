@@ -1,9 +1,11 @@
 //! The one way in to all that can be asked of a game.
 
+use std::sync::Arc;
+
 use sprague_core::budget::Budget;
 use sprague_core::game::{Game, Moves, Position};
 use sprague_proof::certificate::Certificate;
-use sprague_proof::law::{Evidence, Law, Measure, Settings};
+use sprague_proof::law::{Law, Measure, Settings};
 use sprague_proof::smt_script;
 
 use crate::finding::{Finding, MoveQuery};
@@ -90,7 +92,8 @@ impl Solver {
         };
         // Beside a proved law, a conjecture would be vetted at this position only to be left out.
         let is_unseen = |law: &Law| !shows_prediction && !self.known.options.accepts(law.evidence());
-        let has_proved_law = decisive.law().is_some_and(|law| law.evidence() == Evidence::Proved);
+        let own_law = self.known.laws.proved(Measure::Outcome);
+        let has_proved_law = decisive.law().zip(own_law).is_some_and(|(law, own)| Arc::ptr_eq(law, own));
         let grundy = match decisive.measure {
             Measure::Outcome
                 if has_proved_law && self.known.laws.get(Measure::Grundy).is_some_and(|law| is_unseen(law)) =>

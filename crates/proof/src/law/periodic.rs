@@ -63,7 +63,7 @@ impl Periodic {
         if self.zeros_only { value.min(1) } else { value }
     }
 
-    /// The value of any heap, but for the saltus.
+    /// The value of any heap, without the saltus.
     pub fn repeated(&self, heap: usize) -> u32 {
         let since = heap.checked_sub(self.preperiod).filter(|&since| since >= self.period);
         self.early(since.map_or(heap, |since| self.preperiod + since % self.period))

@@ -42,7 +42,7 @@ pub struct Laws {
     winning_moves: moves::Cache,
     known: [Option<Arc<Law>>; 2],
     /// For each measure, what the last search for its law was allowed, and the limit that it met.
-    searched: [Option<(Work, Option<Stop>)>; 2],
+    pub searched: [Option<(Work, Option<Stop>)>; 2],
 }
 
 impl Laws {

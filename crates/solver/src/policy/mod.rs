@@ -111,7 +111,7 @@ pub const EXTRA_EFFORT: Work = Work::seconds(1);
 pub const RECOGNITION: Allowance = Allowance(0.25, EXTRA_EFFORT);
 const LAW_BEFORE_COMPUTING: Allowance = Allowance::share(2.0 / 3.0);
 const LAW_ALONE: Allowance = Allowance::share(0.9);
-/// For a short list or text, a brief search for a law and a longer one of the position come before that.
+/// For a short list or text, a brief search for a law and a longer one of the position come before the long search.
 pub const LAW_BEFORE_SEARCH: Allowance = Allowance(0.1, EXTRA_EFFORT);
 pub const SEARCH_BEFORE_LAW: Allowance = Allowance(0.35, Work::seconds(5));
 /// A table that is on its way to a heap of no more bits is also the best search for its period.

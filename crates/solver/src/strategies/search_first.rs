@@ -10,7 +10,8 @@ use crate::finding::{Finding, Ground};
 use crate::knowledge::Knowledge;
 use crate::{Answer, policy};
 
-/// Gives a law a brief turn, and then the search a longer one. It does so once, since a law serves a whole batch.
+/// Gives a law a brief turn, and then the search a longer one. It does so once, since a law serves a whole batch,
+/// and not where a conjecture would be accepted.
 pub struct SearchFirst {
     least_length: usize,
     has_had_turn: bool,
@@ -34,8 +35,12 @@ impl Strategy for SearchFirst {
             return Ok(None);
         }
         self.has_had_turn = true;
-        if let Some(found) = LawSearch(policy::LAW_BEFORE_SEARCH).value(known, query)? {
-            return Ok(Some(found));
+        // It may end in a conjecture that the long search would prove, so it does not count as a search.
+        let searched = known.laws.searched;
+        let by_law = LawSearch(policy::LAW_BEFORE_SEARCH).value(known, query)?;
+        known.laws.searched = searched;
+        if by_law.is_some() {
+            return Ok(by_law);
         }
         let (patience, conjecture) = (policy::SEARCH_BEFORE_LAW.of(&query.patience), query.conjecture.take());
         self.computation.value(known, &mut Query { patience, conjecture, ..*query })
