@@ -19,7 +19,7 @@ use crate::heap::splits::{find_part, find_split};
 use crate::heap::tuning::Tuning;
 
 /// The shortest table from which to look ahead. In it, every part that a sweep splits off fits the least total.
-pub const LEAST_LEN: usize = 2 * MOST_TAKEN + NEAR + 4 * SPAN;
+pub const LEAST_LEN: usize = 2 * MOST_TAKEN + NEAR + 6 * SPAN;
 /// Fewer heaps would spend more on preparing a stretch of splits than on testing it.
 const LEAST_HEAPS_PER_THREAD: usize = 16;
 

@@ -230,15 +230,21 @@ fn draw<T: Cell>(cells: &[T], value: T, places: usize, plane: &mut Vec<[u8; ROW]
 
 /// # Safety
 ///
-/// A row of bytes must be readable at each distance after `plane`.
+/// A row of bytes must be readable at each distance after `plane`. There is at least one.
 #[inline(always)]
 unsafe fn probe<S: Simd>(simd: S, plane: *const u8, distances: &[u16], row: &mut [Lanes; BLOCKS]) {
     let mut shown = [simd.splat(0); BLOCKS];
-    for &distance in distances {
-        // SAFETY: the caller's promise.
-        let bytes: &[[u8; BLOCK_BYTES]; BLOCKS] = unsafe { &*plane.add(distance.into()).cast() };
+    // The last goes first, in case it has no partner.
+    let (pairs, last) = (distances.as_chunks::<2>().0, distances[distances.len() - 1]);
+    // SAFETY: the caller's promise.
+    let bytes = |distance: u16| unsafe { &*plane.add(distance.into()).cast::<[[u8; BLOCK_BYTES]; BLOCKS]>() };
+    for block in 0..BLOCKS {
+        shown[block] = simd.load_bytes(&bytes(last)[block]);
+    }
+    for &[one, other] in pairs {
         for block in 0..BLOCKS {
-            shown[block] = simd.or(shown[block], simd.load_bytes(&bytes[block]));
+            shown[block] = simd
+                .or(simd.or(shown[block], simd.load_bytes(&bytes(one)[block])), simd.load_bytes(&bytes(other)[block]));
         }
     }
     for block in 0..BLOCKS {

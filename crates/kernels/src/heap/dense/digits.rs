@@ -14,6 +14,9 @@ use crate::heap::simd::{SPAN, Simd};
 /// The values that the digits tell apart.
 pub const MOST_VALUE_BOUND: usize = 1 << 14;
 
+/// The groups of a stretch are a multiple of this.
+pub const STRIDE: usize = 2;
+
 /// For each place and digit, a bit for each of eight values that has it.
 pub type Filter = [[u8; 16]; 4];
 
@@ -100,6 +103,7 @@ impl Digits {
         total: usize,
         filter: &Filter,
     ) -> S::Vector {
+        assert!(groups.len().is_multiple_of(STRIDE));
         let (heaps, groups) = (total - groups.end * SPAN..total - groups.start * SPAN, &self.smaller[groups]);
         let (lows, highs) = (self.larger[0][heaps.clone()].as_ptr(), self.larger[1][heaps].as_ptr());
         // On x86 the compiler would load known constants anew for each group. Other back ends shift faster by them.
@@ -107,20 +111,23 @@ impl Digits {
         let [nibble, digit] = if cfg!(target_arch = "x86_64") && S::SIFTS { black_box(CONSTANTS) } else { CONSTANTS };
         let (filter, nibble, digit, mut found) = (*filter, simd.splat(nibble), simd.splat(digit), simd.splat(0));
         let mut larger: [*const [u8; SPAN]; 2] = [lows.cast(), highs.cast()];
-        for Group(smaller) in groups.iter().rev() {
-            let mut values = simd.splat(u32::MAX);
-            for (place, table) in filter[..PLACES].iter().enumerate() {
-                // SAFETY: each row has a span for every group. Checks would add a quarter to the instructions.
-                let larger = unsafe { &*larger[place / 2] };
-                let mut xors = simd.xor(simd.load_bytes(&smaller[place / 2]), simd.load_bytes(larger));
-                if place % 2 == 1 {
-                    xors = simd.shift_right(xors, nibble);
-                    xors = if IS_SPACED { xors } else { simd.and(xors, digit) };
+        // Several groups in a turn of the loop share the cost of moving on.
+        for groups in groups.as_chunks::<STRIDE>().0.iter().rev() {
+            for (at, Group(smaller)) in groups.iter().rev().enumerate() {
+                let mut values = simd.splat(u32::MAX);
+                for (place, table) in filter[..PLACES].iter().enumerate() {
+                    // SAFETY: each row has a span for every group. Checks would add a quarter to the instructions.
+                    let larger = unsafe { &*larger[place / 2].add(at) };
+                    let mut xors = simd.xor(simd.load_bytes(&smaller[place / 2]), simd.load_bytes(larger));
+                    if place % 2 == 1 {
+                        xors = simd.shift_right(xors, nibble);
+                        xors = if IS_SPACED { xors } else { simd.and(xors, digit) };
+                    }
+                    values = simd.and(values, simd.look_up(table, xors));
                 }
-                values = simd.and(values, simd.look_up(table, xors));
+                found = simd.or(found, values);
             }
-            found = simd.or(found, values);
-            larger = [larger[0].wrapping_add(1), larger[1].wrapping_add(1)];
+            larger = [larger[0].wrapping_add(STRIDE), larger[1].wrapping_add(STRIDE)];
         }
         found
     }

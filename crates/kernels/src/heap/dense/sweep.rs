@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use sprague_core::budget::{Budget, Stop};
 
-use super::digits::Digits;
+use super::digits::{Digits, STRIDE};
 use super::watch::Watch;
 use crate::heap::moves::Moves;
 use crate::heap::simd::{SPAN, Simd};
@@ -38,7 +38,7 @@ impl<S: Simd> Sweep<'_, S> {
         let groups = groups(heaps.end - splits[0]);
         let per_stretch = (groups.len() / TURNS_PER_ROUND).clamp(GROUPS_PER_STRETCH.start, GROUPS_PER_STRETCH.end);
         let stretches = groups.len().div_ceil(per_stretch);
-        let boundary = |stretch: usize| groups.start + stretch * groups.len() / stretches;
+        let boundary = |stretch: usize| groups.start + stretch * (groups.len() / STRIDE) / stretches * STRIDE;
         let (leap, mut meter) = (leap(stretches), self.budget.meter());
         let (mut open, mut turn, mut cycles) = (Vec::with_capacity(heaps.len()), 0, 0);
         self.simd.vectorize(
@@ -76,7 +76,7 @@ impl<S: Simd> Sweep<'_, S> {
 
 /// The groups of smaller parts for the totals below `end`. Parts a little past half of a total only repeat other splits.
 pub fn groups(end: usize) -> Range<usize> {
-    NEAR / SPAN..(end / 2).div_ceil(SPAN)
+    NEAR / SPAN..(end / 2).div_ceil(SPAN).next_multiple_of(STRIDE)
 }
 
 /// A step that visits all of `count` places in a ring, each far from the last ones: neighbouring splits are alike.

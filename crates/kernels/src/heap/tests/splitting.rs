@@ -109,7 +109,7 @@ fn looking_ahead_with_any_amounts_digits_and_threads() {
         let large = [0, 0, 64, 128, 512, 1024, 2048][rng.usize(..7)];
         let value = |_| rng.u32(..8) + if rng.u8(..4) == 0 { large } else { 0 };
         let prefix: Vec<u32> = (0..[0, 40, 700][round % 3]).map(value).collect();
-        let expected = by_definition(&game, &prefix, if round % 10 == 0 { 3000 } else { 1000 });
+        let expected = by_definition(&game, &prefix, if round % 10 == 0 { 3000 } else { 1130 });
         for (backend, mut rng) in backends(&mut rng) {
             let tuning = Tuning { always_ahead: true, sparse_from: usize::MAX, ..eager_tuning(&mut rng, backend) };
             assert_table(&mut rng, &game, &expected, prefix.len(), tuning, 1 + round % 5 / 2);
