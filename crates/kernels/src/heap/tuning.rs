@@ -13,7 +13,7 @@ pub struct Tuning {
     pub always_ahead: bool,
     /// The dense kernel's most probes for one value, in square roots of the table's length per splitting amount.
     pub probes_per_root: usize,
-    /// The most heaps in a plane that those probes read. A plane that long fits the first-level cache.
+    /// The most heaps in a plane that those probes read. A plane that long about fills the first-level cache.
     pub tile: usize,
     /// The sparse kernel starts at this heap or later.
     pub sparse_from: usize,
@@ -61,8 +61,8 @@ impl Default for Tuning {
             copy_periods: true,
             marked_per_value: 2,
             always_ahead: false,
-            probes_per_root: 9,
-            tile: 28_000,
+            probes_per_root: 8,
+            tile: 36_000,
             sparse_from: 1024,
             calm: 96,
             always_sparse: false,

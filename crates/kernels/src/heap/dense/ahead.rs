@@ -9,7 +9,7 @@ use sprague_core::table::Cell;
 
 use super::cover::{Cover, Effort, TOTALS, WORD};
 use super::digits::Digits;
-use super::sweep::{CYCLES_PER_GROUP, NEAR, Sweep, groups};
+use super::sweep::{CYCLES_PER_GROUP, NEAR, Sweep, groups, place};
 use super::watch::next_missing;
 use crate::heap::cycle_meter::CycleMeter;
 use crate::heap::moves::Moves;
@@ -28,9 +28,9 @@ pub struct Ahead {
     cover: Cover,
     digits: Digits,
     heaps: Range<usize>,
-    /// For each of `heaps`, a bit for each covered value that no split has shown.
+    /// At the [`place`] of each of `heaps`, a bit for each covered value that no split has shown.
     missing: Vec<u64>,
-    /// For each of `heaps`, the value below which no missing one comes from a split into parts above [`NEAR`].
+    /// Likewise, the value below which no missing one comes from a split into parts above [`NEAR`].
     swept: Vec<usize>,
 }
 
@@ -48,9 +48,8 @@ impl Ahead {
         if !self.heaps.contains(&heap) {
             cycles += self.advance(simd, moves, (cells, bound), tuning, meter)?;
         }
-        let row = self.missing.len() / self.heaps.len();
-        let missing = &self.missing[(heap - self.heaps.start) * row..][..row];
-        let swept = self.swept[heap - self.heaps.start];
+        let (place, row) = (place(heap - self.heaps.start), self.missing.len() / self.swept.len());
+        let (missing, swept) = (&self.missing[place * row..][..row], self.swept[place]);
         // Probes and sweeps also count equal parts, which give 0.
         let mut value = if moves.unequal { 0 } else { next_missing(missing, 0) };
         while value < bound {
@@ -96,20 +95,23 @@ impl Ahead {
         }
         let (heaps, row) = (heap..(heap + NEAR).min(self.cover.totals.end + least), self.cover.words() / 2);
         self.heaps = 0..0;
-        self.missing.resize(heaps.len() * row, 0);
-        self.swept.resize(heaps.len(), 0);
+        let pairs = heaps.len().min(SPAN);
+        self.missing.resize(2 * pairs * row, 0);
+        self.swept.resize(2 * pairs, 0);
         let threads = threads_for(heaps.len() * round_cycles(moves, heap)).min(NEAR / LEAST_HEAPS_PER_THREAD);
-        let (cover, share) = (&self.cover, heaps.len().div_ceil(threads));
-        self.digits.spell((cells, bound), groups(heaps.end - least).end, budget)?;
-        let sweep = Sweep { simd, moves, digits: &self.digits, budget };
-        let jobs =
-            heaps.clone().step_by(share).zip(self.missing.chunks_mut(share * row)).zip(self.swept.chunks_mut(share));
-        meter.budget.share_out(threads, jobs, |((first, missing), swept)| {
+        let (cover, share) = (&self.cover, pairs.div_ceil(threads));
+        self.digits.spell((cells, bound), groups(moves, heap).end + 1, budget)?;
+        let sweep = Sweep { simd, heaps: heaps.clone(), moves, digits: &self.digits, budget };
+        let rows = self.missing.chunks_mut(2 * share * row).zip(self.swept.chunks_mut(2 * share));
+        meter.budget.share_out(threads, heaps.clone().step_by(share).zip(rows), |(first, (missing, swept))| {
             missing.fill(u64::MAX);
-            for (heap, missing) in (first..).zip(missing.chunks_exact_mut(row)) {
-                moves.splits.iter().for_each(|taken| cover.strike_shown(heap - taken, missing));
+            for (place, missing) in missing.chunks_exact_mut(row).enumerate() {
+                let heap = first + place / 2 + place % 2 * SPAN;
+                if heap < heaps.end {
+                    moves.splits.iter().for_each(|taken| cover.strike_shown(heap - taken, missing));
+                }
             }
-            cycles.fetch_add(sweep.run(first..first + swept.len(), missing, swept)?, Relaxed);
+            cycles.fetch_add(sweep.run(first, missing, swept)?, Relaxed);
             Ok(())
         })?;
         self.heaps = heaps;

@@ -26,9 +26,9 @@ const PLANES_PER_TILE: usize = 64;
 const MOST_PLANES: usize = 1024;
 const SAMPLE: usize = 2048;
 /// A probe costs as much as it saves the sweeps if it shows a needed value for this many totals in [`SAMPLE`].
-const LEAST_GAIN: usize = 400;
+const LEAST_GAIN: usize = 550;
 /// The probes for one value between two counts of its open totals.
-const PROBES_PER_COUNT: usize = 96;
+const PROBES_PER_COUNT: usize = 200;
 const CYCLES_PER_PROBE: usize = 8;
 
 /// How much to probe.

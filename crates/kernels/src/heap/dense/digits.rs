@@ -3,19 +3,17 @@
 //! A value has four digits, which are stored two to a byte, in two rows. A lookup reads the low four bits of a byte,
 //! whose top bit must be clear. So the upper digit of a byte has three bits, and the lower one four or three.
 
+use std::array::from_fn;
 use std::hint::black_box;
 use std::ops::Range;
 
 use sprague_core::budget::{Budget, Stop};
 use sprague_core::table::Cell;
 
-use crate::heap::simd::{SPAN, Simd};
+use crate::heap::simd::{SPAN, Simd, array_at};
 
 /// The values that the digits tell apart.
 pub const MOST_VALUE_BOUND: usize = 1 << 14;
-
-/// The groups of a stretch are a multiple of this.
-pub const STRIDE: usize = 2;
 
 /// For each place and digit, a bit for each of eight values that has it.
 pub type Filter = [[u8; 16]; 4];
@@ -75,60 +73,95 @@ impl Digits {
         }
         for group in self.smaller.len()..groups {
             budget.reserve(&mut self.smaller, 1)?;
-            let reversed = |bytes: &Vec<u8>| std::array::from_fn(|at| bytes[(group + 1) * SPAN - at]);
+            let reversed = |bytes: &Vec<u8>| from_fn(|at| bytes[(group + 1) * SPAN - at]);
             self.smaller.push(Group(self.larger.each_ref().map(reversed)));
         }
         Ok(())
     }
 
-    /// Splits the parts in `groups` off `total`, and returns the bits of the values that occur as xors.
+    /// Splits the parts in `groups` off `total`, and returns the bits of the values that occur as xors. Each further
+    /// filter is for a total one span larger and the groups one later: they share the larger parts, whose loads are
+    /// unaligned and so the slowest.
     #[inline(always)]
-    pub fn find<S: Simd>(&self, simd: S, groups: Range<usize>, total: usize, filter: &Filter) -> u8 {
-        let found = match self.spelling {
-            Spelling { is_spaced: true, .. } => self.find_by::<S, 3, true>(simd, groups, total, filter),
-            Spelling { places: 2, .. } => self.find_by::<S, 2, false>(simd, groups, total, filter),
-            Spelling { places: 3, .. } => self.find_by::<S, 3, false>(simd, groups, total, filter),
-            _ => self.find_by::<S, 4, false>(simd, groups, total, filter),
-        };
-        let lane = simd.lanes(found).into_iter().fold(0, |all, lane| all | lane);
-        let pair = lane | lane >> 16;
-        (pair | pair >> 8) as u8
-    }
-
-    #[inline(always)]
-    fn find_by<S: Simd, const PLACES: usize, const IS_SPACED: bool>(
+    pub fn find<S: Simd, const N: usize>(
         &self,
         simd: S,
         groups: Range<usize>,
         total: usize,
-        filter: &Filter,
-    ) -> S::Vector {
-        assert!(groups.len().is_multiple_of(STRIDE));
-        let (heaps, groups) = (total - groups.end * SPAN..total - groups.start * SPAN, &self.smaller[groups]);
-        let (lows, highs) = (self.larger[0][heaps.clone()].as_ptr(), self.larger[1][heaps].as_ptr());
+        filters: [Filter; N],
+    ) -> [u8; N] {
+        if !S::SIFTS {
+            return from_fn(|at| self.compare(groups.start + at..groups.end + at, total + at * SPAN, &filters[at]));
+        }
+        let found = match self.spelling {
+            Spelling { is_spaced: true, .. } => self.find_by::<S, N, 3, true>(simd, groups, total, filters),
+            Spelling { places: 2, .. } => self.find_by::<S, N, 2, false>(simd, groups, total, filters),
+            Spelling { places: 3, .. } => self.find_by::<S, N, 3, false>(simd, groups, total, filters),
+            _ => self.find_by::<S, N, 4, false>(simd, groups, total, filters),
+        };
+        let mut bits = [0; N];
+        for at in 0..N {
+            bits[at] = simd.or_of_bytes(found[at]);
+        }
+        bits
+    }
+
+    #[inline(always)]
+    fn find_by<S: Simd, const N: usize, const PLACES: usize, const IS_SPACED: bool>(
+        &self,
+        simd: S,
+        groups: Range<usize>,
+        total: usize,
+        filters: [Filter; N],
+    ) -> [S::Vector; N] {
+        let heaps = total - groups.end * SPAN..total - groups.start * SPAN;
+        let (lows, highs) = (self.larger[0][heaps.clone()].as_ptr_range(), self.larger[1][heaps].as_ptr_range());
         // On x86 the compiler would load known constants anew for each group. Other back ends shift faster by them.
         const CONSTANTS: [u32; 2] = [4, 0x0707_0707];
-        let [nibble, digit] = if cfg!(target_arch = "x86_64") && S::SIFTS { black_box(CONSTANTS) } else { CONSTANTS };
-        let (filter, nibble, digit, mut found) = (*filter, simd.splat(nibble), simd.splat(digit), simd.splat(0));
-        let mut larger: [*const [u8; SPAN]; 2] = [lows.cast(), highs.cast()];
-        // Several groups in a turn of the loop share the cost of moving on.
-        for groups in groups.as_chunks::<STRIDE>().0.iter().rev() {
-            for (at, Group(smaller)) in groups.iter().rev().enumerate() {
+        let [nibble, digit] = if cfg!(target_arch = "x86_64") { black_box(CONSTANTS) } else { CONSTANTS };
+        let (nibble, digit, mut found) = (simd.splat(nibble), simd.splat(digit), [simd.splat(0); N]);
+        let mut larger: [*const [u8; SPAN]; 2] = [lows.end.cast(), highs.end.cast()];
+        for smaller in self.smaller[groups.start..groups.end + N - 1].windows(N) {
+            larger = [larger[0].wrapping_sub(1), larger[1].wrapping_sub(1)];
+            for at in 0..N {
                 let mut values = simd.splat(u32::MAX);
-                for (place, table) in filter[..PLACES].iter().enumerate() {
+                for (place, table) in filters[at][..PLACES].iter().enumerate() {
                     // SAFETY: each row has a span for every group. Checks would add a quarter to the instructions.
-                    let larger = unsafe { &*larger[place / 2].add(at) };
-                    let mut xors = simd.xor(simd.load_bytes(&smaller[place / 2]), simd.load_bytes(larger));
+                    let larger = unsafe { &*larger[place / 2] };
+                    let mut xors = simd.xor(simd.load_bytes(&smaller[at].0[place / 2]), simd.load_bytes(larger));
                     if place % 2 == 1 {
                         xors = simd.shift_right(xors, nibble);
                         xors = if IS_SPACED { xors } else { simd.and(xors, digit) };
                     }
                     values = simd.and(values, simd.look_up(table, xors));
                 }
-                found = simd.or(found, values);
+                found[at] = simd.pool_bytes(found[at], values);
             }
-            larger = [larger[0].wrapping_add(STRIDE), larger[1].wrapping_add(STRIDE)];
         }
         found
+    }
+
+    /// [`Digits::find`] for one filter and without lookups. The compiler vectorises the comparisons with each value.
+    fn compare(&self, groups: Range<usize>, total: usize, filter: &Filter) -> u8 {
+        const RUN: usize = 16;
+        let digit = |place: usize, slot: usize| {
+            (0..16).fold(0, |digit, at| digit | if filter[place][usize::from(at)] & 1 << slot == 0 { 0u8 } else { at })
+        };
+        let values: [_; 8] =
+            from_fn(|slot| [0, 2].map(|place| [digit(place, slot) | digit(place + 1, slot) << 4; RUN]));
+        let mut least_differences = [[u8::MAX; RUN]; 8];
+        for (group, Group(smaller)) in groups.clone().zip(&self.smaller[groups]) {
+            let larger = self.larger.each_ref().map(|row| array_at::<_, SPAN>(row, total - (group + 1) * SPAN));
+            for run in (0..SPAN).step_by(RUN) {
+                let [low, high]: [[u8; RUN]; 2] =
+                    from_fn(|row| from_fn(|at| smaller[row][run + at] ^ larger[row][run + at]));
+                for (least, [own_low, own_high]) in least_differences.iter_mut().zip(&values) {
+                    *least = from_fn(|at| least[at].min(low[at] ^ own_low[at] | high[at] ^ own_high[at]));
+                }
+            }
+        }
+        let is_found = |slot: usize| least_differences[slot].into_iter().fold(u8::MAX, u8::min) == 0;
+        let filled = filter[0].iter().fold(0, |all, slots| all | slots);
+        (0..8).fold(0, |found, slot| found | u8::from(is_found(slot)) << slot) & filled
     }
 }

@@ -109,6 +109,17 @@ pub trait Simd: Copy + Send + Sync {
     fn look_up(self, table: &[u8; 16], bytes: Self::Vector) -> Self::Vector {
         self.load_bytes(&self.bytes(bytes).map(|byte| table[usize::from(byte % 16)]))
     }
+    #[inline(always)]
+    fn or_of_bytes(self, vector: Self::Vector) -> u8 {
+        let lane = self.lanes(vector).into_iter().fold(0, |all, lane| all | lane);
+        let pair = lane | lane >> 16;
+        (pair | pair >> 8) as u8
+    }
+    /// An or that keeps only [`Simd::or_of_bytes`] right, so that a running one may take fewer registers.
+    #[inline(always)]
+    fn pool_bytes(self, pool: Self::Vector, more: Self::Vector) -> Self::Vector {
+        self.or(pool, more)
+    }
 
     /// Bit `i` says whether `cells[i] == value`.
     fn equal<T: Cell>(self, cells: &[T; SPAN], value: T) -> u64;

@@ -2,7 +2,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
-use sprague_core::budget::Stop;
+use sprague_core::budget::{Stop, Work};
 
 use super::outcomes::losing_by_definition;
 use super::*;
@@ -46,6 +46,19 @@ fn a_table_that_is_interrupted_again_and_again_ends_up_the_same() {
         // Only the calling thread reports, and among several it may get any share of the work.
         assert!(stops > 1 || threads > 1, "{game:?}");
         assert!(listed(table.values()) == listed(whole.values()), "{game:?}");
+    }
+}
+
+#[test]
+fn every_back_end_counts_the_same_work() {
+    for (game, len) in one_of_each() {
+        let spent = |backend| {
+            let (budget, tuning) = (Budget::unlimited().with_threads(1), Tuning { backend, ..Tuning::default() });
+            HeapTable::tuned(game.clone(), Values::default(), tuning).extend_to(len, &budget).unwrap();
+            budget.spent()
+        };
+        let works: Vec<_> = Backend::available().map(spent).collect();
+        assert!(works.iter().all(|&work| work == works[0] && work > Work::default()), "{game:?}: {works:?}");
     }
 }
 

@@ -153,6 +153,25 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
+    fn or_of_bytes(self, [low, high]: Self::Vector) -> u8 {
+        // SAFETY: `self` proves the instruction set.
+        let word = unsafe {
+            let all = _mm256_or_si256(low, high);
+            let all = _mm_or_si128(_mm256_castsi256_si128(all), _mm256_extracti128_si256::<1>(all));
+            _mm_cvtsi128_si64(_mm_or_si128(all, _mm_unpackhi_epi64(all, all))) as u64
+        };
+        let lane = word | word >> 32;
+        let pair = lane | lane >> 16;
+        (pair | pair >> 8) as u8
+    }
+
+    #[inline(always)]
+    fn pool_bytes(self, pool: Self::Vector, [low, high]: Self::Vector) -> Self::Vector {
+        // SAFETY: `self` proves the instruction set.
+        unsafe { [_mm256_or_si256(pool[0], _mm256_or_si256(low, high)), pool[1]] }
+    }
+
+    #[inline(always)]
     fn equal<T: Cell>(self, cells: &[T; SPAN], value: T) -> u64 {
         let (value, parts, mut bits) = (self.splat(repeated(value))[0], 2 * size_of::<T>(), 0);
         let step = if size_of::<T>() == 2 { 2 } else { 1 };
