@@ -228,9 +228,11 @@ fn draw<T: Cell>(cells: &[T], value: T, places: usize, plane: &mut Vec<[u8; ROW]
     }
 }
 
+/// Adds what the probes at `distances`, at least one, show to `row`.
+///
 /// # Safety
 ///
-/// A row of bytes must be readable at each distance after `plane`. There is at least one.
+/// A row of bytes must be readable at each distance after `plane`.
 #[inline(always)]
 unsafe fn probe<S: Simd>(simd: S, plane: *const u8, distances: &[u16], row: &mut [Lanes; BLOCKS]) {
     let mut shown = [simd.splat(0); BLOCKS];
@@ -238,13 +240,13 @@ unsafe fn probe<S: Simd>(simd: S, plane: *const u8, distances: &[u16], row: &mut
     let (pairs, last) = (distances.as_chunks::<2>().0, distances[distances.len() - 1]);
     // SAFETY: the caller's promise.
     let bytes = |distance: u16| unsafe { &*plane.add(distance.into()).cast::<[[u8; BLOCK_BYTES]; BLOCKS]>() };
-    for block in 0..BLOCKS {
-        shown[block] = simd.load_bytes(&bytes(last)[block]);
+    for (shown, last) in shown.iter_mut().zip(bytes(last)) {
+        *shown = simd.load_bytes(last);
     }
     for &[one, other] in pairs {
-        for block in 0..BLOCKS {
-            shown[block] = simd
-                .or(simd.or(shown[block], simd.load_bytes(&bytes(one)[block])), simd.load_bytes(&bytes(other)[block]));
+        for (block, shown) in shown.iter_mut().enumerate() {
+            let first = simd.or(*shown, simd.load_bytes(&bytes(one)[block]));
+            *shown = simd.or(first, simd.load_bytes(&bytes(other)[block]));
         }
     }
     for block in 0..BLOCKS {

@@ -1,4 +1,4 @@
-//! Tests a stretch of splits for eight values at once, by looking up each digit of their xors.
+//! Tests a stretch of splits for eight values at once, where it is quick by looking up each digit of their xors.
 //!
 //! A value has four digits, which are stored two to a byte, in two rows. A lookup reads the low four bits of a byte,
 //! whose top bit must be clear. So the upper digit of a byte has three bits, and the lower one four or three.

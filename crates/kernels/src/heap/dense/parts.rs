@@ -1,4 +1,4 @@
-//! The heaps of a table by value, in *tiles* that are short enough for a plane to stay in the first-level cache.
+//! The heaps of a table by value, in *tiles* so short that most of a plane stays in the first-level cache.
 
 use std::cmp::Reverse;
 use std::ops::Range;

@@ -13,7 +13,8 @@ use super::watch::Watches;
 use crate::heap::moves::Moves;
 use crate::heap::simd::{SPAN, Simd};
 
-/// A sweep leaves out the splits with a part this small, so it serves as many heaps past the end of the table.
+/// A sweep may leave out the splits with a part this small, so it serves as many heaps past the end of the table: a
+/// span of earlier heaps and a span of later ones.
 pub const NEAR: usize = 2 * SPAN;
 pub const CYCLES_PER_GROUP: usize = 5;
 const CYCLES_PER_TURN: usize = 60;
@@ -39,7 +40,8 @@ impl<S: Simd> Sweep<'_, S> {
         let groups = groups(self.moves, self.heaps.start);
         let per_stretch = (groups.len() / TURNS_PER_ROUND).clamp(GROUPS_PER_STRETCH.start, GROUPS_PER_STRETCH.end);
         let stretches = groups.len().div_ceil(per_stretch);
-        let boundary = |stretch: usize| groups.start + stretch * groups.len() / stretches;
+        let boundary =
+            |stretch: usize| groups.start + (stretch as u64 * groups.len() as u64 / stretches as u64) as usize;
         let (leap, mut meter) = (leap(stretches), self.budget.meter());
         // For the earlier and the later heaps, a bit for each pair in which that one is not done.
         let mut open = [first, first + SPAN].map(|first| {
@@ -130,4 +132,42 @@ pub fn place(offset: usize) -> usize {
 fn leap(count: usize) -> usize {
     let coprime = |&step: &usize| dashu_base::Gcd::gcd(step, count) == 1;
     (count * 3 / 8 + 1..count).find(coprime).unwrap_or(1)
+}
+
+#[cfg(test)]
+mod tests {
+    use sprague_core::game::{Amounts, TakeBreak};
+
+    use super::*;
+    use crate::heap::simd::{Backend, with_simd};
+
+    /// Whether a sweep from `len` heaps finds the one split of `heap` whose value is 3.
+    fn finds(backend: Backend, moves: &Moves, len: usize, heap: usize, parts: [usize; 2]) -> bool {
+        let (mut cells, mut digits, budget) = (vec![0u8; len], Digits::default(), &Budget::unlimited());
+        (cells[parts[0]], cells[parts[1]]) = (1, 2);
+        digits.spell((&cells, 4), groups(moves, len).end + 1, budget).unwrap();
+        let (mut missing, side) = ([1 << 3; 2], (heap - len) / SPAN);
+        with_simd!(backend, simd => {
+            let sweep = Sweep { simd, heaps: len..len + NEAR, moves, digits: &digits, budget };
+            sweep.run(heap - side * SPAN, &mut missing, &mut [0; 2]).unwrap()
+        });
+        missing[side] == 0
+    }
+
+    #[test]
+    fn the_first_and_last_splits_of_every_heap_are_tested() {
+        let mut game = TakeBreak::subtraction(Amounts::default());
+        game.leaving[2] = Amounts::of([0, 128]);
+        let moves = Moves::new(&game, 2000, &Budget::unlimited()).unwrap();
+        for (backend, len) in Backend::available().flat_map(|backend| (768..900).map(move |len| (backend, len))) {
+            for heap in [0, SPAN - 1, SPAN, NEAR - 1].map(|offset| len + offset) {
+                for (total, part) in
+                    moves.totals(heap).flat_map(|(total, _)| [(total, NEAR + 1), (total, (total - 1) / 2)])
+                {
+                    assert!(finds(backend, &moves, len, heap, [part, total - part]), "{backend:?} {len} {heap} {part}");
+                }
+                assert!(!finds(backend, &moves, len, heap, [200, heap - 201]), "{backend:?} {len} {heap}");
+            }
+        }
+    }
 }

@@ -40,7 +40,7 @@ struct Watch {
 pub struct Watches<'a> {
     watches: Vec<Watch>,
     spelling: Spelling,
-    /// For each heap, a row of words with a bit for each value.
+    /// For each heap, a row of words with a bit for each value. It stays as it came until the heap is closed.
     missing: &'a mut [u64],
     row: usize,
     /// For each word, the first missing value in a later word of its row.

@@ -126,7 +126,7 @@ pub trait Simd: Copy + Send + Sync {
     /// Whether `front[i] ^ back[SPAN - 1 - i] == xor` for some `i`.
     fn any_mirrored_xor<T: Cell>(self, front: &[T; SPAN], back: &[T; SPAN], xor: T) -> bool;
 
-    /// Whether [`Simd::members`] and [`Simd::look_up`] are faster than marking the values one by one.
+    /// Whether [`Simd::members`] and [`Simd::look_up`] are faster than taking the values one by one.
     const SIFTS: bool = false;
 
     /// Bit `i` says whether `values[i]`, which is at most [`Sieve::VALUES`], is in `set`.
