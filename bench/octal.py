@@ -7,7 +7,7 @@ scaling   time and peak memory at N and at 10 N heaps
 memory    time and peak memory of 0.106 to 10^8, 10^9 and 10^10 heaps, each within 100 MB
 records   the three published periods that start past 10^8 heaps, each within 100 MB
 resume    0.167 to 2^35 heaps, killed once and resumed, within 100 MB (some ten minutes)
-frontier  the period of 0.106, the longest known (hours; the same command goes on after a stop)
+frontier  the period of 0.106, the longest known (an hour or more; the same command goes on after a stop)
 """
 
 import argparse
