@@ -54,6 +54,7 @@ fn a_narrow_stencil_gives_the_mex_of_its_taps_until_one_is_too_large() {
     }
     for (backend, ref mut rng) in backends(&mut Rng::with_seed(20)) {
         let ends = Vec::from_iter((0..150).filter_map(|_| with_simd!(backend, simd => compare(simd, rng))));
-        assert!(ends.is_empty() || ends.contains(&true) && ends.contains(&false));
+        let given_up = ends.iter().filter(|&&gave_up| gave_up).count();
+        assert!(ends.is_empty() || (3..100).contains(&given_up), "{given_up}");
     }
 }
