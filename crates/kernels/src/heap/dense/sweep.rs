@@ -10,6 +10,7 @@ use sprague_core::budget::{Budget, Stop};
 
 use super::digits::Digits;
 use super::watch::Watches;
+use crate::board::Bits;
 use crate::heap::moves::Moves;
 use crate::heap::simd::{SPAN, Simd};
 
@@ -66,10 +67,10 @@ impl<S: Simd> Sweep<'_, S> {
                     let Some(since) = turn.checked_sub(stretches) else { continue };
                     for (side, open) in open.iter_mut().enumerate() {
                         let mut done = 0;
-                        for pair in ones(*open) {
+                        for pair in pairs(*open) {
                             done |= u64::from(watches.has_settled(2 * pair + side, since as u32)) << pair;
                         }
-                        for pair in ones(done) {
+                        for pair in pairs(done) {
                             swept[2 * pair + side] = watches.close(2 * pair + side, since as u32);
                         }
                         *open &= !done;
@@ -85,36 +86,29 @@ impl<S: Simd> Sweep<'_, S> {
     fn test(&self, first: usize, open: [u64; 2], stretch: Range<usize>, watches: &mut Watches) {
         let mut found = [[0; 2]; SPAN];
         for taken in &self.moves.splits {
-            for pair in ones(open[0] & open[1]) {
+            for pair in pairs(open[0] & open[1]) {
                 let filters = [watches.filter(2 * pair), watches.filter(2 * pair + 1)];
                 let [earlier, later] = self.digits.find(self.simd, stretch.clone(), first + pair - taken, filters);
                 found[pair] = [found[pair][0] | earlier, found[pair][1] | later];
             }
-            for pair in ones(open[0] ^ open[1]) {
+            for pair in pairs(open[0] ^ open[1]) {
                 let side = (open[1] >> pair & 1) as usize;
                 let (stretch, total) = (stretch.start + side..stretch.end + side, first + pair + side * SPAN - taken);
                 found[pair][side] |= self.digits.find(self.simd, stretch, total, [watches.filter(2 * pair + side)])[0];
             }
         }
         for (side, open) in open.into_iter().enumerate() {
-            for pair in ones(open) {
+            for pair in pairs(open) {
                 watches.strike(2 * pair + side, found[pair][side]);
             }
         }
     }
 }
 
-/// The places of the set bits.
+/// The pairs whose bits are set.
 #[inline(always)]
-fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(
-        #[inline(always)]
-        move || {
-            let one = std::num::NonZero::new(bits)?.trailing_zeros();
-            bits &= bits - 1;
-            Some(one as usize)
-        },
-    )
+fn pairs(bits: u64) -> impl Iterator<Item = usize> {
+    bits.members().map(|pair| pair as usize)
 }
 
 /// The groups of smaller parts for a span of heaps from `first` on. Parts a little past half of a total only repeat

@@ -38,11 +38,14 @@ pub struct Narrow {
 }
 
 impl Narrow {
-    /// Starts after `codes`, if they, the taps and the back end suit it. They are at least as many as a block, and as any offset.
+    /// Starts after `codes`, if they, the taps and the back end suit it. They are at least as many as a block,
+    /// and as any offset.
     pub fn new<S: Simd>(_: S, taps: impl Iterator<Item = Tap>, codes: &[u16]) -> Option<Self> {
+        if !S::ZEROES {
+            return None;
+        }
         let mut taps: Vec<Tap> = taps.take(MOST_TAPS + 1).collect();
-        if !S::ZEROES || taps.len() > MOST_TAPS || taps.iter().any(|tap| tap.offset < STEP || tap.xor as usize >= CODES)
-        {
+        if taps.len() > MOST_TAPS || taps.iter().any(|tap| tap.offset < STEP || tap.xor as usize >= CODES) {
             return None;
         }
         taps.sort_unstable_by(|a, b| b.cmp(a));
